@@ -1,0 +1,1 @@
+"""The assignments that ship with kernelgrade."""

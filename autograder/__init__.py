@@ -1,0 +1,1 @@
+"""An autograder for notebook assignments. The public API is `autograder.authoring`."""

@@ -1,0 +1,67 @@
+"""What goes into a call of a student's function, and what can come out of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A function to pass as an argument, as source text: `Formula("lambda x, z: x @ z")`.
+
+    Text can cross into the sandbox and into a snippet for the student. It may use `np`.
+    """
+
+    source: str
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return compile_formula(self.source)(*args, **kwargs)
+
+
+@lru_cache(maxsize=256)
+def compile_formula(source: str) -> Callable[..., Any]:
+    """The plain function for an author's formula. Never give it text that a student sent."""
+    function: Callable[..., Any] = eval(source, {"np": np})
+    return function
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Stands for a value that is not plain data, or is too large to send."""
+
+    type_name: str
+
+
+@dataclass(frozen=True)
+class Returned:
+    """`value` is None, Ellipsis, a number, a string, an array, an `Opaque`, or containers of them."""
+
+    value: Any
+    changed_arguments: tuple[int, ...] = ()  # positions
+
+
+@dataclass(frozen=True)
+class Raised:
+    types: tuple[str, ...]  # the exception's class, then its bases
+    message: str
+    traceback: str = ""  # the student's own lines only
+    changed_arguments: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Stopped:
+    """The code passed a limit, or ended its process."""
+
+    cause: Literal["time", "memory", "output", "input", "exit", "crash"]
+    traceback: str = ""
+
+
+@dataclass(frozen=True)
+class Undefined:
+    """The notebook has nothing of that name."""
+
+
+Outcome = Returned | Raised | Stopped | Undefined

@@ -1,0 +1,1 @@
+"""Reference solutions and model answers: the only copy."""
