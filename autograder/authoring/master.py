@@ -1,0 +1,146 @@
+"""An assignment's Otter master notebook: reading it, in any language, without importing Otter."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from autograder.authoring.wording import cell_key, translate_code
+from autograder.errors import UserError
+
+PLACEHOLDER = "_Type your answer here, replacing this text._"  # Otter's, for a written answer
+
+_BOUNDARY = re.compile(r"#\s+(begin|end)\s+(question|prompt|solution|tests)", re.IGNORECASE)
+_NAME = re.compile(r"^name:\s*[\"']?([\w-]+)", re.MULTILINE)
+_IGNORED = re.compile(r"##?\s*ignore", re.IGNORECASE)
+# Otter rewrites cells that have these, and the grader could no longer tell an untouched cell.
+_REWRITTEN = re.compile(
+    r"# ?(BEGIN )?(SOLUTION|PROMPT|IGNORE|SEED)( NO PROMPT)?[ \t]*$|^```otter", re.MULTILINE
+)
+
+Notebook = dict[str, Any]
+Cell = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class GivenCell:
+    kind: Literal["code", "markdown"]
+    source: str
+    role: Literal["setup", "prompt", "answer", "other"]
+    question: str | None
+
+
+def read_master(path: Path, lang: str = "en") -> Notebook:
+    """The master, translated from `<lang>/*.toml` beside it. Each cell's source is one string."""
+    return _translated(path, lang)[0]
+
+
+def untranslated(path: Path, lang: str) -> list[str]:
+    """The keys that the catalogue lacks: English strings, and keys of its `[cells]` table."""
+    return list(dict.fromkeys(_translated(path, lang)[1]))
+
+
+def given_cells(path: Path, lang: str = "en") -> tuple[GivenCell, ...]:
+    """What the student's template holds, in order, apart from what Otter adds."""
+    given: list[GivenCell] = []
+    for cell, block, question in _placed(read_master(path, lang), path):
+        kind, source = cell["cell_type"], cell["source"]
+        if block == "tests":
+            continue
+        if block == "solution" and kind == "markdown":
+            if not any(c.role == "answer" and c.question == question for c in given):
+                given.append(GivenCell(kind, PLACEHOLDER, "answer", question))
+        elif block in ("solution", "prompt"):
+            given.append(GivenCell(kind, source, "answer", question))
+        elif "setup" in cell.get("metadata", {}).get("tags", ()):
+            given.append(GivenCell(kind, source, "setup", question))
+        elif question and kind == "markdown":
+            given.append(GivenCell(kind, source, "prompt", question))
+        else:
+            given.append(GivenCell(kind, source, "other", question))
+    return tuple(given)
+
+
+def _translated(path: Path, lang: str) -> tuple[Notebook, list[str]]:
+    notebook = _read(path)
+    missing: list[str] = []
+    if lang == "en":
+        return notebook, missing
+    catalogue = _catalogue(path.parent / lang)
+
+    def look_up(key: str, english: str) -> str:
+        if key not in catalogue:
+            missing.append(key)
+        return catalogue.get(key, english)
+
+    for cell, block, _ in _placed(notebook, path):
+        source = cell["source"]
+        if cell["cell_type"] == "code":
+            cell["source"] = translate_code(source, lambda words: look_up(words, words), lang)
+        elif block != "solution" and source.strip():
+            cell["source"] = look_up(cell_key(source), source)
+    return notebook, missing
+
+
+def _read(path: Path) -> Notebook:
+    try:
+        notebook: Notebook = json.loads(path.read_bytes())
+        for cell in notebook["cells"]:
+            cell["source"] = "".join(cell["source"]).replace("\r\n", "\n")
+            if cell["cell_type"] != "raw" and (marker := _REWRITTEN.search(cell["source"])):
+                raise UserError(
+                    f"{path}: remove `{marker[0].strip()}`. An answer cell holds only the stub, "
+                    "and Otter's blocks are marked by raw cells."
+                )
+    except OSError as error:
+        raise UserError(f"Cannot read the master notebook {path}: {error.strerror}.") from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise UserError(
+            f"{path} is not a notebook ({error}). Save it again from Jupyter."
+        ) from error
+    return notebook
+
+
+def _catalogue(folder: Path) -> dict[str, str]:
+    catalogue: dict[str, str] = {}
+    for path in sorted(folder.glob("*.toml")):
+        try:
+            entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+            entries |= entries.pop("cells", {})
+        except ValueError as error:
+            raise UserError(f"{path} is not valid TOML in UTF-8: {error}.") from error
+        catalogue |= {key: it.strip() for key, it in entries.items() if isinstance(it, str)}
+    return catalogue
+
+
+def _placed(notebook: Notebook, path: Path) -> Iterator[tuple[Cell, str | None, str | None]]:
+    """Each code or Markdown cell, with the innermost Otter block and the question it lies in."""
+    blocks: list[str] = []
+    question = None
+    for number, cell in enumerate(notebook["cells"], start=1):
+        source = cell["source"]
+        if _IGNORED.match(source):
+            continue
+        if cell["cell_type"] != "raw":
+            yield cell, blocks[-1] if blocks else None, question
+        elif boundary := _BOUNDARY.match(source):
+            side, block = boundary[1].lower(), boundary[2].lower()
+            if side == "end" and blocks[-1:] == [block]:
+                blocks.pop()
+                question = question if blocks else None
+            elif side == "begin" and blocks == ([] if block == "question" else ["question"]):
+                blocks.append(block)
+                if block == "question":
+                    if not (name := _NAME.search(source)):
+                        raise UserError(f"{path}, cell {number}: add a line `name: <question id>`.")
+                    question = name[1]
+            else:
+                raise UserError(
+                    f"{path}, cell {number}: `{boundary[0]}` is out of place. "
+                    "Check that every BEGIN above it has its END."
+                )
+    if blocks:
+        raise UserError(f"{path}: add a raw cell `# END {blocks[-1].upper()}` to {question}.")
