@@ -1,0 +1,1 @@
+"""What leaves the grader: templates, releases, feedback pages and exports."""
