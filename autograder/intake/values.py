@@ -58,3 +58,5 @@ class Attempt:
     """The LMS flagged the attempt as late."""
     order: int | None = None
     """Where the LMS numbers uploads, this grows with each, also from one download to the next."""
+    has_namesake: bool = False
+    """Someone else in the same download has this name, so it identifies nobody."""
