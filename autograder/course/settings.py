@@ -1,0 +1,110 @@
+"""The course's settings file, checked so that a slip is named and never silently ignored."""
+
+import re
+import tomllib
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+
+from autograder.errors import UserError
+from autograder.sandbox import Limits
+
+TEMPLATE = Path(__file__).with_suffix(".toml")
+
+
+def _with_time_of_day(value: object) -> object:
+    """Refuse a bare date, which could mean either end of that day."""
+    if isinstance(value, datetime):
+        return value
+    if isinstance(value, str) and re.match(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d", value):
+        return value
+    raise ValueError("give a date and a time of day, such as 2027-03-01 23:59:59")
+
+
+def _in_zone(time: datetime, info: ValidationInfo) -> datetime:
+    if time.tzinfo:
+        return time
+    if info.context is None:
+        raise ValueError('add a line such as timezone = "Asia/Shanghai" at the top of the file')
+    first, second = (time.replace(tzinfo=info.context, fold=fold) for fold in (0, 1))
+    if first.utcoffset() != second.utcoffset():
+        raise ValueError("the clocks change at that time, so add an offset such as +01:00")
+    return first
+
+
+Time = Annotated[datetime, BeforeValidator(_with_time_of_day), AfterValidator(_in_zone)]
+Percent = Annotated[float, Field(ge=0, le=100, strict=True)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class LatePolicy(_Table):
+    percent_per_day: Percent
+    max_percent: Percent = 100
+    grace_minutes: Annotated[float, Field(ge=0, strict=True)] = 0
+
+
+class Schedule(_Table):
+    """When one assignment is due. Students are named by id or e-mail address."""
+
+    deadline: Time | None = None
+    late: LatePolicy | None = None
+    extensions: dict[str, Time] = {}
+    submitted: dict[str, Time] = {}
+
+    @model_validator(mode="after")
+    def _has_deadline(self) -> Self:
+        if self.deadline is None and (self.late or self.extensions):
+            raise ValueError("a late policy or an extension needs a deadline")
+        return self
+
+
+class _Zone(BaseModel):
+    timezone: ZoneInfo | None = None
+
+
+class Settings(_Zone, _Table):
+    limits: Limits = Limits()
+    assignments: dict[str, Schedule] = {}
+
+    def schedule(self, assignment: str) -> Schedule:
+        return self.assignments.get(assignment) or Schedule()
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return Settings.model_validate(table, context=_Zone.model_validate(table).timezone)
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise UserError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{path} is not valid TOML: {error}.") from error
+    except ValidationError as error:
+        raise UserError(f"{path}: {_faults(error)}.") from error
+
+
+def _faults(error: ValidationError) -> str:
+    faults = []
+    for fault in error.errors():
+        key = ".".join(map(str, fault["loc"]))
+        if fault["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+            faults.append(f"{key} is not a setting (check its spelling and the [table] above it)")
+        else:
+            faults.append(f"{key}: {fault['msg'].removeprefix('Value error, ')}")
+    return "; ".join(faults)

@@ -1,0 +1,130 @@
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+
+from autograder.errors import UserError
+from autograder.intake import Attempt, Cell, Notebook, Roster, RosterEntry
+from autograder.text import text
+from tests.course.sample import attempt, grade, mark, record
+
+MONDAY, TUESDAY = datetime(2020, 3, 2, tzinfo=UTC), datetime(2020, 3, 3, tzinfo=UTC)
+
+
+def totals(course):
+    return course.gradebook.totals("hw")
+
+
+def test_an_attempt_comes_back_whole(course):
+    notebook = Notebook((Cell("code", "λ = '核'\0"),), {"lib/helper.py": b"\xff\x00"})
+    sent = replace(
+        attempt("007", name="Zoë", email="z@example.org", submitted_at=MONDAY, late=True, order=4),
+        notebook=notebook,
+    )
+    record(course, sent)
+    assert course.attempts.counting("hw", "007") == sent
+
+
+def test_a_file_name_that_is_not_unicode_is_kept(course):
+    grade(course, attempt("s\udcff"), attempt("s\udcfe"))
+    assert list(totals(course).values()) == [10, 10]
+
+
+def test_the_last_attempt_counts_and_the_others_are_kept(course):
+    record(course)
+    for _ in range(2):
+        course.attempts.record("hw", [[attempt("s1", 9), attempt("s1", 4)]])
+    assert len(grade(course)) == 1
+    assert totals(course) == {"s1": 4}
+    assert len(course.attempts.of("hw", "s1")) == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [({"order": 5}, {"order": 12}), ({"submitted_at": MONDAY}, {"submitted_at": TUESDAY})],
+)
+def test_the_lms_order_wins_whichever_download_comes_first(course, old, new):
+    grade(course, attempt("s1", 8, **new))
+    assert record(course, attempt("s1", 3, **old)) == ["s1"]
+    assert totals(course) == {"s1": 8}
+
+
+def test_an_old_download_does_not_bring_back_an_old_attempt(course):
+    grade(course, attempt("s1", 3), place="week1.zip")
+    grade(course, attempt("s1", 8), place="week2.zip")
+    for place in ("week1.zip", "copy of week1.zip", "copy of week1.zip"):
+        grade(course, attempt("s1", 3), place=place)
+        assert totals(course) == {"s1": 8}
+
+
+def test_a_file_changed_back_in_place_counts_again(course):
+    grade(course, attempt("s1", 3))
+    grade(course, attempt("s1", 8))
+    assert grade(course, attempt("s1", 3)) == []
+    assert totals(course) == {"s1": 3}
+
+
+def test_a_student_absent_from_a_later_download_keeps_the_grade(course):
+    grade(course, attempt("s1", 3))
+    grade(course, attempt("s2", 8))
+    assert totals(course) == {"s1": 3, "s2": 8}
+
+
+def test_staff_can_choose_an_earlier_attempt_until_a_new_one_comes(course):
+    broken = Attempt("s1", "s1.pdf", "unreadable", "bytes", message=text("Only a PDF."))
+    grade(course, attempt("s1", 7))
+    grade(course, broken)
+    found = course.gradebook.grade("hw", "s1")
+    assert (found.status, found.score, str(found.message)) == ("unreadable", None, "Only a PDF.")
+    course.attempts.choose("hw", "s1", course.attempts.of("hw", "s1")[1].id, "ta-1")
+    grade(course, broken)
+    assert totals(course) == {"s1": 7}
+    grade(course, attempt("s1", 9))
+    assert totals(course) == {"s1": 9}
+
+
+def test_a_classmates_attempt_cannot_be_chosen(course):
+    grade(course, attempt("s1"), attempt("s2"))
+    with pytest.raises(UserError, match="not this student's"):
+        course.attempts.choose("hw", "s1", course.attempts.of("hw", "s2")[0].id, "ta-1")
+
+
+def test_the_roster_is_remembered_and_nobody_is_lost(course):
+    course.students.set_roster(Roster((RosterEntry("s1", "One"), RosterEntry("s2", "Two"))))
+    grade(course, attempt("S1"), attempt("visitor", 4))
+    found = [(g.student.id, g.status, g.score) for g in course.gradebook.grades("hw")]
+    assert found == [("s1", "graded", 10), ("s2", "missing", None), ("visitor", "graded", 4)]
+    assert course.gradebook.warnings("hw") == ["Graded, but not on the roster: visitor."]
+
+
+def test_marks_follow_their_work_when_the_roster_is_corrected(course):
+    grade(course, attempt("101", 1), attempt("102", 2))
+    mark(course, "101", items=("idea",))
+    for first, second in ("ab", "ba"):
+        entries = RosterEntry(first, aliases=("101",)), RosterEntry(second, aliases=("102",))
+        course.students.set_roster(Roster(entries))
+        assert totals(course) == {first: 4, second: 2}
+    assert grade(course) == []
+    assert course.gradebook.grade("hw", "101").student.id == "b"
+
+
+def test_namesakes_stay_two_people(course):
+    course.students.set_roster(Roster((RosterEntry("s1", "Same Name"),)))
+    grade(course, attempt("101", 1, name="Same Name"), attempt("102", 2, name="Same Name"))
+    assert totals(course) == {"101": 1, "102": 2, "s1": None}
+
+
+def test_two_spellings_of_one_id_are_one_student(course):
+    course.students.set_roster(Roster((RosterEntry("s1", email="one@example.org"),)))
+    grade(course, attempt("s1", 1))
+    mark(course, "s1", items=("idea",))
+    grade(course, attempt("one@example.org", 2))
+    assert totals(course) == {"s1": 5}
+
+
+def test_unknown_names_are_refused(course):
+    grade(course, attempt("s1"))
+    with pytest.raises(UserError, match="it has: hw"):
+        course.gradebook.grades("hw9")
+    with pytest.raises(UserError, match="no student"):
+        course.gradebook.grade("hw", "s9")
