@@ -1,0 +1,42 @@
+"""The slow imports that happen before a submission starts, outside its time limit.
+
+The server imports each only once a submission mentions it, since a larger server forks slower.
+"""
+
+import importlib
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+_IPYTHON_SYNTAX = re.compile(r"^[ \t]*[%!]|= *[%!]", re.MULTILINE)
+_MENTIONS = {
+    "IPython.core.inputtransformer2": ("IPython",),
+    "matplotlib.pyplot": ("matplotlib",),
+    "matplotlib.backends.backend_agg": ("matplotlib",),
+    "pandas": ("pandas",),
+    "scipy.linalg": ("scipy",),
+    "scipy.optimize": ("scipy", "optimize"),
+    "scipy.spatial.distance": ("scipy", "spatial"),
+    "scipy.special": ("scipy", "special"),
+    "scipy.stats": ("scipy", "stats"),
+    "sklearn.kernel_ridge": ("sklearn",),
+    "sympy": ("sympy",),
+}
+
+
+def modules_for(sources: Iterable[str]) -> list[str]:
+    code = "\n".join(sources)
+    imports = " ".join(line.partition("#")[0] for line in code.splitlines() if "import " in line)
+    if _IPYTHON_SYNTAX.search(code):
+        imports += " IPython"
+    return [
+        module
+        for module, (package, *words) in _MENTIONS.items()
+        if package in imports and all(word in code for word in words)
+    ]
+
+
+def import_all(modules: Iterable[str]) -> None:
+    for module in modules:
+        with suppress(Exception):  # the student's own import will then say what is wrong
+            importlib.import_module(module)

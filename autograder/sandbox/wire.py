@@ -1,0 +1,217 @@
+"""Messages between the grader and a student's process: a JSON tree, then the arrays' bytes.
+
+In the tree a scalar stands for itself, and anything else is a list that starts with a tag.
+Decoding builds only the types named here, so the sender need not be trusted.
+"""
+
+import builtins
+import json
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from math import inf
+from numbers import Number
+from struct import Struct
+from typing import Any
+
+# Bound now, because student code may replace the attributes of `numpy`.
+from numpy import array, asarray, bool_, dtype, errstate, ndarray
+from numpy.linalg import LinAlgError
+
+from autograder.calls import Opaque
+from autograder.sandbox.limits import MB
+
+HEADER = Struct("<QQ")  # the lengths of the tree and of the bytes
+VALUE_BYTES = 16 * MB  # one value from a student, roughly as it weighs once decoded
+TEXT_LENGTH = 4000  # of an error message or a traceback
+OUT_OF_MEMORY = 213  # the exit code of a process with no memory left to say so
+_ITEM_BYTES = 96
+_DEPTH = 20
+_INT_BITS = 1023  # so that every integer can become a float
+_DTYPES = {dtype(code).str: dtype(code) for code in "?bBhHiIqQefdFD"}
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_from_json = json.JSONDecoder().decode
+
+
+class _TooLarge(Exception):
+    pass
+
+
+class Encoder:
+    """Builds one message. `refer` gives the tree for a function; without it, one is opaque."""
+
+    def __init__(self, refer: Callable[[Any], list[Any]] | None = None) -> None:
+        self._refer = refer
+        self._chunks: list[bytes] = []
+        self._room = inf
+
+    def message(self, *fields: Any) -> bytes:
+        """The bytes to send. Each field is JSON already, or a tree from this encoder."""
+        tree, data = _to_json(fields).encode(), b"".join(self._chunks)
+        return HEADER.pack(len(tree), len(data)) + tree + data
+
+    def bounded(self, value: Any) -> Any:
+        """Like `tree`, but a value too large or too deep becomes opaque as a whole."""
+        self._room, kept = VALUE_BYTES, len(self._chunks)
+        try:
+            return self.tree(value)
+        except _TooLarge:
+            del self._chunks[kept:]
+            return ["opaque", f"{type(value).__name__} (too large)"]
+
+    def tree(self, value: Any, depth: int = 0) -> Any:
+        self._spend(_ITEM_BYTES if depth <= _DEPTH else inf)
+        if value is None or type(value) in (float, bool):
+            return value
+        if isinstance(value, ndarray):
+            return self._array(asarray(value))
+        if isinstance(value, (list, tuple)):
+            tag = "list" if isinstance(value, list) else "tuple"
+            return [tag, *[self.tree(item, depth + 1) for item in value]]
+        if isinstance(value, str):
+            self._spend(16 * len(value))
+            return value
+        if isinstance(value, dict):
+            return ["dict", *[self.tree(pair, depth) for pair in value.items()]]
+        if value is ...:
+            return ["ellipsis"]
+        if self._refer and callable(value):
+            return self._refer(value)
+        if (number := _plain_number(value)) is not None:
+            return ["complex", number.real, number.imag] if type(number) is complex else number
+        return self.opaque(value)
+
+    def opaque(self, value: Any) -> list[str]:
+        return ["opaque", value.type_name if type(value) is Opaque else type(value).__name__]
+
+    def raw(self, data: bytes) -> int:
+        self._chunks.append(data)
+        return len(data)
+
+    def _array(self, values: Any) -> list[Any]:
+        self._spend(max(values.nbytes, *values.shape, 0))
+        if values.dtype.str not in _DTYPES:
+            self._spend(values.size * _ITEM_BYTES if values.dtype.hasobject else 0)
+            if (plain := _plain_array(values)) is None:
+                return self.opaque(values)
+            values = plain
+        self._chunks.append(values.tobytes())
+        return ["array", values.dtype.str, values.shape]
+
+    def _spend(self, size: float) -> None:
+        if size > self._room:
+            raise _TooLarge
+        self._room -= size
+
+
+def _plain_number(value: Any) -> int | float | complex | None:
+    if isinstance(value, (bool, bool_)):
+        return bool(value)
+    is_symbolic = type(value).__module__.startswith("sympy.") and getattr(value, "is_number", False)
+    if not (isinstance(value, Number) or is_symbolic):
+        return None
+    number: Any = value
+    if isinstance(number, complex) or getattr(number, "dtype", dtype(float)).kind == "c":
+        return complex(number)
+    if hasattr(number, "__index__") and not is_symbolic and int(number).bit_length() <= _INT_BITS:
+        return int(number)
+    for convert in (float, complex):
+        try:
+            return convert(number)
+        except OverflowError:
+            return inf if number > 0 else -inf
+        except (TypeError, ValueError):
+            continue
+    return None
+
+
+def _plain_array(values: Any) -> Any:
+    """Long doubles, foreign byte orders and objects that are numbers, as doubles; else None."""
+    if values.dtype.kind == "O":
+        numbers = [_plain_number(item) for item in values.flat]
+        if None in numbers:
+            return None
+        is_complex = any(type(number) is complex for number in numbers)
+        return array(numbers, complex if is_complex else float).reshape(values.shape)
+    if values.dtype.kind not in "iufc":
+        return None
+    with errstate(all="ignore"):
+        return values.astype(complex if values.dtype.kind == "c" else float)
+
+
+class Decoder:
+    """Reads one message, whose trees must be taken in order. A malformed one raises."""
+
+    def __init__(self, body: bytes, tree_size: int) -> None:
+        self.fields: list[Any] = _from_json(body[:tree_size].decode("ascii"))
+        self._body = body
+        self._offset = tree_size
+
+    def value(
+        self, tree: Any, resolve: Callable[[str, Any], Any] | None = None, depth: int = 0
+    ) -> Any:
+        """`resolve(tag, key)` gives what stands for a function; without it, none may occur."""
+        kind = type(tree)
+        if kind is float or kind is bool or tree is None:
+            return tree
+        if kind is int and tree.bit_length() <= _INT_BITS:
+            return tree
+        if kind is str:
+            return clean(tree)
+        if kind is not list or depth > _DEPTH + 1:
+            raise ValueError("not a value")
+        tag, *parts = tree
+        if tag == "array":
+            return self._array(*parts)
+        if tag == "list" or tag == "tuple":
+            items = [self.value(part, resolve, depth + 1) for part in parts]
+            return items if tag == "list" else tuple(items)
+        if tag == "dict":
+            return dict(self.value(part, resolve, depth) for part in parts)
+        if tag == "complex":
+            return complex(*map(float, parts))
+        if tag == "ellipsis":
+            return ...
+        if tag == "opaque":
+            return Opaque(clean(parts[0][:100]))
+        if resolve is None:
+            raise ValueError("unknown tag")
+        return resolve(tag, *parts)
+
+    def raw(self, size: int) -> bytes:
+        start, self._offset = self._offset, self._offset + size
+        return self._body[start : self._offset]
+
+    def _array(self, code: str, shape: list[int]) -> Any:
+        if shape and not 0 <= min(shape) <= max(shape) <= VALUE_BYTES:
+            raise ValueError("not a shape")
+        values: Any = ndarray(shape, _DTYPES[code], self._body, self._offset)
+        self._offset += values.nbytes
+        return values.copy()
+
+
+class ArgumentEncoder(Encoder):
+    """For the grader's own values, where one that cannot cross is a mistake of the author's."""
+
+    def opaque(self, value: Any) -> list[str]:
+        if not isinstance(value, Opaque):
+            raise TypeError(f"A {type(value).__name__} cannot be passed into the sandbox.")
+        return super().opaque(value)
+
+
+def clean(text: str) -> str:
+    """The text without lone surrogates, which no file or database accepts."""
+    return str.encode(text, errors="replace").decode()
+
+
+def type_names(error: BaseException) -> tuple[str, ...]:
+    return tuple(kind.__name__ for kind in type(error).__mro__[:-1])
+
+
+def rebuild(types: Sequence[str], message: str) -> Exception:
+    """An exception of the nearest class that both processes know, for the fields of a `Raised`."""
+    for name in types:
+        kind = LinAlgError if name == "LinAlgError" else getattr(builtins, name, None)
+        if isinstance(kind, type) and issubclass(kind, Exception):
+            with suppress(TypeError):  # some need more than a message
+                return kind(message)
+    return RuntimeError(message)
