@@ -1,7 +1,7 @@
 """The one view of the grades, which exports, pages and the review app all read."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -68,23 +68,28 @@ class Gradebook:
     _settings: Callable[[], Settings]
 
     def grades(
-        self, assignment: str, *, feedback: bool = True, question: str | None = None
+        self,
+        assignment: str,
+        *,
+        feedback: bool = True,
+        question: str | None = None,
+        only: Collection[str] | None = None,
     ) -> Iterator[StudentGrade]:
         """Everyone on the roster or with a submission, by id, loaded one at a time.
 
-        Two options make this faster. Without `feedback` a result has only its status, scores and
-        answer; with `question` the assignment is read as if it had no other.
+        The options read less. Without `feedback` a result has just its status, scores and answer;
+        with `question` the assignment is read as if it had no other; `only` lists student ids.
         """
         view = replace(self._view(assignment), feedback=feedback, question=question)
         if question:
-            only = tuple(each for each in view.outline.questions if each.id == question)
-            view = replace(view, outline=replace(view.outline, questions=only))
-        return (self._grade(view, student, attempt) for student, attempt in self._class(assignment))
+            kept = tuple(each for each in view.outline.questions if each.id == question)
+            view = replace(view, outline=replace(view.outline, questions=kept))
+        return (self._grade(view, *each) for each in self._class(assignment, only))
 
     def grade(self, assignment: str, student: str) -> StudentGrade:
         """`student` is an id; failing that, an e-mail address or LMS id, in any letter case."""
         view = self._view(assignment)
-        found = self._class(assignment, student) or [
+        found = self._class(assignment, [student]) or [
             (candidate, attempt)
             for candidate, attempt in self._class(assignment)
             if student.casefold() in map(str.casefold, candidate.names)
@@ -151,13 +156,12 @@ class Gradebook:
         )
 
     def _class(
-        self, assignment: str, only: str | None = None
+        self, assignment: str, only: Collection[str] | None = None
     ) -> list[tuple[Student, sqlite3.Row | None]]:
         """Each student, and their counting attempt."""
         roster = {entry.id: entry for entry in self._students.entries()}
-        rows = self._db.run(f"{COUNTING} HAVING ?2 IS NULL OR student = ?2", assignment, only)
-        attempts = {row["student"]: row for row in rows}
-        everyone = sorted(key for key in {*roster, *attempts} if only in (None, key))
+        attempts = {row["student"]: row for row in self._db.run(COUNTING, assignment)}
+        everyone = sorted(key for key in {*roster, *attempts} if only is None or key in only)
         return [(_student(key, roster, attempts.get(key)), attempts.get(key)) for key in everyone]
 
     def _grade(self, view: _View, student: Student, attempt: sqlite3.Row | None) -> StudentGrade:
