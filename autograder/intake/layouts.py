@@ -10,7 +10,7 @@ from autograder.intake.notebooks import is_notebook
 from autograder.intake.uploads import Upload
 
 _CANVAS = re.compile(
-    r"""(?:(?P<name>[^\s.]*?)_)??(?P<late>LATE_)?
+    r"""(?:(?P<name>(?:(?!_\d+_)[^\s.])*?)_)??(?P<late>LATE_)?
     (?!(?:19|20)\d\d_\d\d?_\d\d?(?![^\W_T]))  # A date, as in the name of an Otter export.
     (?P<student>anon_[A-Za-z0-9]+|(?<=_)[1-9]\d*)_
     (?:(?P<attachment>\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html))""",
@@ -133,7 +133,7 @@ def _canvas_uploads(student: str, named: _Named) -> Iterator[Upload]:
 
 
 def moodle(entries: list[Entry]) -> Layout:
-    """`<Full Name>_<participant id>_assignsubmission_<kind>`, as a folder or before a file's name."""
+    """`<Full Name>_<participant id>_assignsubmission_<kind>`, as a folder or a file's prefix."""
     owned, layout = _by_student(_MOODLE, entries)
     for student, named in owned.items():
         files: dict[str, Entry] = {}

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 from autograder.intake.files import File, Unreadable
@@ -9,6 +11,7 @@ from autograder.intake.values import Cell, CellKind
 from autograder.text import Text, text
 
 MAX_JSON_VALUES = 2_000_000
+MAX_CELLS = 2_000
 
 _NAMED_AS_NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)*\s*$", re.IGNORECASE)
 _STARTS_AS_NOTEBOOK = re.compile(r'\s*\{.*"(cells|worksheets|nbformat)"', re.DOTALL)
@@ -30,8 +33,8 @@ def is_notebook(file: File) -> bool:
 
 def read_text(file: File) -> str:
     content = _unicode(file.read())
-    # A crash while saving can leave a file of zero bytes, in either sense.
-    if not content.strip("\0 \t\r\n"):
+    # A crash while saving can leave a file of nothing but NUL bytes.
+    if not content.strip("\0\ufffd \t\r\n"):
         raise Unreadable(text("{file} is empty.", file=file.path.name))
     return content
 
@@ -61,7 +64,16 @@ def notebook_cells(content: str, name: str) -> tuple[Cell, ...]:
     ]
     if not cells:
         raise Unreadable(text("{file} has no notebook cells.", file=name))
-    return tuple(map(_cell, cells))
+    return within_limit(map(_cell, cells), name)
+
+
+def within_limit(cells: Iterable[Cell], name: str) -> tuple[Cell, ...]:
+    taken = tuple(islice(cells, MAX_CELLS + 1))
+    if len(taken) > MAX_CELLS:
+        raise Unreadable(
+            text("{file} has more than the limit of {limit} cells.", file=name, limit=MAX_CELLS)
+        )
+    return taken
 
 
 def _listed(container: object, key: str) -> list[Any]:

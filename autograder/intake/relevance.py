@@ -58,14 +58,10 @@ def _helpers(notebook: Notebook) -> list[str]:
 
 
 def _share_mentioned(ids: Collection[str], content: str) -> float:
-    # ASCII word boundaries, since Chinese prose has no spaces around a name.
-    found = sum(
-        any(
-            not re.match(r"\w", content[match.start() - 1 : match.start()], re.ASCII)
-            for match in re.finditer(rf"{re.escape(name)}\b", content, re.ASCII)
-        )
-        for name in ids
-    )
+    # Boundaries are ASCII, since Chinese prose has no spaces around a name. The name comes first
+    # in the pattern because `re` finds a literal start much faster than a boundary.
+    patterns = (rf"{name}\b(?<!\w{name})" for name in map(re.escape, ids))
+    found = sum(bool(re.search(pattern, content, re.ASCII)) for pattern in patterns)
     return found / len(ids) if ids else 0.0
 
 

@@ -29,7 +29,8 @@ _FIRST_NAMES = ("first name", "given name", "first", "名")
 _LAST_NAMES = ("last name", "surname", "family name", "last", "姓")
 _STUDENT = "student"
 _KEY_TITLES = {squashed(title) for title in (*_IDS, *_EMAILS, _STUDENT)}
-_KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(.*)""")
+_NAME_TITLES = {squashed(title) for title in (*_NAMES, *_FIRST_NAMES, *_LAST_NAMES)}
+_SPREADSHEET_ID = re.compile(r"""="(.*)"|'(.*)|(\d+)\.0""")
 _ROUNDED_BY_EXCEL = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
@@ -92,7 +93,7 @@ def _spellings(name: str) -> set[str]:
 def read_roster(path: Path) -> Roster:
     """A class list, a Canvas gradebook CSV or a Moodle grading worksheet."""
     expected = "with a column of student ids. Add one, such as: id,name,email"
-    table = read_table(path, _is_header, expected)
+    table = read_table(path, _known_titles, expected)
     entries: dict[str, RosterEntry] = {}
     for entry, _ in students_in(table):
         _check(entry, path)
@@ -103,8 +104,12 @@ def read_roster(path: Path) -> Roster:
     return Roster(entries.values())
 
 
-def _is_header(row: list[str]) -> bool:
-    return not _KEY_TITLES.isdisjoint(map(squashed, row)) or is_moodle_header(row)
+def _known_titles(row: list[str]) -> int:
+    """A title above the table or a role within it may read "Student", but the header has more."""
+    titles = [squashed(title) for title in row]
+    if _KEY_TITLES.isdisjoint(titles):
+        return is_moodle_header(row)
+    return len((_KEY_TITLES | _NAME_TITLES).intersection(titles))
 
 
 def _check(entry: RosterEntry, path: Path) -> None:
@@ -115,9 +120,12 @@ def _check(entry: RosterEntry, path: Path) -> None:
             f"{path} has the id {entry.id}, which a spreadsheet has rounded. "
             "Format the column as text and enter the ids again."
         )
-    if len((entry.id + entry.email).splitlines()) > 1 or len(entry.name.splitlines()) > 2:
-        start = (entry.id + " " + entry.name).splitlines()[0]
-        raise UserError(f"{path} has a quote that is not closed, in the row of {start}. Close it.")
+    for value in (entry.id, entry.name, entry.email):
+        if "\n" in value:
+            raise UserError(
+                f"{path} has a line break, or a quote that is not closed, at "
+                f"{value.splitlines()[0]!r}. Put each student on one line."
+            )
 
 
 def students_in(table: Table) -> Iterator[tuple[RosterEntry, list[str]]]:
@@ -151,6 +159,6 @@ def students_in(table: Table) -> Iterator[tuple[RosterEntry, list[str]]]:
 
 
 def _value(cell: str) -> str:
-    """Without the `="007"` or `'007` that keeps a spreadsheet from reading a number."""
-    value = unicodedata.normalize("NFC", cell).strip().strip("\u200b\ufeff")
-    return match[1] or match[2] or "" if (match := _KEPT_AS_TEXT.fullmatch(value)) else value
+    """The text that was meant, where a spreadsheet has `="007"`, `'007` or `12.0`."""
+    value = re.sub(r"[^\S\n]+", " ", unicodedata.normalize("NFC", cell)).strip(" \n\u200b\ufeff")
+    return "".join(match.groups("")) if (match := _SPREADSHEET_ID.fullmatch(value)) else value

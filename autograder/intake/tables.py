@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -44,22 +45,22 @@ def squashed(label: str) -> str:
     return "".join(words(label))
 
 
-def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Table:
-    """The table that starts at a header, below any title. `expected` says what was looked for."""
+def read_table(path: Path, fit: Callable[[list[str]], int], expected: str) -> Table:
+    """The table below the row that has the best `fit` as a header. Zero is no fit.
+
+    `expected` completes the message "has no header row ...".
+    """
     content = _read(path)
     csv.field_size_limit(MAX_TABLE_BYTES)
-    headers = [
+    starts = [
         (row, delimiter, number)
         for delimiter in _DELIMITERS
-        for number, row in zip(
-            range(_HEADER_WITHIN_ROWS), _reader(content, delimiter), strict=False
-        )
-        if is_header(row)
+        for number, row in enumerate(islice(_reader(content, delimiter), _HEADER_WITHIN_ROWS))
+        if fit(row)
     ]
-    if not headers:
+    if not starts:
         raise UserError(f"{path} has no header row {expected}.")
-    # A title such as "Students" can pass for a header, but a real one has more cells.
-    header, delimiter, number = max(headers, key=lambda found: sum(map(bool, found[0])))
+    header, delimiter, number = min(starts, key=lambda s: (-fit(s[0]), s[2], -len(s[0])))
     spaced = len(header) > 1 and all(title.startswith(" ") for title in header[1:])
     header, *below = list(_reader(content, delimiter, spaced))[number:]
     rows = []
