@@ -1,0 +1,76 @@
+"""The costly questions about one step, each under a budget and remembered across proofs.
+
+Statements and claims hold no names of variables, so renamed steps share an entry.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Literal, NamedTuple, TypeVar
+
+from . import limits
+from .language.meaning import Claim, interpret
+from .language.steps import Statement
+from .limits import CACHE_SIZE, OutOfTime, cpu_budget
+from .maths.algebra import ratio
+from .rules import follows
+from .rules.counterexample import counterexample
+from .rules.premises import Premises
+from .wording import Message, Objection, message
+
+T = TypeVar("T")
+
+
+class Judgement(NamedTuple):
+    verdict: Literal["valid", "invalid", "unconfirmed"]
+    reason: Message | None = None
+
+
+VALID = Judgement("valid")
+OUT_OF_TIME = Judgement("unconfirmed", message("out_of_time"))
+_UNCONFIRMED = Judgement("unconfirmed", message("not_confirmed"))
+
+
+def attempt(work: Callable[[], T]) -> T | Judgement:
+    """The result of `work`, or what its failure means for the step."""
+    try:
+        with cpu_budget(limits.STEP_SECONDS):
+            return work()
+    except Objection as objection:
+        return Judgement("invalid", objection.message)
+    except OutOfTime:
+        return OUT_OF_TIME
+    except Exception:
+        # SymPy gives up with errors of many kinds, and none of them is the student's fault.
+        return _UNCONFIRMED
+
+
+@lru_cache(CACHE_SIZE)
+def meaning(statement: Statement) -> tuple[Claim | None, Judgement]:
+    """The claim, and whether everything in it is defined."""
+    result = attempt(lambda: interpret(statement))
+    if isinstance(result, Judgement):
+        return None, result
+    claim, doubt = result
+    return claim, Judgement("unconfirmed", doubt) if doubt else VALID
+
+
+@lru_cache(CACHE_SIZE)
+def inference(claim: Claim, rule: str, cited: tuple[Claim, ...]) -> Judgement:
+    return attempt(lambda: VALID if follows(claim, rule, cited) else _UNCONFIRMED)
+
+
+@lru_cache(CACHE_SIZE)
+def disproof(claim: Claim) -> Message | None:
+    found = attempt(lambda: counterexample(claim)) if claim.relation == "pd" else None
+    return found if isinstance(found, Message) else None
+
+
+@lru_cache(CACHE_SIZE)
+def states(claim: Claim, goal: Claim) -> bool:
+    """Whether a claim is the goal, or has the goal among its instances."""
+
+    def matches() -> bool:
+        instances = Premises((), hopeful=False).instances(claim, goal.sides[0], goal.scope)
+        return any(ratio(goal.sides[0], kernel) == 1 for (kernel,) in instances)
+
+    return claim.relation == "pd" and attempt(matches) is True

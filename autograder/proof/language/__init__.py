@@ -1,0 +1,1 @@
+"""From the text of a step to what it claims."""

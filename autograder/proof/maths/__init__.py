@@ -1,0 +1,1 @@
+"""The mathematics under the rules: algebra, signs, sums and limits."""

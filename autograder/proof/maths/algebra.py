@@ -1,0 +1,146 @@
+"""Matching up to arithmetic and the laws of exponents.
+
+Every expression here is known to be defined on its whole range, and that makes formal
+manipulation sound: x^(a + b) = x^a x^b holds for x != 0, and so by continuity wherever both
+expressions being compared are defined. An expression made here, such as a quotient, need not be
+defined; whoever uses one as a value checks it with `signs.defined`.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import lru_cache, reduce
+
+import sympy as sp
+
+from ..limits import CACHE_SIZE, MAX_EXPANDED_DEGREE
+from .symbols import BINDERS, Expr, K, bind, build
+
+Vector = Mapping[Expr, Expr]
+
+_LARGEST_TRIAL_DIVISOR = 1000
+
+
+def degree(expr: Expr) -> int:
+    """A bound on the degree of `expr` as a polynomial in everything that it holds."""
+    degrees = [degree(arg) for arg in expr.args]
+    if expr.is_Mul:
+        return sum(degrees)
+    if expr.is_Pow or expr.func is sp.exp:
+        base, exponent = expr.as_base_exp()
+        multiple = sum(abs(term.as_coeff_Mul()[0].p) for term in sp.Add.make_args(exponent))
+        return max(degree(base) * int(multiple), *degrees)
+    return max(degrees, default=int(not expr.is_Rational))
+
+
+def expandable(expr: Expr) -> bool:
+    return degree(expr) <= MAX_EXPANDED_DEGREE
+
+
+@lru_cache(CACHE_SIZE)
+def powers(expr: Expr) -> Vector:
+    """`expr` as a product of irreducible bases, each with its exponent."""
+    if expr.is_Add:
+        tidy = sp.Add(*map(normal, expr.args))
+        parts = (sp.factor if expandable(tidy) else sp.factor_terms)(tidy)
+        pairs = [part.as_base_exp() for part in sp.Mul.make_args(parts)]
+        return _merge(*({b: x} if b.is_Add else powers(b**x) for b, x in pairs))
+    if expr.is_Mul:
+        return _merge(*map(powers, expr.args))
+    if expr.is_Rational and expr != 0:
+        primes = sp.factorrat(expr, limit=_LARGEST_TRIAL_DIVISOR)
+        return {sp.Integer(prime): sp.Integer(times) for prime, times in primes.items()}
+    if expr.is_Pow or expr.func is sp.exp:
+        base, exponent = expr.as_base_exp()
+        exponent = sp.expand(normal(exponent)) if expandable(exponent) else exponent
+        inner = powers(base)
+        if base != 0 and (exponent.is_integer or all(b.is_positive for b in inner)):
+            return _merge({b: sp.expand_mul(x * exponent) for b, x in inner.items()})
+        return {expr: sp.S.One} if base == 0 else {sp.expand_mul(base): exponent}
+    if expr.func in BINDERS:
+        return _binder_powers(expr)
+    return {
+        expr.func(*(sp.expand_mul(normal(a)) for a in expr.args)) if expr.args else expr: sp.S.One
+    }
+
+
+def _binder_powers(binder: Expr) -> Vector:
+    variable, term, *bounds = binder.args
+    in_range = not bounds or bounds[0].is_nonnegative
+    index = sp.Dummy(integer=True, nonnegative=in_range or None)
+    tidy = normal(term.xreplace({variable: index})).xreplace({index: variable})
+    outside, inside = tidy.as_independent(variable, as_Add=False)
+    core = bind(binder.func, variable, inside, *map(sp.expand_mul, bounds))
+    return _merge(powers(outside), {core: sp.S.One})
+
+
+def _merge(*vectors: Vector) -> Vector:
+    total: dict[Expr, Expr] = defaultdict(lambda: sp.S.Zero)
+    for vector in vectors:
+        for key, value in vector.items():
+            total[key] += value
+    return {key: value for key, value in total.items() if value != 0}
+
+
+def _pieces(vector: Vector) -> list[Expr]:
+    """The factors of a product of powers, with x^(a + b) as x^a and x^b."""
+    return [
+        build(sp.Pow, base, part)
+        for base, exponent in vector.items()
+        for part in sp.Add.make_args(exponent)
+    ]
+
+
+def normal(expr: Expr) -> Expr:
+    return expr if expr.is_Atom else sp.Mul(*_pieces(powers(expr)))
+
+
+@lru_cache(CACHE_SIZE)
+def terms(expr: Expr, variable: Expr = K) -> Vector:
+    """`expr` multiplied out: each product that holds `variable`, and 1, with its coefficient."""
+    if not expr.has(variable):
+        return _merge({sp.S.One: expr})
+    if expr.is_Add:
+        return _merge(*(terms(arg, variable) for arg in expr.args))
+    factors: list[Vector] = []
+    for piece in _pieces(powers(expr)):
+        base, exponent = piece.as_base_exp()
+        if not piece.has(variable):
+            factors.append({sp.S.One: piece})
+        elif base.is_Add and exponent.is_Integer and exponent > 0 and expandable(piece):
+            factors += [terms(base, variable)] * int(exponent)
+        else:
+            factors.append({piece: sp.S.One})
+    return reduce(_multiply, factors, {sp.S.One: sp.S.One})
+
+
+def _multiply(left: Vector, right: Vector) -> Vector:
+    return _merge(*({a * b: x * y} for a, x in left.items() for b, y in right.items()))
+
+
+@lru_cache(CACHE_SIZE)
+def is_zero(expr: Expr) -> bool:
+    if expr.is_Atom:
+        return bool(expr == 0)
+    if all(normal(coefficient) == 0 for coefficient in terms(expr).values()):
+        return True
+    numerator, denominator = sp.Add(*(c * t for t, c in terms(expr).items())).as_numer_denom()
+    return denominator.has(K) and all(normal(c) == 0 for c in terms(numerator).values())
+
+
+@lru_cache(CACHE_SIZE)
+def ratio(expr: Expr, unit: Expr) -> Expr | None:
+    """The c free of k with `expr` = c * `unit`, if there is one."""
+    (a, core), (b, unit_core) = (e.as_independent(K, as_Add=False) for e in (expr, unit))
+    if unit == 0:
+        return None
+    if core == unit_core or expr == 0:
+        return a / b
+    quotient = sp.Mul(*_pieces(_merge(powers(expr), {b: -x for b, x in powers(unit).items()})))
+    if not quotient.has(K):
+        return quotient
+    mine, theirs = terms(expr), terms(unit)
+    if not theirs or mine.keys() != theirs.keys():
+        return None
+    key = min(theirs, key=sp.default_sort_key)
+    factor = normal(mine[key] / theirs[key])
+    return factor if is_zero(expr - factor * unit) else None

@@ -1,0 +1,165 @@
+"""Evaluate expressions at sample points. Numbers only ever refute; they confirm nothing."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import Any, TypeAlias
+
+import mpmath
+import sympy as sp
+
+from .symbols import Expr, FiniteSum, K, Limit, Scope, Series, TooLarge, substitute
+
+Number: TypeAlias = Any
+Point: TypeAlias = Mapping[Expr, Expr]
+
+# A context of our own, since the precision of the global one is shared with every thread.
+_MP = mpmath.MPContext()
+_MP.dps = 90
+_ROUNDING = _MP.mpf(10) ** -70
+_HUGE = _MP.mpf(10) ** 40
+_FAR = (10**12, 10**12 + 1, 10**24)
+_MOST_TERMS = 1001
+
+_VALUES_OF_K = [*map(sp.Integer, (0, 1, -1, 2, -2)), sp.Rational(1, 2), sp.Rational(-7, 3)]
+_VALUES_OF_K += map(sp.Integer, (10, -10, 40, -40))
+_OFFSETS = (0, 1, 2, 3, 6, 25)
+_FUNCTIONS = {
+    sp.exp: _MP.exp,
+    sp.cosh: _MP.cosh,
+    sp.sinh: _MP.sinh,
+    sp.log: _MP.log,
+    sp.factorial: _MP.factorial,
+    sp.binomial: _MP.binomial,
+    sp.Abs: abs,
+    sp.Pow: _MP.power,
+}
+
+
+class Divergent(ArithmeticError):
+    """A series or limit plainly has no finite value."""
+
+
+def points(scope: Scope, *exprs: Expr) -> Iterator[Point]:
+    """Values for k and the indices in range, simplest first, as far as `exprs` depend on them."""
+    values_of_k = [{K: value} for value in _VALUES_OF_K] if sp.Tuple(*exprs).has(K) else [{}]
+    for indices, k in product(index_points(scope, *exprs), values_of_k):
+        yield {**k, **indices}
+
+
+def index_points(scope: Scope, *exprs: Expr) -> Iterator[Point]:
+    if not scope:
+        yield {}
+        return
+    symbol, low, high = scope[-1]
+    if not sp.Tuple(*exprs).has(symbol):
+        yield from index_points(scope[:-1], *exprs)
+        return
+    bounds = [low] if high is None else [low, high]
+    for outer in index_points(scope[:-1], *exprs, *bounds):
+        try:
+            first, *last = (substitute(bound, outer) for bound in bounds)
+        except TooLarge:
+            continue
+        if all(bound.is_Integer for bound in (first, *last)):
+            for index in dict.fromkeys([*(first + offset for offset in _OFFSETS), *last]):
+                if not last or first <= index <= last[0]:
+                    yield {**outer, symbol: index}
+
+
+def value(expr: Expr, point: Point) -> Number | None:
+    """The real value at a point, or None where it cannot be worked out."""
+    try:
+        return _evaluate(expr, {symbol: _evaluate(x, {}) for symbol, x in point.items()})
+    except (ArithmeticError, ValueError):
+        return None
+
+
+def diverges(expr: Expr, point: Point) -> bool:
+    try:
+        _evaluate(expr, {symbol: _evaluate(x, {}) for symbol, x in point.items()})
+    except (ArithmeticError, ValueError) as error:
+        return isinstance(error, Divergent)
+    return False
+
+
+def is_whole(number: Number) -> bool:
+    return bool(abs(number - _MP.nint(number)) <= _ROUNDING * (1 + abs(number)))
+
+
+def exceeds(a: Number, b: Number, *, roughly: bool = False) -> bool:
+    """Whether a > b beyond doubt. The value of a limit is known only `roughly`."""
+    return bool(a - b > (1e-6 if roughly else 1e-40) * (1 + abs(a) + abs(b)))
+
+
+def show_numbers(*numbers: Number) -> list[str]:
+    """The numbers with as few digits as tell them apart."""
+    for digits in (4, 8, 16, 45):
+        shown = [_MP.nstr(number, digits).removesuffix(".0") for number in numbers]
+        if len(set(shown)) == len(shown):
+            break
+    return shown
+
+
+def _evaluate(expr: Expr, at: Mapping[Expr, Number]) -> Number:
+    if expr.is_Rational:
+        return _MP.mpf(expr.p) / expr.q
+    if expr in at:
+        return at[expr]
+    if expr is sp.E:
+        return +_MP.e
+    if expr.func is Limit:
+        return _limit(expr, at)
+    if expr.func in (FiniteSum, Series):
+        return _sum(expr, at)
+    args = [_evaluate(arg, at) for arg in expr.args]
+    if expr.is_Add:
+        return _total(args)
+    if expr.is_Mul:
+        return _MP.fprod(args)
+    if expr.func not in _FUNCTIONS or abs(args[-1]) > _HUGE:
+        raise ArithmeticError
+    if expr.is_Pow and is_whole(args[1]):
+        args[1] = _MP.nint(args[1])
+    result = _FUNCTIONS[expr.func](*args)
+    if not isinstance(result, _MP.mpf) or not _MP.isfinite(result):
+        raise ArithmeticError
+    return result
+
+
+def _total(numbers: list[Number]) -> Number:
+    total = _MP.fsum(numbers)
+    return total if abs(total) > _ROUNDING * max(map(abs, numbers), default=0) else _MP.zero
+
+
+def _term(binder: Expr, at: Mapping[Expr, Number], index: int) -> Number:
+    return _evaluate(binder.args[1], {**at, binder.args[0]: _MP.mpf(index)})
+
+
+def _limit(limit: Expr, at: Mapping[Expr, Number]) -> Number:
+    near, beside, far = (_term(limit, at, index) for index in _FAR)
+    if max(abs(near - far), abs(beside - far)) < 1e-8 * (1 + abs(far)):
+        return far
+    if abs(far) > 1.5 * abs(near) + 1 or abs(near - beside) > 0.01 * (1 + abs(near)):
+        raise Divergent
+    raise ArithmeticError
+
+
+def _sum(total: Expr, at: Mapping[Expr, Number]) -> Number:
+    low, *high = (_evaluate(bound, at) for bound in total.args[2:])
+    if abs(low) > _HUGE or (high and high[0] - low > _MOST_TERMS):
+        raise ArithmeticError
+    first = int(_MP.nint(low))
+    if high:
+        return _total([_term(total, at, i) for i in range(first, int(_MP.nint(high[0])) + 1)])
+    near, beside, far = (_term(total, at, index) for index in _FAR)
+    # Terms that do not shrink; or terms of one sign that shrink no faster than 1/m.
+    if far and abs(far / (near or far)) > (0.9 * _FAR[0] / _FAR[2] if near * beside > 0 else 0.9):
+        raise Divergent
+    summands: list[Number] = []
+    for index in range(first, first + _MOST_TERMS):
+        summands.append(_term(total, at, index))
+        if index % 20 == 0 and index >= first + 20:
+            scale = max(map(abs, summands))
+            if max(map(abs, summands[-10:])) <= _ROUNDING * scale:
+                return _total(summands)
+    raise ArithmeticError

@@ -1,0 +1,60 @@
+"""Write expressions in the proof language, for messages."""
+
+from collections.abc import Mapping
+from itertools import count
+
+import sympy as sp
+
+from ..wording import Message
+from .symbols import BINDERS, Expr, Limit, Series, placeholder
+
+_SPARE_NAMES = "mnjipqrs"
+_DEEPEST = 32
+
+
+def show(expr: Expr) -> str:
+    return str(_respelt(expr)).replace("**", "^")
+
+
+def show_point(point: Mapping[Expr, Expr]) -> str:
+    return ", ".join(f"{symbol} = {show(value)}" for symbol, value in point.items())
+
+
+def _respelt(expr: Expr) -> Expr:
+    """The expression with a symbol, named as it should read, for each part that SymPy misspells."""
+    if expr is sp.E:
+        return sp.Symbol("e")
+    if expr.func is sp.factorial:
+        argument = show(expr.args[0])
+        return sp.Symbol(f"{argument}!" if expr.args[0].is_Atom else f"({argument})!")
+    if expr.func is sp.Abs:
+        return sp.Symbol(f"sqrt({show(expr.args[0] ** 2)})")
+    if expr.func in BINDERS:
+        variable, term, *bounds = expr.args
+        name = sp.Symbol(placeholder(_DEEPEST - int(variable.name)), integer=True)
+        parts = [term.xreplace({variable: name}), name, *bounds]
+        parts += [sp.oo] if expr.func is Series else []
+        function = "limit" if expr.func is Limit else "sum"
+        return sp.Symbol(f"{function}({', '.join(map(show, parts))})")
+    return expr.func(*map(_respelt, expr.args)) if expr.args else expr
+
+
+def with_names(reason: Message, names: tuple[str, ...]) -> Message:
+    """Give indices the names that the student chose, and unused names to the rest."""
+    spare = (name + "'" * primes for primes in count() for name in _SPARE_NAMES)
+    unused = (name for name in spare if name not in names)
+    chosen = {placeholder(depth): name for depth, name in enumerate(names)}
+
+    def rename(character: str) -> str:
+        if character not in chosen and placeholder(0) <= character < placeholder(_DEEPEST):
+            chosen[character] = next(unused)
+        return chosen.get(character, character)
+
+    def renamed(content: Message) -> Message:
+        values = {
+            key: "".join(map(rename, value)) if isinstance(value, str) else renamed(value)
+            for key, value in content.values.items()
+        }
+        return Message(content.key, values)
+
+    return renamed(reason)

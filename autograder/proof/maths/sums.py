@@ -1,0 +1,61 @@
+"""The two sums that are known in closed form: the exponential series and the binomial theorem."""
+
+import sympy as sp
+
+from .algebra import normal, powers
+from .signs import provably
+from .symbols import Expr, FiniteSum, Scope, bind, build, substitute
+
+
+def split_geometric(term: Expr, m: Expr, stride: int = 1) -> tuple[Expr, Expr]:
+    """(x, rest) with `term` = x^(stride m) * rest, where x holds no m."""
+    growth = rest = sp.S.One
+    for base, exponent in powers(term).items():
+        slope = exponent.diff(m)
+        if not base.has(m) and not slope.has(m) and (slope.is_integer or base.is_positive):
+            growth *= base ** (slope / stride)
+            exponent = sp.expand(exponent - slope * m)
+        rest *= base**exponent
+    return growth, rest
+
+
+def exponential_series(term: Expr, scope: Scope) -> Expr | None:
+    """The sum over the last index m of p(m) x^(a m) / (a m + b)!, for a = 1 or 2.
+
+    With n = a m + b this is x^-b q(x d/dx) applied to exp, cosh or sinh, less the first terms.
+    """
+    m, low, _ = scope[-1]
+    factorials = [f for f in term.atoms(sp.factorial) if f.has(m)]
+    if len(factorials) != 1:
+        return None
+    offset, moving = sp.expand(factorials[0].args[0]).as_coeff_Add()
+    if moving not in (m, 2 * m) or not offset.is_Integer:
+        return None
+    stride = int(moving / m)
+    growth, polynomial = split_geometric(term * factorials[0], m, stride)
+    if not polynomial.is_polynomial(m):
+        return None
+    x, n = sp.Dummy(), sp.Dummy(integer=True)
+    weight = sp.Poly(polynomial.xreplace({m: (n - offset) / stride}), n)
+    whole = sp.exp(x) if stride == 1 else sp.sinh(x) if offset % 2 else sp.cosh(x)
+    total = sp.S.Zero
+    for coefficient in weight.all_coeffs():
+        total = x * total.diff(x) + coefficient * whole
+    first, summand = stride * low + offset, weight.as_expr() * x**n / sp.factorial(n)
+    if first.is_Integer and first >= 0:
+        earlier = range(first % stride, first, stride)
+        total -= sp.Add(*(substitute(summand, {n: sp.Integer(i)}) for i in earlier))
+    elif stride == 1 and provably(first, "nonnegative", scope[:-1]):
+        total -= bind(FiniteSum, n, summand, sp.S.Zero, first - 1)
+    else:
+        return None
+    return None if growth == 0 else substitute(total / x**offset, {x: growth})
+
+
+def binomial_sum(term: Expr, j: Expr, n: Expr) -> Expr | None:
+    """The sum over j from 0 to n of c x^j binomial(n, j), which is c (1 + x)^n."""
+    if not n.is_nonnegative:
+        return None
+    spelt_out = sp.factorial(n) / (sp.factorial(j) * sp.factorial(n - j))
+    growth, rest = split_geometric(term.xreplace({sp.binomial(n, j): spelt_out}) / spelt_out, j)
+    return None if rest.has(j) else normal(rest * build(sp.Pow, 1 + growth, n))

@@ -1,0 +1,50 @@
+"""The rules of inference. Each rule for pd claims returns quietly, or raises an objection."""
+
+from collections.abc import Callable
+
+from ..language.meaning import Claim
+from ..maths.symbols import Expr, Scope
+from ..wording import Objection
+from .addition import addition
+from .calculation import calculation
+from .convergence import limit, series
+from .multiplication import power, product
+from .premises import Premises
+from .simple import constant, hypothesis, rewrite, scaling
+
+_PD_RULES: dict[str, Callable[[Expr, Scope, Premises], None]] = {
+    "hypothesis": hypothesis,
+    "constant": constant,
+    "scaling": scaling,
+    "sum": addition,
+    "product": product,
+    "power": power,
+    "rewrite": rewrite,
+    "limit": limit,
+    "series": series,
+}
+_ALIASES = {"schur": "product", "induction": "power", "taylor": "calculation"}
+RULES = (*_PD_RULES, "calculation")
+
+
+def takes_premises(rule: str) -> bool:
+    return _ALIASES.get(rule, rule) in _PD_RULES.keys() - {"hypothesis", "constant"}
+
+
+def follows(claim: Claim, rule: str, cited: tuple[Claim, ...]) -> bool:
+    """Whether the step is confirmed. One that is definitely invalid raises an objection."""
+    name = _ALIASES.get(rule, rule)
+    if name not in RULES:
+        raise Objection("unknown_rule", rule=rule, rules=", ".join(RULES))
+    if claim.relation != "pd":
+        if name != "calculation":
+            raise Objection("needs_calculation", rule=rule)
+        return calculation(claim)
+    if name == "calculation":
+        raise Objection("calculation_gives_no_pd", rule=rule)
+    try:
+        _PD_RULES[name](claim.sides[0], claim.scope, Premises(cited, hopeful=False))
+    except Objection:
+        _PD_RULES[name](claim.sides[0], claim.scope, Premises(cited, hopeful=True))
+        return False
+    return True

@@ -1,0 +1,72 @@
+"""`product` and `power`: Schur's theorem, used any whole number of times."""
+
+from itertools import combinations
+
+import sympy as sp
+
+from ..maths.algebra import Vector, powers, ratio, terms
+from ..maths.printing import show
+from ..maths.signs import defined
+from ..maths.symbols import Expr, K, Scope, build
+from .combinations import cited_kernels, solutions
+from .premises import Premises
+
+_MOST_SET_ASIDE = 3
+
+
+def power(target: Expr, scope: Scope, premises: Premises) -> None:
+    if not _is_power(target, scope, premises):
+        raise premises.objection("not_a_power", part=show(target))
+
+
+def product(target: Expr, scope: Scope, premises: Premises) -> None:
+    if all(_is_power(factor, scope, premises) for factor in sp.Mul.make_args(target)):
+        return
+    kernels = cited_kernels(premises, target, scope)
+    if _multiplies_to(target, kernels, scope, premises):
+        return
+    # exp(k) is exp(2k/5) exp(3k/5) but a whole power of neither, so no independent set gives it.
+    exponentials = [kernel for kernel in kernels if kernel.has(sp.exp)]
+    for size in range(1, _MOST_SET_ASIDE + 1):
+        for chosen in combinations(exponentials, size):
+            if _multiplies_to(target, kernels, scope, premises, sp.Mul(*chosen)):
+                return
+    raise premises.objection("not_a_product", part=show(target))
+
+
+def _is_power(target: Expr, scope: Scope, premises: Premises) -> bool:
+    if not target.has(K):
+        return premises.is_weight(target, scope)
+    kernels = cited_kernels(premises, target, scope)
+    return any(_multiplies_to(target, [kernel], scope, premises) for kernel in kernels)
+
+
+def _multiplies_to(
+    target: Expr, kernels: list[Expr], scope: Scope, premises: Premises, given: Expr = sp.S.One
+) -> bool:
+    """Whether `target` is c * `given` * a product of whole powers of the kernels."""
+    pool = {kernel: _logarithm(kernel) for kernel in kernels}
+    for exponents in solutions(_logarithm(target / given), pool):
+        if all(_is_count(exponent, scope, premises) for exponent in exponents.values()):
+            made = sp.Mul(given, *(build(sp.Pow, *pair) for pair in exponents.items()))
+            if premises.is_weight(ratio(target, made), scope):
+                return True
+    return False
+
+
+def _is_count(exponent: Expr, scope: Scope, premises: Premises) -> bool:
+    return (
+        defined(exponent, scope)
+        and premises.meets(exponent, "integer", scope, "bad_exponent")
+        and premises.meets(exponent, "nonnegative", scope, "bad_exponent")
+    )
+
+
+def _logarithm(expr: Expr) -> Vector:
+    """Coordinates in which products are sums and constant factors vanish."""
+    return {
+        sp.Tuple(base, part): coefficient
+        for base, exponent in powers(expr).items()
+        for part, coefficient in terms(exponent).items()
+        if base.has(K) or part.has(K)
+    }

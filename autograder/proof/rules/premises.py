@@ -1,0 +1,143 @@
+"""What the cited steps give: their instances, and non-negative multiples of those."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import sympy as sp
+
+from ..language.meaning import Claim, at
+from ..limits import CACHE_SIZE
+from ..maths.algebra import normal, ratio
+from ..maths.printing import show
+from ..maths.signs import Property, decide, defined
+from ..maths.symbols import BINDERS, Expr, K, Scope, TooLarge, substitute
+from ..wording import Message, Objection, message
+
+_FIRST_INDICES = 3
+
+
+class Premises:
+    """The claims that a step cites.
+
+    When `hopeful`, a condition counts as met unless it is refuted. That tells a step which could
+    not be confirmed from one which is invalid.
+    """
+
+    def __init__(self, claims: tuple[Claim, ...], *, hopeful: bool) -> None:
+        self.kernels = [claim for claim in claims if claim.relation == "pd"]
+        self.identities = [claim for claim in claims if claim.relation == "="]
+        self.hopeful = hopeful
+        self._near_miss: Message | None = None
+
+    def objection(self, key: str, /, **values: object) -> Objection:
+        """The reason to give: the condition that a near match failed, or else this one."""
+        if self._near_miss:
+            return Objection(self._near_miss.key, **self._near_miss.values)
+        return Objection(key, **values)
+
+    def meets(self, expr: Expr, wanted: Property, scope: Scope, otherwise: str = "") -> bool:
+        """Whether a condition holds. If it is refuted, `otherwise` is the key of the reason."""
+        proved, witness = decide(expr, wanted, scope)
+        if witness is not None and otherwise and not self._near_miss:
+            self._near_miss = message(otherwise, part=show(expr), where=at(witness))
+        return proved or (self.hopeful and witness is None)
+
+    def is_weight(self, factor: Expr | None, scope: Scope) -> bool:
+        """Whether `factor` is a non-negative constant."""
+        if factor is None:
+            return False
+        factor = normal(factor) if factor.has(K) else factor
+        return (
+            not factor.has(K)
+            and defined(factor, scope)
+            and self.meets(factor, "nonnegative", scope, "negative_factor")
+        )
+
+    def give(self, expr: Expr, scope: Scope) -> bool:
+        """Whether `expr` is a non-negative constant, or one times a cited kernel."""
+        if not expr.has(K):
+            return self.is_weight(expr, scope)
+        for claim in self.kernels:
+            for (kernel,) in self.instances(claim, expr, scope):
+                if self.is_weight(ratio(expr, kernel), scope):
+                    return True
+        if self.is_weight(expr, scope):
+            return True
+        self._note_index_out_of_range(expr, scope)
+        return False
+
+    def equals(self, expr: Expr, scope: Scope) -> Iterator[Expr]:
+        """What a cited identity, read either way, makes `expr` a non-negative multiple of."""
+        for claim in self.identities:
+            for sides in self.instances(claim, expr, scope):
+                for this, other in (sides, sides[::-1]):
+                    if self.is_weight(ratio(expr, this), scope):
+                        yield other
+
+    def instances(self, claim: Claim, like: Expr, scope: Scope) -> Iterator[tuple[Expr, ...]]:
+        """The sides of a claim at each index in its range that might make it match `like`."""
+        if not claim.scope:
+            yield claim.sides
+            return
+        for index, sides in _candidates(claim, like, scope):
+            in_range = self.meets(index - claim.scope[0].low, "nonnegative", scope)
+            if in_range and self.meets(index, "integer", scope):
+                yield sides
+
+    def _note_index_out_of_range(self, expr: Expr, scope: Scope) -> None:
+        for claim in self.kernels:
+            for index, (kernel,) in _candidates(claim, expr, scope) if claim.scope else ():
+                low = claim.scope[0].low
+                witness = decide(index - low, "nonnegative", scope).witness
+                if witness is not None and not self._near_miss and ratio(expr, kernel) is not None:
+                    self._near_miss = message(
+                        "index_out_of_range", index=show(index), low=low, where=at(witness)
+                    )
+
+
+def _candidates(claim: Claim, like: Expr, scope: Scope) -> Iterator[tuple[Expr, tuple[Expr, ...]]]:
+    """Guesses at an index, each with the sides there. Nothing rests on a guess being good."""
+    symbol, low, _ = claim.scope[0]
+    seen = set()
+    for index in _guesses(claim, like, scope):
+        if index in seen or index.has(*BINDERS) or not defined(index, scope):
+            continue
+        seen.add(index)
+        if index.is_number and not index.is_Integer:
+            continue
+        try:
+            sides = tuple(substitute(side, {symbol: index}) for side in claim.sides)
+        except TooLarge:
+            continue
+        if index.is_Integer and index < low and any(side.has(sp.zoo, sp.nan) for side in sides):
+            continue
+        yield index, sides
+
+
+def _guesses(claim: Claim, like: Expr, scope: Scope) -> Iterator[Expr]:
+    symbol, low, _ = claim.scope[0]
+    yield from (index.symbol for index in reversed(scope))
+    known = {index.symbol for index in scope}
+    values = [value for value in _slots(like) if value.free_symbols <= known]
+    for slot in _slots(sp.Tuple(*claim.sides)):
+        offset, moving = slot.as_independent(symbol, as_Add=True)
+        slope, shape = moving.as_independent(symbol, as_Add=False)
+        if slot.free_symbols == {symbol} and shape == symbol:
+            yield from (sp.expand_mul((value - offset) / slope) for value in values)
+    yield from (low + i for i in range(_FIRST_INDICES))
+    yield from (index.symbol + shift for index in scope for shift in (1, -1))
+    yield from values
+
+
+@lru_cache(CACHE_SIZE)
+def _slots(expr: Expr) -> tuple[Expr, ...]:
+    """The parts free of k in which an index could stand: exponents, bounds, coefficients."""
+    found = [sp.S.One]
+    for part in sp.preorder_traversal(expr):
+        if part.is_Mul:
+            constant, rest = part.as_independent(K, as_Add=False)
+            found += constant.as_numer_denom()
+            found.append(sp.powsimp(rest, deep=False).as_base_exp()[1])
+        if isinstance(part, sp.Expr):
+            found.append(part)
+    return tuple(dict.fromkeys(slot for slot in found if not slot.has(K)))
