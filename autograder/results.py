@@ -59,6 +59,7 @@ class QuestionResult:
     proof: tuple[ProofLine, ...] | None = None  # None unless the question is a proof
     first_invalid_step: int | None = None
     behaviour: str = ""  # equal for unnamed wrong answers that fail alike
+    fault: str = ""  # for the staff: what went wrong, after a fault of the grader
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,296 @@
+"""`gaussian_gram`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from assignments.draws import Array, decimals, repeats, with_norm
+from autograder.authoring import Case, Curve, Observation, question, same
+from solutions import hw1 as solutions
+
+
+@question(solutions.gaussian_gram, points=10, judge=same(scale=lambda **_: 1.0))
+def gaussian_gram(rng: Generator) -> Iterator[Case]:
+    """The Gaussian Gram matrix.
+
+    Entry (i, j) is exp(−‖X[i] − Z[j]‖² / (2σ²)). Check the distance, then the denominator.
+    """
+
+    def case(name: str, n: int, m: int, d: int, sigma: float) -> Case:
+        """Points a few bandwidths apart, where the kernel is neither 0 nor 1."""
+        spread = sigma / np.sqrt(d)
+        X, Z = (np.round(spread * decimals(rng, count, d), 4) for count in (n, m))
+        return Case(name, X=X, Z=Z, sigma=sigma)
+
+    def bandwidth() -> float:
+        """Away from 1 and 2, where σ, σ², 2σ and their inverses coincide."""
+        return round(float(rng.uniform(2.6, 4.4)), 1)
+
+    yield case("two sets of different sizes", 2, 3, 2, bandwidth())
+    yield case("two sets of different sizes", 7, 4, 5, bandwidth() / 10)
+    yield case("two different sets of one size", 2, 2, 2, bandwidth())
+    yield case("two different sets of one size", 5, 5, 3, bandwidth() / 10)
+    for n, m in (1, 1), (1, 4), (4, 1):
+        yield case("a single point", n, m, 3, bandwidth())
+    yield case("one dimension", 3, 2, 1, bandwidth())
+    yield case("one dimension", 6, 9, 1, bandwidth() / 10)
+    yield case("very small and very large σ", 6, 5, 2, 0.03)
+    yield case("very small and very large σ", 5, 6, 3, 100.0)
+
+    # ‖x‖² − 2⟨x, x⟩ + ‖x‖² rounds below zero for a good share of points, so give many.
+    name, sigma = "coinciding points", bandwidth()
+    for n, d in (3, 3), (40, 7):
+        X = sigma * rng.normal(size=(n, d)) / 2
+        yield Case(name, X=X, Z=X, sigma=sigma)
+    X = rng.normal(size=(30, 5)) * (rng.random((30, 5)) < 0.8)
+    X[0] = 0
+    yield Case(name, X=X[repeats(rng, 30, 34)], Z=X[repeats(rng, 30, 32)], sigma=sigma / 2)
+
+    for n, sigma in (2, bandwidth()), (8, 0.03), (8, 100.0):
+        centre = with_norm(rng.normal(size=3), 96)
+        X, Z = (sigma * (centre + rng.uniform(-1.5, 1.5, (count, 3))) for count in (n, n + 1))
+        yield Case("points far from the origin", X=X, Z=Z, sigma=sigma)
+
+    X, Z = rng.normal(size=(60, 2)), rng.normal(size=(53, 2))
+    yield Case("many points, near and far apart", X=X, Z=Z, sigma=bandwidth() / 10)
+    X, Z = rng.uniform(-70, 70, (4, 2)), rng.uniform(-70, 70, (3, 2))
+    yield Case("many points, near and far apart", X=X, Z=Z, sigma=1.0)
+
+
+@gaussian_gram.plot
+def _bump(solution: Callable[..., Any]) -> Curve:
+    """k(x, 0) along the diagonal of the plane, for σ = 1.5"""
+    grid = np.linspace(-5, 5, 59)
+    X = np.column_stack([grid, grid]) / np.sqrt(2)
+    return Curve(grid, solution(X, np.zeros((1, 2)), 1.5))
+
+
+def _differences(X: Array, Z: Array) -> Array:
+    return X[:, None, :] - Z[None, :, :]
+
+
+def _squared(X: Array, Z: Array) -> Array:
+    distances: Array = np.sum(_differences(X, Z) ** 2, axis=2)
+    return distances
+
+
+def _bell(squared: Array, sigma: float) -> Array:
+    return np.exp(-squared / (2 * sigma**2))
+
+
+@gaussian_gram.mistake(credit=0.5, also=[lambda X, Z, sigma: np.exp(-_squared(X, Z) / sigma)])
+def sigma_not_squared(X: Array, Z: Array, sigma: float) -> Array:
+    """The denominator has σ in place of σ².
+
+    σ is a length, like ‖x − z‖, so it is squared too. Trying only σ = 1 hides this.
+    """
+    return np.exp(-_squared(X, Z) / (2 * sigma))
+
+
+@gaussian_gram.mistake(credit=0.5)
+def lost_factor_two(X: Array, Z: Array, sigma: float) -> Array:
+    """The denominator is σ² in place of 2σ².
+
+    Books differ on this factor; here the kernel is exp(−‖x − z‖² / (2σ²)).
+    """
+    return np.exp(-_squared(X, Z) / sigma**2)
+
+
+@gaussian_gram.mistake(credit=0.5)
+def two_is_squared(X: Array, Z: Array, sigma: float) -> Array:
+    """The denominator is (2σ)² in place of 2σ².
+
+    Square σ first, then double it.
+    """
+    return np.exp(-_squared(X, Z) / (2 * sigma) ** 2)
+
+
+@gaussian_gram.mistake(credit=0.5)
+def multiplies_by_sigma(X: Array, Z: Array, sigma: float) -> Array:
+    """It multiplies by σ² where it should divide.
+
+    `d / 2 * sigma**2` means `(d / 2) * sigma**2`. Put the whole denominator in brackets.
+    """
+    return np.exp(-_squared(X, Z) / 2 * sigma**2)
+
+
+@gaussian_gram.mistake(credit=0.3, also=[lambda X, Z, sigma: np.exp(-sigma * _squared(X, Z) / 2)])
+def sigma_as_gamma(X: Array, Z: Array, sigma: float) -> Array:
+    """It uses σ as the rate γ in exp(−γ‖x − z‖²).
+
+    That is scikit-learn's parameter. The two are related by γ = 1 / (2σ²).
+    """
+    return np.exp(-sigma * _squared(X, Z))
+
+
+@gaussian_gram.mistake(credit=0.2, also=[lambda X, Z, sigma: np.exp(-_squared(X, Z))])
+def ignores_sigma(X: Array, Z: Array, sigma: float) -> Array:
+    """The result does not depend on σ.
+
+    Use the argument `sigma`, not a fixed bandwidth.
+    """
+    return _bell(_squared(X, Z), 1)
+
+
+@gaussian_gram.mistake(credit=0.5)
+def distance_not_squared(X: Array, Z: Array, sigma: float) -> Array:
+    """The exponent has ‖x − z‖ in place of ‖x − z‖².
+
+    `np.linalg.norm` and `cdist` return the distance itself.
+    """
+    return _bell(np.sqrt(_squared(X, Z)), sigma)
+
+
+@gaussian_gram.mistake(credit=0.5)
+def distance_squared_twice(X: Array, Z: Array, sigma: float) -> Array:
+    """The exponent has ‖x − z‖⁴.
+
+    A sum of squares, or `sqeuclidean`, is already the squared distance.
+    """
+    return _bell(_squared(X, Z) ** 2, sigma)
+
+
+@gaussian_gram.mistake(credit=0.3)
+def squares_the_sum(X: Array, Z: Array, sigma: float) -> Array:
+    """It adds the differences of the coordinates and then squares.
+
+    Square first, then add. The two agree only in one dimension.
+    """
+    return _bell(_differences(X, Z).sum(axis=2) ** 2, sigma)
+
+
+@gaussian_gram.mistake(
+    credit=0.3, also=[lambda X, Z, sigma: _bell(np.abs(_differences(X, Z)).sum(axis=2), sigma)]
+)
+def manhattan_distance(X: Array, Z: Array, sigma: float) -> Array:
+    """It measures distance by adding absolute differences.
+
+    ‖x − z‖ is the Euclidean norm: its square is the sum of the squared differences.
+    """
+    return _bell(np.abs(_differences(X, Z)).sum(axis=2) ** 2, sigma)
+
+
+@gaussian_gram.mistake(credit=0.5)
+def mean_over_coordinates(X: Array, Z: Array, sigma: float) -> Array:
+    """It averages the squared differences over the d coordinates.
+
+    ‖x − z‖² is their sum.
+    """
+    return _bell(_squared(X, Z) / X.shape[1], sigma)
+
+
+@gaussian_gram.mistake(credit=0.3)
+def lost_minus_sign(X: Array, Z: Array, sigma: float) -> Array:
+    """The exponent has lost its minus sign.
+
+    The kernel is 1 where x = z and falls towards 0 as the points move apart.
+    """
+    return _bell(-_squared(X, Z), sigma)
+
+
+@gaussian_gram.mistake(credit=0.3)
+def divides_after_exp(X: Array, Z: Array, sigma: float) -> Array:
+    """The division by 2σ² is outside the exponential.
+
+    Check where the bracket of `np.exp` closes.
+    """
+    return np.exp(-_squared(X, Z)) / (2 * sigma**2)
+
+
+def _density(X: Array, Z: Array, sigma: float, dimension: int = 1) -> Array:
+    density: Array = solutions.gaussian_gram(X, Z, sigma) / (2 * np.pi * sigma**2) ** (
+        dimension / 2
+    )
+    return density
+
+
+@gaussian_gram.mistake(credit=0.5, also=[lambda X, Z, sigma: _density(X, Z, sigma, X.shape[1])])
+def normalised_as_density(X: Array, Z: Array, sigma: float) -> Array:
+    """It has the normalising constant of the normal density.
+
+    The kernel has none: k(x, x) = 1 for every σ.
+    """
+    return _density(X, Z, sigma)
+
+
+def _expanded(X: Array, Z: Array, cross: float) -> Array:
+    squared: Array = (X**2).sum(axis=1)[:, None] + (Z**2).sum(axis=1) + cross * X @ Z.T
+    return squared
+
+
+@gaussian_gram.mistake(credit=0.4, also=[lambda X, Z, sigma: _bell(_expanded(X, Z, 2), sigma)])
+def wrong_cross_term(X: Array, Z: Array, sigma: float) -> Array:
+    """The cross term of the expanded square is wrong.
+
+    ‖x − z‖² = ‖x‖² − 2⟨x, z⟩ + ‖z‖².
+    """
+    return _bell(_expanded(X, Z, -1), sigma)
+
+
+def _norms_swapped(X: Array, Z: Array, sigma: float) -> Array:
+    return _bell((X**2).sum(axis=1) + (Z**2).sum(axis=1)[:, None] - 2 * X @ Z.T, sigma)
+
+
+@gaussian_gram.mistake(credit=0.4, also=[_norms_swapped])
+def norms_on_wrong_axis(X: Array, Z: Array, sigma: float) -> Array:
+    """The squared norms of `X` are added along the wrong axis.
+
+    ‖X[i]‖² belongs to row i, so it needs shape (n, 1). A vector of shape (n,) is added as a row.
+    """
+    return _bell((X**2).sum(axis=1) + (Z**2).sum(axis=1) - 2 * X @ Z.T, sigma)
+
+
+@gaussian_gram.mistake(credit=0.2)
+def ignores_z(X: Array, Z: Array, sigma: float) -> Array:
+    """It compares `X` with itself and never uses `Z`.
+
+    Rows come from `X` and columns from `Z`.
+    """
+    return solutions.gaussian_gram(X, X, sigma)
+
+
+def _nan_only_where_points_coincide(calls: Sequence[Observation]) -> bool:
+    def explained(call: Observation) -> bool:
+        K = call.returned
+        if not (isinstance(K, np.ndarray) and K.shape == call.expected.shape):
+            return False
+        close = np.isclose(K, call.expected, atol=1e-6)
+        return bool(np.all(close | (np.isnan(K) & (call.expected == 1))))
+
+    return all(call.passed or explained(call) for call in calls)
+
+
+@gaussian_gram.mistake(credit=0.7, recognise=_nan_only_where_points_coincide)
+def root_of_negative_rounding(X: Array, Z: Array, sigma: float) -> Array:
+    """It gives `nan` where two points coincide, and is right elsewhere.
+
+    ‖x‖² − 2⟨x, z⟩ + ‖z‖² can round to just below zero, which has no square root. You need only the
+    squared distance, so take no root.
+    """
+    return _bell(np.sqrt(_expanded(X, Z, -2)) ** 2, sigma)
+
+
+def _fails_only_far_away(calls: Sequence[Observation]) -> bool:
+    def overflowed(call: Observation) -> bool:
+        far = np.abs(call.arguments["X"]).max() > 10 * call.arguments["sigma"]
+        K = call.returned
+        return far and isinstance(K, np.ndarray) and not np.isfinite(K).all()
+
+    def near(call: Observation) -> bool:
+        return bool(np.abs(call.arguments["X"]).max() < 5 * call.arguments["sigma"])
+
+    return any(map(overflowed, calls)) and all(call.passed for call in calls if near(call))
+
+
+@gaussian_gram.mistake(credit=0.7, recognise=_fails_only_far_away)
+def overflows_far_from_origin(X: Array, Z: Array, sigma: float) -> Array:
+    """It overflows for points far from the origin, though the formula is right on paper.
+
+    exp(⟨x, z⟩ / σ²) can be too large for a float even when x is near z. Add the exponents first,
+    and take one exponential.
+    """
+    rows, columns = _bell((X**2).sum(axis=1), sigma), _bell((Z**2).sum(axis=1), sigma)
+    K: Array = rows[:, None] * np.exp(X @ Z.T / sigma**2) * columns
+    return K

@@ -1,0 +1,23 @@
+"""The public API: everything that an assignment's `questions.py` needs."""
+
+from autograder.authoring.cases import Case
+from autograder.authoring.judges import exactly, same, same_inner_products, satisfies
+from autograder.authoring.mistakes import Observation
+from autograder.authoring.questions import Curve, proof, question, written
+from autograder.authoring.shapes import Wrong
+from autograder.calls import Formula
+
+__all__ = [
+    "Case",
+    "Curve",
+    "Formula",
+    "Observation",
+    "Wrong",
+    "exactly",
+    "proof",
+    "question",
+    "same",
+    "same_inner_products",
+    "satisfies",
+    "written",
+]

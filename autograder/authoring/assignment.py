@@ -1,0 +1,52 @@
+"""A loaded assignment."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder import proof
+from autograder.authoring.bundle import Bundle
+from autograder.authoring.master import GivenCell
+from autograder.authoring.questions import Question
+from autograder.errors import UserError
+from autograder.results import Outline
+from autograder.text import LANGUAGES
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    title: str
+    folder: Path
+    master: Path
+    questions: tuple[Question, ...]
+    given: Mapping[str, tuple[GivenCell, ...]]  # the student's template, by language
+    sources: Mapping[str, Path]  # the files of the modules that define it, by module name
+    fingerprints: Mapping[str, str]  # by question id; one changes when that definition does
+    bundle: Bundle
+
+    @property
+    def question_ids(self) -> tuple[str, ...]:
+        return tuple(question.id for question in self.questions)
+
+    @property
+    def secret_paths(self) -> tuple[Path, ...]:
+        """What a student's code must not read."""
+        return (self.folder, *self.sources.values())
+
+    def outline(self) -> Outline:
+        questions = tuple(question.outline() for question in self.questions)
+        translations = {lang: self._translations(lang) for lang in LANGUAGES if lang != "en"}
+        return Outline(self.name, self.title, questions, translations)
+
+    def _translations(self, lang: str) -> dict[str, str]:
+        english = proof.templates("en")
+        found = {english[key]: message for key, message in proof.templates(lang).items()}
+        for path in sorted((self.folder / lang).glob("*.toml")):
+            try:
+                entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+            except ValueError as error:
+                raise UserError(f"{path}: {error}") from error
+            found |= {key: entry for key, entry in entries.items() if isinstance(entry, str)}
+        return found

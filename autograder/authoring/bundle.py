@@ -1,0 +1,27 @@
+"""An assignment's files as bytes, for a machine that does not share our disk."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """It holds the solutions, so it is never for students."""
+
+    name: str
+    files: Mapping[str, bytes]  # by POSIX path; the assignment's own are in assignments/<name>/
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(sorted(self.files.items())).encode()).hexdigest()
+
+    def write(self, root: Path) -> Path:
+        """Write the files under `root`, and return the folder to load the assignment from."""
+        for relative, content in self.files.items():
+            path = root / relative
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        return root / "assignments" / self.name

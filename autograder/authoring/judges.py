@@ -1,0 +1,200 @@
+"""Judges decide whether a returned value is right, by the property that defines the answer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from autograder.authoring.cases import Arguments
+from autograder.authoring.printing import brief
+from autograder.authoring.shapes import Array, Layout, Wrong, conform, layout_of, type_name
+from autograder.text import Text, text
+
+RTOL = 1e-6
+_OTHER_VALUES = text("The shape is right, but the values are not.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judge(ABC):
+    """Methods take the calls of one case and an answer for each, and raise `Wrong`."""
+
+    shape: Callable[..., Layout] | None = None  # by default, that of the reference's answer
+
+    def parse(self, value: Any, arguments: Arguments, expected: Any) -> Any:
+        """The value as arrays of the right shape, or None where None is the answer."""
+        if expected is None:
+            if value is not None:
+                raise Wrong(text("It should return `None` here, but returned a value."))
+            return None
+        return conform(value, self.layout(arguments, expected))
+
+    def layout(self, arguments: Arguments, expected: Any) -> Layout:
+        return self.shape(**arguments) if self.shape else layout_of(expected)
+
+    def describe(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Text | None:
+        """Parsed answers in the terms that they are judged in, if that is not plain to see."""
+        return None
+
+    @property
+    def has_one_answer(self) -> bool:
+        return False
+
+    @abstractmethod
+    def check(self, calls: Sequence[Arguments], got: Sequence[Any], want: Sequence[Any]) -> None:
+        """Accept or reject parsed answers."""
+
+    def essence(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Array:
+        """A vector that is equal for answers which mean the same."""
+        return _flatten(answers)
+
+    def alike(self, calls: Sequence[Arguments], got: Sequence[Any], other: Sequence[Any]) -> bool:
+        """Whether two sets of answers, right or not, mean the same."""
+        mine, theirs = self.essence(calls, got), self.essence(calls, other)
+        return mine.shape == theirs.shape and _gap(mine, theirs) <= RTOL * _size(theirs)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Same(Judge):
+    view: Callable[..., Any] | None
+    scale: Callable[..., float] | None
+    rtol: float
+
+    @property
+    def has_one_answer(self) -> bool:
+        return self.view is None
+
+    def check(self, calls: Sequence[Arguments], got: Sequence[Any], want: Sequence[Any]) -> None:
+        if not self.alike(calls, got, want):
+            raise Wrong(_OTHER_VALUES)
+
+    def essence(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Array:
+        return _flatten([self._seen(*pair) for pair in zip(answers, calls, strict=True)])
+
+    def alike(self, calls: Sequence[Arguments], got: Sequence[Any], other: Sequence[Any]) -> bool:
+        return all(self._close(*triple) for triple in zip(calls, got, other, strict=True))
+
+    def _seen(self, answer: Any, arguments: Arguments) -> Array:
+        return _flatten(
+            self.view(answer, **arguments) if self.view and answer is not None else answer
+        )
+
+    def _close(self, arguments: Arguments, got: Any, want: Any) -> bool:
+        mine, theirs = self._seen(got, arguments), self._seen(want, arguments)
+        if mine.shape != theirs.shape:
+            return False
+        gap = _gap(mine, theirs)
+        if gap <= self.rtol * _size(theirs):
+            return True
+        return self.scale is not None and gap <= self.rtol * float(self.scale(**arguments))
+
+
+@dataclass(frozen=True, kw_only=True)
+class _SameInnerProducts(Judge):
+    def check(self, calls: Sequence[Arguments], got: Sequence[Any], want: Sequence[Any]) -> None:
+        if not self.alike(calls, got, want):
+            raise Wrong(text("The inner products of the returned vectors are not the right ones."))
+
+    def essence(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Array:
+        if len({np.shape(answer)[-1:] for answer in answers}) > 1:
+            raise Wrong(text("The vectors differ in length from one point to another."))
+        rows = np.vstack(answers)
+        return (rows @ rows.T).ravel()
+
+    def describe(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Text:
+        products = self.essence(calls, answers).reshape(len(np.vstack(answers)), -1)
+        return text("vectors with the inner products `{matrix}`", matrix=brief(products))
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Satisfies(Judge):
+    condition: Callable[..., None]
+
+    def check(self, calls: Sequence[Arguments], got: Sequence[Any], want: Sequence[Any]) -> None:
+        for arguments, answer in zip(calls, got, strict=True):
+            # A check that returns False where it should raise would accept everything.
+            if answer is not None and self.condition(answer, **arguments) is not None:
+                raise TypeError("the function given to satisfies() must raise Wrong, not return")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Exactly(Judge):
+    @property
+    def has_one_answer(self) -> bool:
+        return True
+
+    def parse(self, value: Any, arguments: Arguments, expected: Any) -> Any:
+        return value
+
+    def check(self, calls: Sequence[Arguments], got: Sequence[Any], want: Sequence[Any]) -> None:
+        for mine, theirs in zip(got, want, strict=True):
+            if _plain(mine) != _plain(theirs):
+                raise Wrong(text("The returned `{type}` is not right.", type=type_name(mine)))
+
+    def essence(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Array:
+        return np.empty(0)
+
+    def alike(self, calls: Sequence[Arguments], got: Sequence[Any], other: Sequence[Any]) -> bool:
+        return bool(_plain(got) == _plain(other))
+
+
+def same(
+    view: Callable[..., Any] | None = None,
+    *,
+    scale: Callable[..., float] | None = None,
+    rtol: float = RTOL,
+    shape: Callable[..., Layout] | None = None,
+) -> Judge:
+    """Right if max |view(answer) − view(reference)| ≤ rtol · max(|view(reference)|, scale).
+
+    `view(answer, **arguments)` gives what all right answers share; by default, the answer itself.
+    `scale(**arguments)` is the size of what the result is made from: give it wherever terms can
+    cancel, or a true value of zero leaves no room for rounding.
+    """
+    return _Same(view=view, scale=scale, rtol=rtol, shape=shape)
+
+
+def same_inner_products(*, shape: Callable[..., Layout]) -> Judge:
+    """Right if the rows returned by all calls of a case have the reference's inner products."""
+    return _SameInnerProducts(shape=shape)
+
+
+def satisfies(
+    condition: Callable[..., None], *, shape: Callable[..., Layout] | None = None
+) -> Judge:
+    """Right unless `condition(answer, **arguments)` raises `Wrong`."""
+    return _Satisfies(condition=condition, shape=shape)
+
+
+def exactly() -> Judge:
+    """Right if equal to the reference's answer: for strings, integers and their containers."""
+    return _Exactly()
+
+
+def _flatten(value: Any) -> Array:
+    if value is None:
+        return np.empty(0)
+    if isinstance(value, tuple | list):
+        return np.concatenate([np.empty(0), *map(_flatten, value)])
+    return np.asarray(value, dtype=np.float64).ravel()
+
+
+def _size(vector: Array) -> float:
+    return float(np.abs(vector).max(initial=0.0))
+
+
+def _gap(mine: Array, theirs: Array) -> float:
+    """max |mine − theirs|, or NaN, which is within no tolerance, after an overflow."""
+    gap = _size(mine - theirs)
+    return gap if gap < np.inf else np.nan
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return value

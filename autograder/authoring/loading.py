@@ -1,0 +1,101 @@
+"""From a shipped name or a folder to an `Assignment`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from types import ModuleType
+
+from autograder.authoring.assignment import Assignment
+from autograder.authoring.bundle import Bundle
+from autograder.authoring.faults import DefinitionError, definition_errors
+from autograder.authoring.fingerprint import fingerprint
+from autograder.authoring.importing import PACKAGE, import_assignment
+from autograder.authoring.master import GivenCell, given_cells
+from autograder.authoring.questions import Question
+from autograder.authoring.shipped import ENTRY_FILE, SHIPPED_ROOT, shipped_folders
+from autograder.errors import UserError
+from autograder.text import LANGUAGES
+
+
+def find_assignment(name_or_folder: str | Path) -> Path:
+    folder, shipped = Path(name_or_folder), shipped_folders()
+    if (folder / ENTRY_FILE).is_file():
+        return folder.resolve()
+    if str(name_or_folder) in shipped:
+        return shipped[str(name_or_folder)]
+    raise UserError(
+        f"No assignment {str(name_or_folder)!r}. Give one of {', '.join(shipped)}, "
+        f"or a folder that holds {ENTRY_FILE}."
+    )
+
+
+def load_assignment(name_or_folder: str | Path) -> Assignment:
+    folder = find_assignment(name_or_folder)
+    master = _find_master(folder)
+    roots = [folder.parents[1]] if folder.parent.name == "assignments" else []
+    with definition_errors(folder):
+        modules = import_assignment(folder, [*roots, SHIPPED_ROOT])
+        given = {lang: given_cells(master, lang) for lang in LANGUAGES}
+        questions = _in_notebook_order(modules[f"{PACKAGE}.questions"], given["en"], master)
+    files = {name: vars(module).get("__file__") for name, module in modules.items()}
+    sources = {name: Path(file) for name, file in files.items() if file}
+    data = [path for path in sorted(folder.glob("data/**/*")) if path.is_file()]
+    shared = [path.read_bytes() for path in data], [c for c in given["en"] if c.role == "setup"]
+    return Assignment(
+        name=folder.name,
+        title=_title(given["en"]) or folder.name,
+        folder=folder,
+        master=master,
+        questions=questions,
+        given=given,
+        sources=sources,
+        fingerprints={q.id: fingerprint((q, shared), modules.keys()) for q in questions},
+        bundle=_bundle(folder, [master, *data], sources),
+    )
+
+
+def _find_master(folder: Path) -> Path:
+    notebooks = sorted(folder.glob("*.ipynb"))
+    named = folder / f"{folder.name}.ipynb"
+    if named in notebooks or len(notebooks) == 1:
+        return named if named in notebooks else notebooks[0]
+    raise UserError(f"{folder} needs its master notebook, {named.name}.")
+
+
+def _in_notebook_order(
+    module: ModuleType, given: Sequence[GivenCell], master: Path
+) -> tuple[Question, ...]:
+    defined: dict[str, Question] = {}
+    for value in vars(module).values():
+        if isinstance(value, Question) and defined.setdefault(value.id, value) is not value:
+            raise DefinitionError(value.id, "it is defined twice")
+    if not defined:
+        raise UserError(f"{module.__file__} defines no question.")
+    asked = list(dict.fromkeys(cell.question for cell in given if cell.question))
+    for name in asked:
+        if name not in defined:
+            raise DefinitionError(name, f"{master.name} asks it, but it is not defined")
+    for name in defined:
+        if name not in asked:
+            raise DefinitionError(name, f"{master.name} does not ask it")
+    return tuple(defined[name] for name in asked)
+
+
+def _title(given: Sequence[GivenCell]) -> str | None:
+    prose = "\n".join(cell.source for cell in given if cell.kind == "markdown")
+    heading = re.search(r"^# +(.+)", prose, re.MULTILINE)
+    return heading[1].strip() if heading else None
+
+
+def _bundle(folder: Path, others: Sequence[Path], sources: Mapping[str, Path]) -> Bundle:
+    """Only files that the assignment uses: its folder may also hold a course or a download."""
+    catalogues = [path for lang in LANGUAGES for path in sorted(folder.glob(f"{lang}/*.toml"))]
+    files = {}
+    for module, path in [*sources.items(), *(("", path) for path in (*others, *catalogues))]:
+        if path.is_relative_to(folder):
+            relative = Path("assignments", folder.name, path.relative_to(folder))
+        else:
+            depth = module.count(".") + (path.name == "__init__.py")
+            relative = path.relative_to(path.parents[depth])
+        files[relative.as_posix()] = path.read_bytes()
+    return Bundle(folder.name, files)

@@ -1,0 +1,80 @@
+"""The first two checks of an answer: its type, then its shape."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from autograder.calls import Opaque
+from autograder.text import Text, text
+
+Array = NDArray[np.float64]
+Shape = tuple[int | None, ...]  # None: any length
+Layout = Shape | list[Shape]  # a list: several results, such as a pair
+
+
+class Wrong(Exception):
+    """Raised by a judge, with a sentence for the student: `Wrong("`A` is not symmetric.")`."""
+
+    def __init__(self, reason: str | Text) -> None:
+        self.reason = reason if isinstance(reason, Text) else Text(reason)
+
+
+def layout_of(expected: Any) -> Layout:
+    if isinstance(expected, tuple):
+        return [np.shape(part) for part in expected]
+    return np.shape(expected)
+
+
+def type_name(value: Any) -> str:
+    if isinstance(value, Opaque):
+        return value.type_name
+    if isinstance(value, np.ndarray):
+        return f"ndarray[{value.dtype}]"
+    return "None" if value is None else type(value).__name__
+
+
+def real_array(value: Any) -> Array | None:
+    """The value as float64 if it is real numbers in a regular shape."""
+    try:
+        array = np.asarray(value)
+    except (ValueError, OverflowError):
+        return None
+    return array.astype(np.float64, copy=False) if array.dtype.kind in "fiub" else None
+
+
+def conform(value: Any, layout: Layout) -> Array | tuple[Array, ...]:
+    """The value as finite arrays of the given layout. Raises `Wrong` otherwise."""
+    if not isinstance(layout, list):
+        return _conform_array(value, layout)
+    if not isinstance(value, tuple | list) or len(value) != len(layout):
+        raise Wrong(
+            text(
+                "It should return {count} results, as a tuple, but returned `{type}`.",
+                count=len(layout),
+                type=type_name(value),
+            )
+        )
+    return tuple(_conform_array(part, shape) for part, shape in zip(value, layout, strict=True))
+
+
+def _conform_array(value: Any, shape: Shape) -> Array:
+    array = real_array(value)
+    if array is None:
+        raise Wrong(
+            text("It should return real numbers, but returned `{type}`.", type=type_name(value))
+        )
+    if array.shape != shape and not _fits(array.shape, shape):
+        got, want = str(array.shape), str(shape).replace("None", "any")
+        if not shape:
+            raise Wrong(text("It should return a scalar, but returned shape `{got}`.", got=got))
+        raise Wrong(text("It returned shape `{got}` in place of `{want}`.", got=got, want=want))
+    if not np.isfinite(array).all():
+        raise Wrong(text("The result holds `nan` or `inf`."))
+    return array
+
+
+def _fits(actual: tuple[int, ...], shape: Shape) -> bool:
+    return len(actual) == len(shape) and all(
+        want in (None, got) for got, want in zip(actual, shape, strict=True)
+    )

@@ -1,0 +1,1 @@
+"""One notebook to one result, and a batch of them on an Executor."""

@@ -1,0 +1,59 @@
+"""Telling a student why an answer was not found."""
+
+import difflib
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+from autograder.authoring.questions import ProofQuestion, Question
+from autograder.calls import Stopped
+from autograder.grading.definitions import Definitions
+from autograder.grading.stops import cell_problem
+from autograder.results import QuestionResult, QuestionStatus
+from autograder.sandbox import CellProblem
+from autograder.text import Text, text
+
+_PROOF_STEP = r"(?i:^\W*\d+\W.*\bis +(?:pd|psd|positive).*\bby +\w)"
+
+
+def absent_answer(
+    question: Question,
+    definitions: Definitions,
+    problems: Sequence[CellProblem],
+    prose: Mapping[int, str],
+    other_answers: Collection[str],
+) -> QuestionResult:
+    """`prose` is the student's own Markdown, by cell number."""
+
+    def result(status: QuestionStatus, *reasons: Text) -> QuestionResult:
+        return QuestionResult(status, 0, question.points, reasons)
+
+    name = question.id
+    definition = definitions.last.get(name)
+    cell = definition.cell if definition and not definition.is_stub else None
+    if failed := [problem for problem in problems if problem.cell == cell]:
+        slow = any(isinstance(p.outcome, Stopped) and p.outcome.cause == "time" for p in failed)
+        undefined = text("`{name}` could not be defined.", name=name)
+        return result("timeout" if slow else "error", undefined, *map(cell_problem, failed[:3]))
+
+    pattern = rf"^[\s`]*(?:def +{name} *\(|{name} *=)"
+    pattern += f"|{_PROOF_STEP}" if isinstance(question, ProofQuestion) else ""
+    for number, source in prose.items():
+        if any(re.search(pattern, line[:500]) for line in source.split("\n")):
+            reason = text(
+                "Cell {cell} seems to hold `{name}`, but it is not a code cell, so it never ran.",
+                cell=number,
+                name=name,
+            )
+            return result("missing", reason)
+
+    unclaimed = {n.casefold(): n for n in definitions.last if n not in (name, *other_answers)}
+    near = difflib.get_close_matches(name.casefold(), unclaimed, cutoff=0.8)
+    near += [n for n in unclaimed if n.startswith(f"{name}_") or n == f"my_{name}"]
+    if near:
+        reason = text(
+            "Answers are found by name. The notebook has `{found}`, but no `{name}`.",
+            found=unclaimed[near[0]],
+            name=name,
+        )
+        return result("missing", reason)
+    return result("missing", text("`{name}` has not been written yet.", name=name))

@@ -1,0 +1,99 @@
+"""Grading one code question."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from autograder.authoring.questions import CodeQuestion
+from autograder.calls import Raised, Returned, Stopped
+from autograder.grading import examples
+from autograder.grading.diagnosis import diagnose
+from autograder.grading.trials import Caller, Trial, run_trials
+from autograder.results import QuestionResult, QuestionStatus
+from autograder.text import Text, text
+
+
+def generator(seed: bytes, question_id: str, purpose: str = "scored") -> np.random.Generator:
+    """Independent for each question and purpose: an example gives away no scored case."""
+    digest = hashlib.sha256(b"\0".join([seed, question_id.encode(), purpose.encode()])).digest()
+    return np.random.default_rng(int.from_bytes(digest))
+
+
+def scored_trials(question: CodeQuestion, caller: Caller, seed: bytes) -> list[Trial]:
+    return run_trials(question, question.cases(generator(seed, question.id)), caller)
+
+
+def verdict(question: CodeQuestion, trials: Sequence[Trial]) -> QuestionResult:
+    failed = [trial for trial in trials if not trial.passed]
+    classes = {trial.name: True for trial in trials} | {trial.name: False for trial in failed}
+    if not failed:
+        return QuestionResult("correct", question.points, question.points, classes=classes)
+
+    diagnosis = diagnose(question, trials)
+    stopped = [t for t in failed if any(isinstance(o, Stopped) for o in t.outcomes)]
+    first = (stopped or [trial for trial in failed if trial.fault] or failed)[0]
+    reasons = [mistake.reason for mistake in diagnosis.mistakes]
+    hints = [mistake.hint for mistake in diagnosis.mistakes if mistake.hint]
+    if first.fault and not diagnosis.explains_values:
+        reasons.insert(0, first.fault)
+    elif first.fault and diagnosis.mistakes[0].name == "fails_one_class":
+        reasons.append(first.fault)
+    if stopped:
+        classes = {}
+        reasons.append(text("That happened on: {classes}.", classes=Text(first.name)))
+    elif any(classes.values()) and sum(not passed for passed in classes.values()) > 1:
+        names = [Text(name) for name, passed in classes.items() if not passed]
+        reasons.append(text("It fails on: {classes}.", classes=names))
+    status = _status(first, named=diagnosis.explains_values)
+    return QuestionResult(
+        status,
+        round(question.points * diagnosis.credit, 2),
+        question.points,
+        reasons=tuple(reasons),
+        hint=hints[0] if hints else question.hint if status == "wrong" else None,
+        mistakes=tuple(mistake.name for mistake in diagnosis.mistakes),
+        classes=classes,
+        traceback=_traceback(first),
+        behaviour="" if diagnosis.explains_values else _behaviour(first, classes),
+    )
+
+
+def illustrated(
+    question: CodeQuestion, result: QuestionResult, caller: Caller, seed: bytes
+) -> QuestionResult:
+    """The result with an example and a plot. Code that had to be stopped is not run again."""
+    failed = [name for name, passed in result.classes.items() if not passed]
+    if not failed:
+        return result
+    rng = generator(seed, question.id, "example")
+    if trial := examples.small_failure(question, caller, rng, failed):
+        traceback = _traceback(trial) or result.traceback
+        result = replace(result, example=examples.example(question, trial), traceback=traceback)
+    return replace(result, plot=examples.plot(question, caller))
+
+
+def _status(first: Trial, *, named: bool) -> QuestionStatus:
+    if any(isinstance(o, Stopped) and o.cause == "time" for o in first.outcomes):
+        return "timeout"
+    return "error" if not named and _error(first) else "wrong"
+
+
+def _error(trial: Trial) -> Raised | Stopped | None:
+    """What went wrong in the first call that should have returned and did not."""
+    for want, got in zip(trial.expected, trial.outcomes, strict=True):
+        if isinstance(got, Stopped) or (isinstance(got, Raised) and isinstance(want, Returned)):
+            return got
+    return None
+
+
+def _traceback(trial: Trial) -> str:
+    error = _error(trial)
+    return error.traceback if error else ""
+
+
+def _behaviour(first: Trial, classes: dict[str, bool]) -> str:
+    error = _error(first)
+    kind = error.types[0] if isinstance(error, Raised) else first.fault and first.fault.template
+    return hashlib.sha256(repr((kind, classes)).encode()).hexdigest()[:12]

@@ -1,0 +1,65 @@
+"""From the trials of a wrong answer to its mistakes and its share of the points."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+
+from autograder.authoring.mistakes import Mistake
+from autograder.authoring.questions import CodeQuestion
+from autograder.calls import Stopped
+from autograder.grading import slips
+from autograder.grading.matching import matched, recognised
+from autograder.grading.trials import Trial
+from autograder.text import Text, text
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    mistakes: tuple[Mistake, ...]
+    credit: float
+    explains_values: bool  # False if some wrong result is left with no name
+
+
+def diagnose(question: CodeQuestion, trials: Sequence[Trial]) -> Diagnosis:
+    """Credit is the product of the named mistakes' credits, or else the share of classes passed."""
+    failed = list(dict.fromkeys(trial.name for trial in trials if trial.fault))
+    share = 1 - len(failed) / len({trial.name for trial in trials})
+    stopped = any(isinstance(o, Stopped) for trial in trials for o in trial.outcomes)
+    mistakes: list[Mistake] = []
+    if failed and not stopped:
+        with np.errstate(all="ignore"):
+            mistakes = _name(question, trials)
+        if not mistakes and len(failed) == 1 and share > 0.7:
+            mistakes = [_one_class(failed[0], share)]
+    explained = bool(mistakes) or not failed
+    if any(trial.changed_arguments for trial in trials):
+        mistakes.append(slips.ARGUMENT_MODIFIED)
+    # After a stop, the cases that did not run say nothing, and those before it only their order.
+    credit = 0 if stopped else prod(m.credit for m in mistakes) * (1 if explained else share)
+    return Diagnosis(tuple(mistakes), credit, explained)
+
+
+def _name(question: CodeQuestion, trials: Sequence[Trial]) -> list[Mistake]:
+    """The most exact explanation first: the same outputs, then a slip, then a pattern."""
+    if idle := slips.no_attempt(question, trials):
+        named = (*matched(question, trials), *recognised(question, trials))
+        return [next((mistake for mistake in named if mistake.credit == 0), idle)]
+    repairs = list(slips.shape_repairs(question, trials))
+    for slip, repaired in repairs:
+        if not any(trial.fault for trial in repaired):
+            return [slip]
+    if mistake := next(matched(question, trials), None):
+        return [mistake]
+    for slip, repaired in repairs:
+        if mistake := next(matched(question, repaired), None):
+            return [mistake, slip]
+    mistake = slips.constant_factor(question, trials) or next(recognised(question, trials), None)
+    return [mistake] if mistake else []
+
+
+def _one_class(name: str, share: float) -> Mistake:
+    reason = text("It is right except on one class of cases: {name}.", name=Text(name))
+    hint = text("The idea is sound. Follow your code by hand on the failing kind of input.")
+    return Mistake("fails_one_class", reason, hint, credit=share)

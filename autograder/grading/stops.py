@@ -1,0 +1,28 @@
+"""What a student is told when their code passes a limit, or a cell fails."""
+
+from autograder.authoring.printing import shorten
+from autograder.calls import Raised, Stopped
+from autograder.sandbox import CellProblem
+from autograder.text import Text, text
+
+_REASONS = {
+    "time": text("It ran out of time. Look for an endless loop, a wait or needless work."),
+    "memory": text("It ran out of memory. Look for a very large array."),
+    "output": text("It printed more than the limit. Look for a `print` inside a loop."),
+    "input": text("It waited for keyboard input, and nobody types during grading."),
+    "exit": text("It told Python to exit."),
+    "crash": text("It crashed Python."),
+}
+
+
+def stop_reason(stop: Stopped) -> Text:
+    return _REASONS[stop.cause]
+
+
+def cell_problem(problem: CellProblem) -> Text:
+    place = {"cell": problem.cell, "line": problem.line}
+    if isinstance(problem.outcome, Raised):
+        error = f"{problem.outcome.types[0]}: {shorten(problem.outcome.message, 200)}"
+        return text("Cell {cell}, line {line} failed with `{error}`.", error=error, **place)
+    reason = stop_reason(problem.outcome)
+    return text("Cell {cell}, line {line} was stopped. {reason}", reason=reason, **place)

@@ -1,0 +1,147 @@
+"""Judging one case: type, then shape, then value, then that the arguments were left alone."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from autograder.authoring.cases import Arguments, Case
+from autograder.authoring.faults import DefinitionError
+from autograder.authoring.printing import shorten
+from autograder.authoring.questions import CodeQuestion
+from autograder.authoring.shapes import Wrong
+from autograder.calls import Formula, Outcome, Raised, Returned, Stopped, compile_formula
+from autograder.grading.stops import stop_reason
+from autograder.text import Text, text
+
+Caller = Callable[[Sequence[tuple[Any, ...]]], Sequence[Outcome]]
+"""Calls one function with each tuple of arguments."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One case, with an entry for each of its calls in every sequence."""
+
+    name: str
+    calls: Sequence[Arguments]
+    expected: Sequence[Returned | Raised]  # the reference raises only to refuse
+    outcomes: Sequence[Outcome]
+    answers: Sequence[Any]  # parsed; None where there is no well-formed answer
+    fault: Text | None  # leaving changed arguments aside
+
+    @property
+    def changed_arguments(self) -> list[str]:
+        finished = [o for o in self.outcomes if isinstance(o, Returned | Raised)]
+        names = list(self.calls[0])
+        changed = {position for outcome in finished for position in outcome.changed_arguments}
+        return [name for position, name in enumerate(names) if position in changed]
+
+    @property
+    def passed(self) -> bool:
+        return self.fault is None and not self.changed_arguments
+
+
+def run_trials(question: CodeQuestion, cases: Sequence[Case], caller: Caller) -> list[Trial]:
+    in_order = [[{p: call[p] for p in question.parameters} for call in c.calls] for c in cases]
+    outcomes = iter(caller([tuple(call.values()) for calls in in_order for call in calls]))
+    with np.errstate(all="ignore"):
+        return [
+            judge_trial(
+                question,
+                case.name,
+                calls,
+                [_expected(question, case.name, call) for call in calls],
+                [next(outcomes) for _ in calls],
+            )
+            for case, calls in zip(cases, in_order, strict=True)
+        ]
+
+
+def judge_trial(
+    question: CodeQuestion,
+    name: str,
+    calls: Sequence[Arguments],
+    expected: Sequence[Returned | Raised],
+    outcomes: Sequence[Outcome],
+) -> Trial:
+    parsed = [_parse(question, *each) for each in zip(calls, expected, outcomes, strict=True)]
+    answers = [answer for answer, _ in parsed]
+    fault = next((fault for _, fault in parsed if fault), None)
+    judged = [
+        (call, answer, want.value)
+        for call, answer, want in zip(calls, answers, expected, strict=True)
+        if isinstance(want, Returned)
+    ]
+    if judged and not fault:
+        try:
+            question.judge.check(*zip(*judged, strict=True))
+        except Wrong as wrong:
+            fault = wrong.reason
+    return Trial(name, calls, expected, outcomes, answers, fault)
+
+
+def single_calls(question: CodeQuestion, trial: Trial) -> list[Trial]:
+    """The trial's calls, each judged alone."""
+    if len(trial.calls) == 1:
+        return [trial]
+    each = zip(trial.calls, trial.expected, trial.outcomes, strict=True)
+    return [judge_trial(question, trial.name, [call], [want], [got]) for call, want, got in each]
+
+
+def call_trusted(function: Callable[..., Any], arguments: Arguments) -> Returned | Raised:
+    """Run an author's wrong solution in this process. Never give it a student's code."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return Returned(function(*_fresh(arguments)))
+    except Exception as error:
+        return _raised(error)
+
+
+def _fresh(arguments: Arguments) -> list[Any]:
+    return [
+        compile_formula(value.source) if isinstance(value, Formula) else deepcopy(value)
+        for value in arguments.values()
+    ]
+
+
+def _raised(error: Exception) -> Raised:
+    return Raised(tuple(cls.__name__ for cls in type(error).__mro__), str(error))
+
+
+def _expected(question: CodeQuestion, name: str, arguments: Arguments) -> Returned | Raised:
+    try:
+        value = question.reference(*_fresh(arguments))
+        return Returned(question.judge.parse(value, arguments, value))
+    except Wrong as wrong:
+        problem = f"its judge rejects the reference on case {name!r}: {wrong.reason}"
+        raise DefinitionError(question.id, problem) from None
+    except Exception as error:
+        if question.refusal and isinstance(error, question.refusal):
+            return _raised(error)
+        raise
+
+
+def _parse(
+    question: CodeQuestion, arguments: Arguments, want: Returned | Raised, got: Outcome
+) -> tuple[Any, Text | None]:
+    """The answer as the judge takes it, and any fault up to its shape."""
+    refusal = question.refusal.__name__ if question.refusal else ""
+    match got, want:
+        case Returned(value), Returned(right):
+            try:
+                return question.judge.parse(value, arguments, right), None
+            except Wrong as wrong:
+                return None, wrong.reason
+        case Returned(), _:
+            return None, text("It should raise `{error}` here, but returned.", error=refusal)
+        case Raised(types), Raised() if refusal in types:
+            return None, None
+        case Raised(types, message), _:
+            error = f"{types[0]}: {shorten(message, 200)}" if message else types[0]
+            return None, text("It raised `{error}`.", error=error)
+        case Stopped(), _:
+            return None, stop_reason(got)
+    return None, text("The function is no longer defined.")

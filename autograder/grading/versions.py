@@ -1,0 +1,29 @@
+"""What a stored result depends on, besides the submission."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from autograder.authoring.assignment import Assignment
+from autograder.sandbox import Limits
+
+_PACKAGE = Path(__file__).parents[1]
+_DECIDE_GRADES = ("authoring", "grading", "proof", "sandbox")
+
+
+def fingerprints(assignment: Assignment, limits: Limits) -> dict[str, str]:
+    """By question id. A result is stale when its question, the limits or the engine changed."""
+    return {
+        name: hashlib.sha256(f"{own} {limits} {engine_version()}".encode()).hexdigest()[:16]
+        for name, own in assignment.fingerprints.items()
+    }
+
+
+@cache
+def engine_version() -> str:
+    digest = hashlib.sha256()
+    for folder in _DECIDE_GRADES:
+        for path in sorted((_PACKAGE / folder).rglob("*")):
+            if path.suffix in (".py", ".lark", ".toml"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()
