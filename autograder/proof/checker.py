@@ -151,7 +151,10 @@ class _Page:
         outcomes = []
         for footing in sorted({Footing.VALID, *(premise.footing for premise in cited)}):
             claims = tuple(p.claim for p in cited if p.claim and p.footing <= footing)
-            outcomes.append((judgements.inference(claim, rule, claims), footing))
+            judgement = (
+                judgements.inference(claim, rule, claims) if self._has_time() else OUT_OF_TIME
+            )
+            outcomes.append((judgement, footing))
             if outcomes[-1][0].verdict != "invalid":
                 break
         return outcomes[-1]
@@ -159,10 +162,12 @@ class _Page:
     def _explain(
         self, step: Step, claim: Claim, refusal: Judgement, cited: list[Checked]
     ) -> Message | None:
-        bounds = [premise for premise in cited if premise.claim and premise.claim.relation == ">="]
         reason = refusal.reason
-        if claim.relation != "pd":
+        if reason is None or claim.relation != "pd":
             return reason
+        # A made-up rule such as `comparison` may lean on an inequality without citing it.
+        sources = cited + self.steps if reason.key == "unknown_rule" else cited
+        bounds = [source for source in sources if source.claim and source.claim.relation == ">="]
         missing = [label for label in step.cited if label not in self._labelled]
         if missing and takes_premises(step.rule):
             reason = message("not_above", label=missing[0])
@@ -172,6 +177,6 @@ class _Page:
             true = bounds[0].footing is Footing.VALID
             bound = message("true_bound" if true else "any_bound", label=bounds[0].line.label)
             reason = message("both", first=reason, second=message("entrywise", bound=bound))
-        if witness := judgements.disproof(claim):
+        if self._has_time() and (witness := judgements.disproof(claim)):
             reason = message("both", first=reason, second=witness)
         return reason

@@ -14,9 +14,10 @@ MAX_NESTING = 20
 MAX_DIGITS = 3000
 MAX_ARGUMENT = 1000  # of an exponent, a factorial or `exp`; also of the bounds of a range
 MAX_EXPANDED_DEGREE = 64
+MAX_TERMS = 2000  # of an expansion, or of nested sums
 
 STEP_SECONDS = 2.0
-PROOF_SECONDS = 8.0
+PROOF_SECONDS = 6.0
 
 CACHE_SIZE = 4096
 

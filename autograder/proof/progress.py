@@ -13,7 +13,7 @@ import sympy as sp
 from .judgements import attempt
 from .language.meaning import Claim
 from .limits import CACHE_SIZE
-from .maths.algebra import powers, terms
+from .maths.algebra import in_exponentials, powers, terms
 from .maths.closed_forms import closed_form
 from .maths.symbols import BINDERS, Expr, FiniteSum, K, Limit, Series, bind
 
@@ -35,7 +35,7 @@ def _find_stages(claim: Claim, goal: Expr) -> frozenset[str]:
         return frozenset()
     if claim.relation == "=":
         worked_out = any(
-            side.has(Limit, Series) and not other.has(*BINDERS) and _is_exponential(other)
+            side.has(Limit, Series) and not _has_exponentials(side) and _is_exponential(other)
             for side, other in (claim.sides, claim.sides[::-1])
         )
         return frozenset({"value"} if worked_out else ())
@@ -52,6 +52,11 @@ def _find_stages(claim: Claim, goal: Expr) -> frozenset[str]:
     return frozenset(stages)
 
 
+def _has_exponentials(expr: Expr) -> bool:
+    return any(part.has(K) for part in expr.atoms(sp.exp, sp.cosh, sp.sinh))
+
+
 def _is_exponential(expr: Expr) -> bool:
-    parts = terms(expr.rewrite([sp.cosh, sp.sinh], sp.exp))
-    return not expr.has(*BINDERS) and any(part.has(sp.exp) for part in parts)
+    """Whether `expr` has a term exp(a k) with a > 0."""
+    rates = (part.args[0] / K for part in terms(in_exponentials(expr)) if part.func is sp.exp)
+    return not expr.has(*BINDERS) and any(rate.is_positive for rate in rates)

@@ -13,6 +13,7 @@ from ..limits import MAX_NESTING
 from ..wording import Objection
 
 _ARGUMENTS = {"binomial": "n, j", "sum": "E, var, from, to", "limit": "E, var"}
+_FLAT = ("terms", "factors", "beside", "over")
 _SCIENTIFIC = re.compile(r"[0-9][eE][-+]?[0-9]+")
 
 
@@ -73,7 +74,8 @@ class Reader:
                 return self._call(children[0], children[1:], scope, depth + 1)
         if _has_two_readings(tree):
             raise Objection("two_readings", text=self._source(tree))
-        args = tuple(self._node(child, scope, depth + 1) for child in children)
+        depth += op not in _FLAT
+        args = tuple(self._node(child, scope, depth) for child in children)
         if op == "brackets":
             return args[0]
         return Node({"beside": "factors", "bang": "factorial"}.get(op, op), args)

@@ -141,7 +141,8 @@ class _Builder:
 
     def _convergent(self, binder: Expr, scope: Scope) -> Expr:
         if not converges(binder, scope):
-            for point in numeric.points(scope, binder):
+            distant = numeric.points(scope, binder, ks=numeric.DISTANT)
+            for point in (*numeric.points(scope, binder), *distant):
                 if numeric.diverges(binder, point):
                     raise Objection("diverges", part=show(binder), where=at(point))
             self.doubts.append(message("maybe_divergent", part=show(binder)))

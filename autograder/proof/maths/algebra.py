@@ -6,13 +6,14 @@ expressions being compared are defined. An expression made here, such as a quoti
 defined; whoever uses one as a value checks it with `signs.defined`.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache, reduce
 
 import sympy as sp
 
-from ..limits import CACHE_SIZE, MAX_EXPANDED_DEGREE
+from ..limits import CACHE_SIZE, MAX_EXPANDED_DEGREE, MAX_TERMS
 from .symbols import BINDERS, Expr, K, bind, build
 
 Vector = Mapping[Expr, Expr]
@@ -32,8 +33,20 @@ def degree(expr: Expr) -> int:
     return max(degrees, default=int(not expr.is_Rational))
 
 
+def _width(expr: Expr) -> int:
+    """A bound on the number of terms that multiplying `expr` out gives."""
+    widths = [_width(arg) for arg in expr.args]
+    if expr.is_Add:
+        return sum(widths)
+    if expr.is_Pow:
+        times = abs(int(expr.exp.as_coeff_Add()[0]))
+        return max(math.comb(widths[0] + times - 1, times), *widths)
+    return math.prod(widths) if expr.is_Mul else max(widths, default=1)
+
+
+@lru_cache(CACHE_SIZE)
 def expandable(expr: Expr) -> bool:
-    return degree(expr) <= MAX_EXPANDED_DEGREE
+    return degree(expr) <= MAX_EXPANDED_DEGREE and _width(expr) <= MAX_TERMS
 
 
 @lru_cache(CACHE_SIZE)
@@ -90,6 +103,10 @@ def _pieces(vector: Vector) -> list[Expr]:
     ]
 
 
+def in_exponentials(expr: Expr) -> Expr:
+    return expr.rewrite([sp.cosh, sp.sinh], sp.exp)
+
+
 def normal(expr: Expr) -> Expr:
     return expr if expr.is_Atom else sp.Mul(*_pieces(powers(expr)))
 
@@ -106,7 +123,7 @@ def terms(expr: Expr, variable: Expr = K) -> Vector:
         base, exponent = piece.as_base_exp()
         if not piece.has(variable):
             factors.append({sp.S.One: piece})
-        elif base.is_Add and exponent.is_Integer and exponent > 0 and expandable(piece):
+        elif base.is_Add and exponent.is_Integer and exponent > 0 and expandable(expr):
             factors += [terms(base, variable)] * int(exponent)
         else:
             factors.append({piece: sp.S.One})

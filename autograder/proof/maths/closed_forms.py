@@ -9,11 +9,23 @@ from functools import lru_cache
 
 import sympy as sp
 
-from ..limits import CACHE_SIZE
-from .algebra import expandable, normal, powers, terms
+from ..limits import CACHE_SIZE, MAX_EXPANDED_DEGREE
+from .algebra import degree, expandable, normal, powers, terms
 from .signs import defined, provably
 from .sums import binomial_sum, exponential_series, split_geometric
-from .symbols import BINDERS, Expr, FiniteSum, K, Limit, Scope, Series, bind, enter, substitute
+from .symbols import (
+    BINDERS,
+    Expr,
+    FiniteSum,
+    K,
+    Limit,
+    Scope,
+    Series,
+    bind,
+    build,
+    enter,
+    substitute,
+)
 
 
 @lru_cache(CACHE_SIZE)
@@ -22,11 +34,22 @@ def closed_form(expr: Expr, scope: Scope) -> Expr:
     if not expr.has(*BINDERS):
         return expr
     if expr.func not in BINDERS:
-        return substitute(expr, {arg: closed_form(arg, scope) for arg in expr.args})
+        known = substitute(expr, {arg: closed_form(arg, scope) for arg in expr.args})
+        return _with_factor_inside(known, scope) if known.is_Mul else known
     term, inner = enter(expr, scope, eventually(expr))
     evaluate = {FiniteSum: _finite_sum, Series: _series, Limit: _limit}[expr.func]
     result = evaluate(closed_form(term, inner), inner)
     return expr if result is None or not defined(result, scope) else result
+
+
+def _with_factor_inside(product: Expr, scope: Scope) -> Expr:
+    """k * sum(k^m/(m+1)!) has a value at k = 0, which the formula for the series alone lacks."""
+    factor, series = product.as_independent(*BINDERS, as_Add=False)
+    if series.func is not Series:
+        return product
+    variable, term, low = series.args
+    value = closed_form(Series(variable, factor * term, low), scope)
+    return product if value.has(Series) else value
 
 
 def eventually(limit: Expr) -> int:
@@ -44,16 +67,19 @@ def converges(binder: Expr, scope: Scope) -> bool:
 
 
 def _summable(term: Expr, scope: Scope) -> bool:
-    """The ratio test on each part c(m) x^m, where c holds no k."""
+    rates = (_growth_rate(part, scope) for part in terms(term, scope[-1].symbol))
+    return all(rate is not None and (1 - rate).is_positive for rate in rates)
+
+
+def _growth_rate(term: Expr, scope: Scope) -> Expr | None:
+    """The limit in the ratio test, for c(m) x^m where c holds no other variable."""
     m = scope[-1].symbol
-    for part in terms(term, m):
-        growth, rest = split_geometric(part, m)
-        if rest.free_symbols - {m} or rest.has(*BINDERS):
-            return False
-        step = sp.limit(sp.combsimp(substitute(rest, {m: m + 1}) / rest), m, sp.oo)
-        if step != 0 and not (step.is_Rational and (1 - abs(step * growth)).is_positive):
-            return False
-    return True
+    growth, rest = split_geometric(term, m)
+    if rest.free_symbols - {m} or rest.has(*BINDERS):
+        return None
+    step = substitute(rest, {m: m + 1}) / rest
+    limit = _rational_limit(sp.combsimp(step) if step.has(sp.factorial) else step, scope)
+    return None if limit is None else abs(limit * growth)
 
 
 def _finite_sum(term: Expr, scope: Scope) -> Expr | None:
@@ -72,16 +98,17 @@ def _series(term: Expr, scope: Scope) -> Expr | None:
     for part, coefficient in terms(term, m).items():
         known = exponential_series(part, scope)
         if known is None and part.free_symbols == {m} and low.is_Integer:
-            known = _plain_number(sp.summation(part, (m, low, sp.oo)), part)
+            known = _plain_number(sp.summation(part, (m, low, sp.oo)))
         if known is None:
             return None
         total += coefficient * known
     return total if defined(total, scope[:-1]) else normal(total)
 
 
-def _plain_number(result: Expr, source: Expr) -> Expr | None:
-    usable = result.is_comparable and result.is_finite and not result.has(sp.Sum, sp.Limit)
-    return result if usable and not source.has(*BINDERS) else None
+def _plain_number(result: Expr | None) -> Expr | None:
+    if result is None or result.has(sp.Sum, sp.Limit, sp.AccumBounds):
+        return None
+    return result if result.is_comparable and result.is_finite else None
 
 
 def _limit(term: Expr, scope: Scope) -> Expr | None:
@@ -90,13 +117,12 @@ def _limit(term: Expr, scope: Scope) -> Expr | None:
         return term
     if term.func is FiniteSum:
         return _limit_of_partial_sums(term, scope)
-    for method in (_rational_limit, _limit_by_continuity, _exponential_limit, _vanishing_limit):
+    for method in (_rational_limit, _exponential_limit, _limit_of_parts, _constant_limit):
         result = method(term, scope)
         if result is not None and defined(result, scope[:-1]):
             return result
-    if term.free_symbols == {n}:
-        return _plain_number(sp.limit_seq(term, n) or sp.limit(term, n, sp.oo), term)
-    return None
+    # The terms of a convergent series, such as k^N/N!, tend to 0.
+    return sp.S.Zero if term.has(K) and _summable(term, scope) else None
 
 
 def _limit_of_partial_sums(total: Expr, scope: Scope) -> Expr | None:
@@ -111,6 +137,8 @@ def as_series(total: Expr, n: Expr) -> Expr | None:
     if total.func is not FiniteSum:
         return None
     variable, term, low, high = total.args
+    if term.has(n):  # Perhaps it is summed from the far end.
+        term = substitute(term, {variable: low + high - variable})
     if term.has(n) or low.has(n) or high.free_symbols != {n}:
         return None
     slope = high.diff(n)
@@ -129,50 +157,61 @@ def _rational_limit(term: Expr, scope: Scope) -> Expr | None:
     return top.nth(bottom.degree()) / bottom.LC()
 
 
-def _limit_by_continuity(term: Expr, scope: Scope) -> Expr | None:
-    if not (term.is_Add or term.is_Mul or term.is_Pow or term.func in _CONTINUOUS):
+def _exponential_limit(term: Expr, scope: Scope) -> Expr | None:
+    """If b -> 1 and x (b - 1) -> a, then b^x -> exp(a). All powers like the first go into b."""
+    n = scope[-1].symbol
+    if not (term.is_Pow or term.is_Mul):
         return None
-    limits = []
-    for arg in term.args:
-        if (limit := _limit(arg, scope)) is None:
-            return None
-        limits.append(limit)
+    factors = [(b, x) for b, total in powers(term).items() for x in sp.Add.make_args(total)]
+    moving = [x for b, x in factors if b.has(n) and x.has(n)]
+    if not moving or not term.has(K):
+        return None
+    multiple, shape = max(moving, key=sp.count_ops).as_independent(n, as_Add=False)
+    exponent = shape / sp.denom(multiple)
+    base = rest = sp.S.One
+    for b, x in factors:
+        times = x / exponent
+        lawful = b.is_positive or (times.is_integer and exponent.is_integer)
+        if x.has(n) and lawful and times.is_polynomial(n):
+            base *= b**times
+        else:
+            rest *= b**x
+    if base == 1 or degree(base) + degree(rest) > MAX_EXPANDED_DEGREE:
+        return None
+    if base.has(term) or _limit(base, scope) != 1:
+        return None
+    rate, others = _limit(normal(exponent * (base - 1)), scope), _limit(rest, scope)
+    return None if rate is None or others is None else others * sp.exp(rate)
+
+
+def _limit_of_parts(term: Expr, scope: Scope) -> Expr | None:
+    """Sums, products and continuous functions of convergent sequences."""
+    if term.func in BINDERS or not (term.has(K) or term.has(*BINDERS)):
+        return None
+    if term.is_Mul:
+        expanded = sp.Add(*(weight * part for part, weight in terms(term).items()))
+        if expanded.is_Add:
+            return _limit(expanded, scope)
+        weight, core = term.as_independent(K, as_Add=False)
+        parts = [weight, *sp.Mul.make_args(core)]
+    else:
+        parts = list(term.args)
+    limits = [_limit(part, scope) for part in parts]
+    if None in limits:
+        return None
     moving_exponent = term.is_Pow and term.exp.has(scope[-1].symbol)
     if moving_exponent and not provably(limits[0], "positive", scope[:-1]):
         return None
-    return substitute(term, dict(zip(term.args, limits, strict=True)))
+    return build(term.func, *limits)
 
 
-def _exponential_limit(term: Expr, scope: Scope) -> Expr | None:
-    """If b -> 1 and x (b - 1) -> a, then b^x -> exp(a). Powers with like exponents share a b."""
+def _constant_limit(term: Expr, scope: Scope) -> Expr | None:
+    """A sequence of plain numbers."""
     n = scope[-1].symbol
-    bases: dict[Expr, Expr] = {}
-    rest = sp.S.One
-    for base, exponent in powers(term).items():
-        for part in sp.Add.make_args(exponent):
-            multiple, shape = part.as_independent(n, as_Add=False)
-            if (
-                part.has(n)
-                and base.has(n) | shape.is_Symbol
-                and (multiple.is_integer or base.is_positive)
-            ):
-                bases[shape] = bases.get(shape, sp.S.One) * base**multiple
-            else:
-                rest *= base**part
-    if not bases or term.free_symbols == {n} and term.has(sp.factorial):
-        return None
-    result = _limit(rest, scope)
-    for shape, base in bases.items():
-        if result is None or base == term or _limit(base, scope) != 1:
-            return None
-        rate = _limit(sp.expand_mul(normal(shape * (base - 1))), scope)
-        result = None if rate is None else result * sp.exp(rate)
-    return result
-
-
-def _vanishing_limit(term: Expr, scope: Scope) -> Expr | None:
-    """The terms of a convergent series, such as k^N/N!, tend to 0."""
-    return sp.S.Zero if term.has(K) and _summable(term, scope) else None
-
-
-_CONTINUOUS = (sp.exp, sp.cosh, sp.sinh, sp.Abs)
+    weight, core = normal(term).as_independent(n, as_Add=False)
+    if core.free_symbols != {n} or core.has(*BINDERS):
+        return None if core.has(n) else weight * core
+    if (rate := _growth_rate(core, scope)) not in (None, 1):
+        return sp.S.Zero if rate < 1 else None
+    known = _plain_number(sp.limit_seq(core, n))
+    return None if known is None else weight * known

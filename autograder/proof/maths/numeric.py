@@ -16,12 +16,13 @@ Point: TypeAlias = Mapping[Expr, Expr]
 _MP = mpmath.MPContext()
 _MP.dps = 90
 _ROUNDING = _MP.mpf(10) ** -70
-_HUGE = _MP.mpf(10) ** 40
+_HUGE = _MP.mpf(10) ** 60
 _FAR = (10**12, 10**12 + 1, 10**24)
 _MOST_TERMS = 1001
 
-_VALUES_OF_K = [*map(sp.Integer, (0, 1, -1, 2, -2)), sp.Rational(1, 2), sp.Rational(-7, 3)]
-_VALUES_OF_K += map(sp.Integer, (10, -10, 40, -40))
+_NEAR = tuple(map(sp.Rational, ("0", "1", "-1", "2", "-2", "1/2", "-7/3", "10", "-10")))
+# Rounding can mislead out here, so these are for claims that could not be confirmed.
+DISTANT = tuple(map(sp.Integer, (50, -50, 1000, -1000)))
 _OFFSETS = (0, 1, 2, 3, 6, 25)
 _FUNCTIONS = {
     sp.exp: _MP.exp,
@@ -39,9 +40,9 @@ class Divergent(ArithmeticError):
     """A series or limit plainly has no finite value."""
 
 
-def points(scope: Scope, *exprs: Expr) -> Iterator[Point]:
+def points(scope: Scope, *exprs: Expr, ks: tuple[Expr, ...] = _NEAR) -> Iterator[Point]:
     """Values for k and the indices in range, simplest first, as far as `exprs` depend on them."""
-    values_of_k = [{K: value} for value in _VALUES_OF_K] if sp.Tuple(*exprs).has(K) else [{}]
+    values_of_k = [{K: k} for k in ks] if sp.Tuple(*exprs).has(K) else [{}]
     for indices, k in product(index_points(scope, *exprs), values_of_k):
         yield {**k, **indices}
 
@@ -55,14 +56,17 @@ def index_points(scope: Scope, *exprs: Expr) -> Iterator[Point]:
         yield from index_points(scope[:-1], *exprs)
         return
     bounds = [low] if high is None else [low, high]
+    # A sign that changes late, as that of 100 - m, does so at a number written in the expression.
+    largest = max(map(abs, sp.Tuple(*exprs).atoms(sp.Integer)), default=sp.S.Zero)
     for outer in index_points(scope[:-1], *exprs, *bounds):
         try:
             first, *last = (substitute(bound, outer) for bound in bounds)
         except TooLarge:
             continue
         if all(bound.is_Integer for bound in (first, *last)):
-            for index in dict.fromkeys([*(first + offset for offset in _OFFSETS), *last]):
-                if not last or first <= index <= last[0]:
+            indices = [*(first + offset for offset in _OFFSETS), *last, largest, largest + 1]
+            for index in dict.fromkeys(indices):
+                if first <= index and (not last or index <= last[0]):
                     yield {**outer, symbol: index}
 
 

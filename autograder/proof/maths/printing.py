@@ -1,7 +1,7 @@
 """Write expressions in the proof language, for messages."""
 
 from collections.abc import Mapping
-from itertools import count
+from itertools import chain, count
 
 import sympy as sp
 
@@ -40,10 +40,11 @@ def _respelt(expr: Expr) -> Expr:
 
 
 def with_names(reason: Message, names: tuple[str, ...]) -> Message:
-    """Give indices the names that the student chose, and unused names to the rest."""
+    """Give indices the names that the student chose, as far as they are known."""
+    wording = reason.render("en")
+    chosen = {placeholder(i): name for i, name in enumerate(names) if placeholder(i) in wording}
     spare = (name + "'" * primes for primes in count() for name in _SPARE_NAMES)
-    unused = (name for name in spare if name not in names)
-    chosen = {placeholder(depth): name for depth, name in enumerate(names)}
+    unused = (name for name in chain(reversed(names), spare) if name not in chosen.values())
 
     def rename(character: str) -> str:
         if character not in chosen and placeholder(0) <= character < placeholder(_DEEPEST):

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import sympy as sp
 
 from ..limits import CACHE_SIZE
 from . import numeric
-from .algebra import expandable
+from .algebra import expandable, in_exponentials
 from .numeric import Number, Point
 from .symbols import BINDERS, Expr, FiniteSum, K, Limit, Scope, TooLarge, enter, substitute
 
@@ -131,7 +132,7 @@ def _evident(expr: Expr, wanted: Property) -> bool:
         polynomial = sp.Poly(expr, K)
         if polynomial.domain.is_Numerical and polynomial.count_roots() == 0:
             return bool(getattr(polynomial.eval(0), fact))
-    forms = (sp.expand, sp.factor, lambda e: sp.expand(e.rewrite(sp.exp)))
+    forms = (sp.expand, sp.factor, lambda e: sp.expand(in_exponentials(e)))
     return any(getattr(form(expr), fact) for form in forms)
 
 
@@ -143,10 +144,12 @@ def _near_roots(expr: Expr, wanted: Property, scope: Scope) -> Point | None:
     if indices is None:
         return None
     roots = sp.solveset(substitute(expr, indices), K, sp.S.Reals)
-    for root in roots if roots.is_FiniteSet else ():
-        for shift in (0, 1, -1, sp.Rational(1, 1000), sp.Rational(-1, 1000)):
-            point = {K: root + shift, **indices}
-            number = numeric.value(expr, point)
-            if number is not None and not _HOLDS[wanted](number):
-                return point
+    if not roots.is_FiniteSet:
+        return None
+    ends = sorted(root for root in roots if root.is_comparable)
+    between = [(a + b) / 2 for a, b in pairwise(ends)]
+    for k in (*ends, *between, *(end + shift for end in ends for shift in (1, -1))):
+        number = numeric.value(expr, {K: k, **indices})
+        if number is not None and not _HOLDS[wanted](number):
+            return {K: k, **indices}
     return None

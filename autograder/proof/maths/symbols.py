@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import sympy as sp
 
-from ..limits import MAX_ARGUMENT, MAX_DIGITS
+from ..limits import MAX_ARGUMENT, MAX_DIGITS, MAX_TERMS
 from ..wording import Objection
 
 Expr: TypeAlias = Any
@@ -81,6 +81,8 @@ def build(function: Any, *args: Expr) -> Expr:
         _limit_digits(args[0], _size(args[1]))
     elif function is FiniteSum:
         _limit_arguments(*args[2:])
+        if _length(function(*args)) > MAX_TERMS:
+            raise TooLarge("too_many_terms", limit=MAX_TERMS)
     elif function is Series:
         _limit_arguments(args[2])
     elif function in (sp.exp, sp.cosh, sp.sinh, sp.factorial, sp.binomial):
@@ -99,6 +101,12 @@ def _limit_digits(expr: Expr, exponent: float) -> None:
     for number in expr.atoms(sp.Rational):
         if math.log10(max(abs(number.p), number.q)) * exponent > MAX_DIGITS:
             raise TooLarge("number_too_large", limit=MAX_DIGITS)
+
+
+def _length(expr: Expr) -> float:
+    """Roughly how many terms the longest nest of finite sums has."""
+    inside = max(map(_length, expr.args), default=1.0)
+    return inside * _size(expr.args[3] - expr.args[2] + 1) if expr.func is FiniteSum else inside
 
 
 def _size(expr: Expr) -> float:

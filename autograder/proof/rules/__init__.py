@@ -42,9 +42,12 @@ def follows(claim: Claim, rule: str, cited: tuple[Claim, ...]) -> bool:
         return calculation(claim)
     if name == "calculation":
         raise Objection("calculation_gives_no_pd", rule=rule)
+    premises = Premises(cited, hopeful=False)
     try:
-        _PD_RULES[name](claim.sides[0], claim.scope, Premises(cited, hopeful=False))
+        _PD_RULES[name](claim.sides[0], claim.scope, premises)
     except Objection:
+        if not premises.left_open:
+            raise
         _PD_RULES[name](claim.sides[0], claim.scope, Premises(cited, hopeful=True))
         return False
     return True

@@ -3,8 +3,9 @@
 import sympy as sp
 
 from ..language.meaning import Claim, at
+from ..limits import MAX_EXPANDED_DEGREE, MAX_TERMS
 from ..maths import numeric
-from ..maths.algebra import expandable, is_zero
+from ..maths.algebra import expandable, in_exponentials, is_zero
 from ..maths.closed_forms import closed_form
 from ..maths.signs import decide, provably
 from ..maths.symbols import BINDERS, Expr, FiniteSum, K, Limit, Scope, Series, substitute
@@ -23,8 +24,12 @@ def calculation(claim: Claim) -> bool:
         return True
     if _vanishes(difference, claim.scope):
         return True
+    for point in numeric.points(claim.scope, left, right, ks=numeric.DISTANT):
+        _compare(claim, left, right, point)
     if (witness := decide(difference, "nonnegative", claim.scope).witness) is not None:
         _compare(claim, left, right, witness)
+    if not expandable(difference):
+        raise Objection("expansion_too_large", degree=MAX_EXPANDED_DEGREE, terms=MAX_TERMS)
     return False
 
 
@@ -40,14 +45,13 @@ def _compare(claim: Claim, left: Expr, right: Expr, point: numeric.Point) -> Non
 
 
 def _vanishes(expr: Expr, scope: Scope) -> bool:
-    in_exponentials = expr.rewrite([sp.cosh, sp.sinh], sp.exp)
-    if is_zero(expr) or is_zero(in_exponentials):
+    if is_zero(expr) or is_zero(in_exponentials(expr)):
         return True
     if expr.has(*BINDERS):
         return _vanishes_by_induction(expr, scope)
     if not expandable(expr):
         return False
-    return is_zero(sp.combsimp(sp.expand_log(in_exponentials))) or sp.simplify(expr) == 0
+    return is_zero(sp.combsimp(sp.expand_log(expr))) or sp.simplify(expr) == 0
 
 
 def _vanishes_by_induction(expr: Expr, scope: Scope) -> bool:

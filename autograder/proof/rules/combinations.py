@@ -14,7 +14,9 @@ _MOST_SUBSETS = 300
 
 
 def cited_kernels(premises: Premises, like: Expr, scope: Scope) -> list[Expr]:
-    instances = (premises.instances(claim, like, scope) for claim in premises.kernels)
+    """Families are taken at the indices that `like` and the other kernels suggest."""
+    hints = sp.Tuple(like, *(claim.sides[0] for claim in premises.kernels if not claim.scope))
+    instances = (premises.instances(claim, hints, scope) for claim in premises.kernels)
     return list(dict.fromkeys(kernel for sides in instances for (kernel,) in sides))
 
 

@@ -20,13 +20,14 @@ class Premises:
     """The claims that a step cites.
 
     When `hopeful`, a condition counts as met unless it is refuted. That tells a step which could
-    not be confirmed from one which is invalid.
+    not be confirmed from one which is invalid. `left_open` records that there was such a condition.
     """
 
     def __init__(self, claims: tuple[Claim, ...], *, hopeful: bool) -> None:
         self.kernels = [claim for claim in claims if claim.relation == "pd"]
         self.identities = [claim for claim in claims if claim.relation == "="]
         self.hopeful = hopeful
+        self.left_open = False
         self._near_miss: Message | None = None
 
     def objection(self, key: str, /, **values: object) -> Objection:
@@ -40,7 +41,10 @@ class Premises:
         proved, witness = decide(expr, wanted, scope)
         if witness is not None and otherwise and not self._near_miss:
             self._near_miss = message(otherwise, part=show(expr), where=at(witness))
-        return proved or (self.hopeful and witness is None)
+        if not proved and witness is None:
+            self.left_open = True
+            return self.hopeful
+        return proved
 
     def is_weight(self, factor: Expr | None, scope: Scope) -> bool:
         """Whether `factor` is a non-negative constant."""
