@@ -12,7 +12,7 @@ from autograder.sandbox import wire
 from autograder.sandbox.isolation import SandboxFault
 from autograder.sandbox.launch import Process
 from autograder.sandbox.limits import MB, Limits
-from autograder.sandbox.usage import TICK, Clock, holds_more_than
+from autograder.sandbox.usage import TICK, Clock, holds_more_than, thread_count
 
 _GRACE = 0.25  # seconds for an interrupted process to report where it was, before it is killed
 _REPLY_BYTES = 96 * MB  # all the replies to one request, as they weigh once decoded
@@ -77,16 +77,19 @@ class Channel:
                 raise EOFError
             self._received += chunk
 
+    def check_holdings(self) -> None:
+        if thread_count(self.process.pid) > self._limits.threads:
+            raise CallStopped(Stopped("memory"))
+        if holds_more_than(self.process.scratch, self._scratch_files, self._scratch_bytes):
+            raise CallStopped(Stopped("output"))
+
     def _watch(self, *, sending: bool) -> None:
         """Enforces the limits that the kernel cannot."""
         clock = self.clock
         if not clock.is_due():
             return
         clock.sample(lambda: _is_ready(self.process, sending))
-        if clock.threads > self._limits.threads:
-            raise CallStopped(Stopped("memory"))
-        if holds_more_than(self.process.scratch, self._scratch_files, self._scratch_bytes):
-            raise CallStopped(Stopped("output"))
+        self.check_holdings()
         if clock.used > clock.seconds + _GRACE:
             raise CallStopped(Stopped("time"))
         if clock.used > clock.seconds and sys.platform != "win32":

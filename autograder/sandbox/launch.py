@@ -23,6 +23,7 @@ _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "MPLBACKEND": "Agg",
+    "JOBLIB_MULTIPROCESSING": "0",
     # Under a limit on address space OpenBLAS hangs with two threads, and an arena takes 64 MB.
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",

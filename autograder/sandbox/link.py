@@ -111,6 +111,7 @@ class Link:
                 raise RecursionError
             self.channel.send(request)
             yield
+            self.channel.check_holdings()  # now, or a later request would take the blame
         except CallStopped as stop:
             raise self.channel.end(stop.outcome) from None
         except (EOFError, ConnectionError):

@@ -1,7 +1,7 @@
 """A notebook that has run in a sandbox, and stays usable whatever its code does."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
@@ -13,11 +13,13 @@ from autograder.sandbox.launch import ForkServer, Process, Spawner
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.link import Call, Link, unwrap
 from autograder.sandbox.preload import modules_for
+from autograder.sandbox.usage import thread_count
 
 _FORKS = sys.platform == "linux"
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 _DEFAULT_LIMITS = Limits()
 _STOPS = 100  # statements that may hang or kill the process before a notebook is given up
+_SHORTEST_LIMIT = 0.2  # seconds; several ticks of the clock
 _PROBLEMS = 200  # kept for one notebook
 
 
@@ -76,7 +78,7 @@ class Session:
         link = self._ready()
         outcomes = link.call(name, calls, stand_ins)
         # What ran out of time or memory may have left threads or garbage to slow the next call.
-        if any(isinstance(o, Stopped) and o.cause in ("time", "memory") for o in outcomes):
+        if any(map(_ran_out, outcomes)):
             link.channel.close()
         return outcomes
 
@@ -93,44 +95,41 @@ class Session:
         With half of it gone, and in the rest of a cell that ran out of time, the limit is a tenth.
         With all of it gone, only definitions run: slow cells never cost the answers below them.
         """
-        limits = self._limits
+        seconds, budget = self._limits.seconds, self._limits.notebook_seconds
+        hurried = min(seconds, max(seconds / 10, _SHORTEST_LIMIT))
         self._link = self._connect()
         position, first, stops, spent = 0, 0, 0, 0.0
         while position < len(self._cells):
             number, source = self._cells[position]
-            is_hurried = first > 0 or spent > limits.notebook_seconds / 2
-            only_definitions = spent > limits.notebook_seconds
             failures = self._link.run_cell(
-                (number, source, first, self._skipped[number], only_definitions),
-                max(limits.seconds / 10, min(limits.seconds, 0.2))
-                if is_hurried
-                else limits.seconds,
+                (number, source, first, self._skipped[number], spent > budget),
+                hurried if first > 0 or spent > budget / 2 else seconds,
             )
             channel = self._link.channel
             spent += channel.clock.used
-            for index, line, outcome in failures[-_PROBLEMS:]:
-                if len(self._failed) < _PROBLEMS or channel.stopped:
+            for index, line, outcome in failures:
+                if len(self._failed) < _PROBLEMS:
                     self._failed.setdefault((number, index), CellProblem(number, line, outcome))
-            if not failures or not (channel.stopped or _ends_cell(failures[-1][2])):
+            if stops == _STOPS or spent > 2 * (budget + seconds):
+                self._is_given_up = True
+                channel.end(Stopped("time"))
+                return
+            if not (channel.stopped or (failures and _ran_out(failures[-1][2]))):
                 position, first = position + 1, 0
                 continue
             index, _, outcome = failures[-1]
-            assert isinstance(outcome, Stopped)
             self._skipped[number].append(index)
             stops += 1
-            if stops == _STOPS:
-                self._is_given_up = True
-                channel.end(outcome)
-                return
-            if channel.stopped or outcome.cause == "memory" or channel.clock.threads > 1:
+            has_threads = thread_count(channel.process.pid) > 1
+            if channel.stopped or has_threads or _ran_out(outcome, ["memory"]):
                 channel.close()
                 self._link, position, first = self._connect(), 0, 0
             else:
                 first = index + 1
 
 
-def _ends_cell(outcome: Raised | Stopped) -> bool:
-    return isinstance(outcome, Stopped) and outcome.cause in ("time", "memory")
+def _ran_out(outcome: Outcome, causes: Container[str] = ("time", "memory")) -> bool:
+    return isinstance(outcome, Stopped) and outcome.cause in causes
 
 
 class Sandbox:

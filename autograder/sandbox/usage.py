@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from time import monotonic
+from time import monotonic, thread_time
 
 TICK = 0.04  # seconds between two looks at a process
 _PATIENCE = 30  # however busy the machine, a budget ends after this many times its length
@@ -19,7 +19,6 @@ class Clock:
 
     def __init__(self, pid: int, seconds: float) -> None:
         self.seconds = seconds
-        self.threads = 1
         self._pid = pid
         self._started = self._sampled = monotonic()
         self._cpu: float | None = None
@@ -42,8 +41,9 @@ class Clock:
             self._used += elapsed
             return
         cpu = (int(status[11]) + int(status[12])) / os.sysconf("SC_CLK_TCK")
+        cpu += thread_time()  # what the process makes the grader do counts as well
         worked = TICK / 2 if self._cpu is None else cpu - self._cpu
-        self._cpu, self.threads = cpu, int(status[17])
+        self._cpu = cpu
         is_asleep = self._is_asleep() and not waits_for_us()
         self._used += max(worked, elapsed if is_asleep else 0)
         if now - self._started > _PATIENCE * max(self.seconds, 1):
@@ -59,6 +59,13 @@ class Clock:
 def _stat(process: Path) -> list[bytes]:
     """The fields of proc_pid_stat(5) from the third, the state, onwards."""
     return (process / "stat").read_bytes().rpartition(b")")[2].split()
+
+
+def thread_count(pid: int) -> int:
+    try:
+        return os.stat(f"/proc/{pid}/task").st_nlink - 2  # noqa: PTH116
+    except OSError:
+        return 1
 
 
 def holds_more_than(folder: Path, files: int, size: int) -> bool:

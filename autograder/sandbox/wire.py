@@ -11,6 +11,7 @@ from contextlib import suppress
 from math import inf
 from numbers import Number
 from struct import Struct
+from sys import maxsize
 from typing import Any
 
 # Bound now, because student code may replace the attributes of `numpy`.
@@ -26,6 +27,7 @@ TEXT_LENGTH = 4000  # of an error message or a traceback
 OUT_OF_MEMORY = 213  # the exit code of a process with no memory left to say so
 _ITEM_BYTES = 96
 _DEPTH = 20
+_KEYS = 1000  # keys that are chosen to collide make a dict quadratic
 _INT_BITS = 1023  # so that every integer can become a float
 _DTYPES = {dtype(code).str: dtype(code) for code in "?bBhHiIqQefdFD"}
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -42,7 +44,7 @@ class Encoder:
     def __init__(self, refer: Callable[[Any], list[Any]] | None = None) -> None:
         self._refer = refer
         self._chunks: list[bytes] = []
-        self._room = inf
+        self._room: float = maxsize
 
     def message(self, *fields: Any) -> bytes:
         """The bytes to send. Each field is JSON already, or a tree from this encoder."""
@@ -71,6 +73,7 @@ class Encoder:
             self._spend(16 * len(value))
             return value
         if isinstance(value, dict):
+            self._spend(0 if len(value) <= _KEYS else inf)
             return ["dict", *[self.tree(pair, depth) for pair in value.items()]]
         if value is ...:
             return ["ellipsis"]
@@ -98,9 +101,9 @@ class Encoder:
         return ["array", values.dtype.str, values.shape]
 
     def _spend(self, size: float) -> None:
-        if size > self._room:
-            raise _TooLarge
         self._room -= size
+        if self._room < 0:
+            raise _TooLarge
 
 
 def _plain_number(value: Any) -> int | float | complex | None:
@@ -165,7 +168,7 @@ class Decoder:
         if tag == "list" or tag == "tuple":
             items = [self.value(part, resolve, depth + 1) for part in parts]
             return items if tag == "list" else tuple(items)
-        if tag == "dict":
+        if tag == "dict" and len(parts) <= _KEYS:
             return dict(self.value(part, resolve, depth) for part in parts)
         if tag == "complex":
             return complex(*map(float, parts))

@@ -25,7 +25,9 @@ _SYSTEM = (
     "/sys/devices/system/cpu",
 )
 _READ = int(AccessFs.READ_FILE | AccessFs.READ_DIR)
-_DEVICE = int(AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+_READ_FILE = int(AccessFs.READ_FILE)
+_NULL = (os.devnull, int(AccessFs.READ_FILE | AccessFs.WRITE_FILE))
+_OWN_MAPS = ("/proc/self/maps", _READ_FILE)  # scikit-learn looks there for its BLAS
 _SCRATCH = _READ | int(
     AccessFs.WRITE_FILE
     | AccessFs.TRUNCATE
@@ -64,18 +66,17 @@ class FileRules:
         if clash := set(hidden) & set(libraries):
             raise ValueError(f"{clash.pop()} holds Python's libraries, so it cannot be hidden.")
         readable = _outermost({*libraries, *(others - set(hidden))}, hidden)
-        self._short = [*map(_reading, readable), (os.devnull, _DEVICE)]
+        self._short = [*map(_reading, readable), _NULL]
         holders = {parent for path in hidden for parent in path.parents}
         carved = [part for path in readable for part in _carve(path, set(hidden), holders)]
         # An import lists its folder. That shows the names, never the contents, of what is below.
         listings = [(str(folder), int(AccessFs.READ_DIR)) for folder in libraries]
-        self._long = self._ruleset(
-            [*map(_reading, carved), *listings, (os.devnull, _DEVICE), (str(root), _SCRATCH)]
-        )
+        narrowed = [("/proc", _READ_FILE), (str(root), _SCRATCH)]
+        self._long = self._ruleset([*map(_reading, carved), *listings, _NULL, *narrowed])
 
     def enter(self, scratch: Path) -> None:
         linux.prctl(linux.SET_NO_NEW_PRIVILEGES, 1)
-        short = self._ruleset([*self._short, (str(scratch), _SCRATCH)])
+        short = self._ruleset([*self._short, _OWN_MAPS, (str(scratch), _SCRATCH)])
         landlock.restrict_self(self._long, None)
         landlock.restrict_self(short, None)
 
@@ -90,7 +91,7 @@ class FileRules:
 
 
 def _reading(path: Path) -> Rule:
-    return str(path), _READ if path.is_dir() else int(AccessFs.READ_FILE)
+    return str(path), _READ if path.is_dir() else _READ_FILE
 
 
 def _outermost(paths: set[Path], hidden: list[Path]) -> list[Path]:

@@ -71,10 +71,13 @@ class Notebook(Inert):
     def __init__(self) -> None:
         main = sys.modules["__main__"] = ModuleType("__main__")
         self.user_ns = vars(main)
-        self.user_ns["__builtins__"] = builtins
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self._filename = ""
         vars(builtins).update(get_ipython=lambda: self, display=lambda *_, **__: None)
+        # A copy, so that a student who replaces a builtin does not replace it for us.
+        own_builtins = sys.modules["builtins"] = ModuleType("builtins")
+        vars(own_builtins).update(vars(builtins))
+        self.user_ns["__builtins__"] = own_builtins
 
     def parse(self, number: int, source: str) -> list[Statement]:
         self._filename = name = f"{CELL_PREFIX}{number}>"

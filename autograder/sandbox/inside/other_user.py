@@ -88,7 +88,7 @@ class OtherUser:
             f"{detour}/{os.path.relpath(path, folder)}" for folder, detour in self._detours.items()
         ]
         return any(
-            os.access(route, mode) for route in (path, *routes) for mode in (os.R_OK, os.X_OK)
+            os.access(route, mode) for route in (str(path), *routes) for mode in (os.R_OK, os.X_OK)
         )
 
 

@@ -51,15 +51,17 @@ class Supervisor:
         try:
             reply = self.stop or ["returned", action()]
         except BaseException as error:
-            reply = self.describe(error)
+            reply = self._describe(error)
         return self.stop or reply
 
-    def describe(self, error: BaseException) -> list[Any]:
+    def _describe(self, error: BaseException) -> list[Any]:
         if isinstance(error, MemoryError):
             clear_frames(error.__traceback__)  # their variables hold the memory
         where = self._format(walk_tb(error.__traceback__))
-        if isinstance(error, MemoryError | SystemExit):
-            return ["stopped", "memory" if isinstance(error, MemoryError) else "exit", where]
+        if isinstance(error, MemoryError):
+            self.stop = self.stop or ["stopped", "memory", where]
+        if isinstance(error, SystemExit):
+            return ["stopped", "exit", where]
         try:
             message = str(error)[: wire.TEXT_LENGTH].replace(self._scratch, "")
         except Exception:

@@ -11,9 +11,10 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from multiprocessing.context import BaseContext
 from os import _exit, getpid
 from pathlib import Path
-from threading import RLock
+from threading import Lock, RLock
 from typing import Any, NoReturn
 
 from numpy import ndarray
@@ -39,6 +40,8 @@ def prepare() -> None:
     # A regrade repeats, even where a student's generator is given no seed.
     vars(bit_generator)["randbits"] = random.Random(0).getrandbits
     seed_numpy(0)
+    # multiprocessing's ThreadPool wants a lock in /dev/shm, which is out of reach.
+    BaseContext.Lock = lambda _: Lock()  # type: ignore[assignment,method-assign,return-value]
 
 
 def serve(
@@ -175,18 +178,17 @@ class _Worker:
                 args = [request.value(tree, self._resolve) for tree in trees]
                 named = {k: request.value(tree, self._resolve) for k, tree in named_trees.items()}
                 action = None if function is _ABSENT else partial(_apply, function, args, named)
-                if self._reply(action, args) == "input":
-                    self._supervisor.stop = None
+                self._reply(action, args)
 
-    def _reply(self, action: Callable[[], Any] | None, args: list[Any]) -> Any:
+    def _reply(self, action: Callable[[], Any] | None, args: list[Any]) -> None:
         encoder = wire.Encoder()
         if action is None:
-            return self._line.send(encoder.message("undefined"))
+            self._line.send(encoder.message("undefined"))
+            return
         before = list(map(_fingerprint, args))
         reply = self._supervisor.attempt(lambda: encoder.bounded(action()))
         changed = [i for i, arg in enumerate(args) if _fingerprint(arg) != before[i]]
         self._send_outcome(encoder, reply, changed)
-        return reply[1] if reply[0] == "stopped" else None
 
     def _send_outcome(self, encoder: wire.Encoder, reply: list[Any], changed: list[int]) -> None:
         self._line.send(encoder.message(*reply, *([] if reply[0] == "stopped" else [changed])))
