@@ -16,12 +16,14 @@ from autograder.authoring.master import read_master
 from autograder.errors import UserError
 from autograder.text import LANGUAGES
 
+_HIDDEN = shutil.ignore_patterns(".*", "__pycache__")
+
 
 def build_template(master: Path, lang: str = "en") -> dict[str, bytes]:
     """The notebook and any files that the master hands out with it, by relative path."""
     notebook = read_master(master, lang)
     with tempfile.TemporaryDirectory() as scratch:
-        source = Path(shutil.copytree(master.parent, Path(scratch, "source")))
+        source = Path(shutil.copytree(master.parent, Path(scratch, "source"), ignore=_HIDDEN))
         (source / master.name).write_text(json.dumps(notebook), encoding="utf-8")
         # In a process of its own, as Otter changes directory and leaves temporary files behind.
         command = ["otter", "assign", "--no-run-tests", "--no-pdfs", f"source/{master.name}", "out"]
