@@ -49,7 +49,7 @@ class Students:
             student = entry.id if entry else attempt.student
             if student != sender["student"]:
                 self._db.run("UPDATE senders SET student = ? WHERE id = ?", student, sender["id"])
-                change = f"By the roster, work sent as {attempt.student} belongs to {student}."
+                change = "The roster gave this work its present student id."
                 self._history.add(assignment, change, sender=sender["id"])
 
 

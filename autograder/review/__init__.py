@@ -1,0 +1,5 @@
+"""The TA's web app: mark one question at a time across the class."""
+
+from autograder.review.app import create_app, serve
+
+__all__ = ["create_app", "serve"]

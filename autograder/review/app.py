@@ -1,0 +1,73 @@
+"""Putting the app together, and serving it."""
+
+import logging
+import secrets
+import socket
+import webbrowser
+from contextlib import suppress
+
+from flask import Flask, g, render_template, session
+from werkzeug.exceptions import HTTPException
+from werkzeug.serving import make_server
+
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.publish import theme
+from autograder.publish.plain import summary
+from autograder.review import context, marking, pages
+from autograder.review.guard import protect
+from autograder.review.presence import Presence
+
+
+def create_app(course: Course, token: str) -> Flask:
+    app = Flask(__name__)
+    protect(app, token)
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.filters |= theme.filters()
+    app.jinja_env.globals["shared"] = theme.shared_macros()
+    for helper in (context.handle, context.hidden, context.label, summary):
+        app.add_template_global(helper)
+    app.extensions["presence"] = Presence()
+    app.register_blueprint(pages.routes)
+    app.register_blueprint(marking.routes)
+
+    @app.before_request
+    def open_course() -> None:
+        # Each request has its own thread, and so needs its own connection.
+        g.course = Course.open(course.folder, create=False)
+
+    @app.teardown_request
+    def close_course(_: BaseException | None) -> None:
+        if "course" in g:
+            g.course.close()
+
+    @app.errorhandler(UserError)
+    def explain(error: UserError) -> tuple[str, int]:
+        return render_template("error.html", message=str(error)), 400
+
+    @app.errorhandler(HTTPException)
+    def refuse(error: HTTPException) -> tuple[str, int, dict[str, str]]:
+        if "browser" in session and error.code == 404:
+            return render_template("error.html", message=error.description), 404, {}
+        return f"{error.description}\n", error.code or 500, {"Content-Type": "text/plain"}
+
+    return app
+
+
+def serve(course: Course, port: int, open_browser: bool = False) -> None:
+    """Listen on loopback until Ctrl-C. Port 0 takes any free one."""
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except (OSError, OverflowError) as error:
+        raise UserError(f"Cannot listen on port {port}. Choose another with --port.") from error
+    token = secrets.token_hex(24)
+    logging.getLogger("werkzeug").setLevel(logging.WARNING)  # its request log would show the token
+    with listener, suppress(KeyboardInterrupt):
+        host, port = listener.getsockname()
+        app = create_app(course, token)
+        server = make_server(host, port, app, threaded=True, fd=listener.fileno())
+        address = f"http://{host}:{port}/?token={token}"
+        print(f"Mark at {address}\nPress Ctrl-C to stop.", flush=True)
+        if open_browser:
+            webbrowser.open(address)
+        server.serve_forever()

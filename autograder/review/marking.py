@@ -1,0 +1,232 @@
+"""The marking page, and saving from it."""
+
+import hashlib
+from dataclasses import dataclass, replace
+
+from flask import (
+    Blueprint,
+    current_app,
+    flash,
+    redirect,
+    render_template,
+    request,
+    session,
+    url_for,
+)
+from flask.typing import ResponseReturnValue
+from pydantic import TypeAdapter, ValidationError
+from werkzeug.exceptions import BadRequest, NotFound
+
+from autograder.course import Conflict, Mark, Override
+from autograder.errors import UserError
+from autograder.review import context
+from autograder.review.context import course
+from autograder.review.presence import Presence
+from autograder.review.queue import VIEWS, Answer, Queue
+
+routes = Blueprint("marking", __name__)
+_VERSIONS = TypeAdapter(dict[str, int])
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What the form holds, as typed, so that a refused save loses nothing."""
+
+    items: tuple[str, ...] | None = None
+    comment: str = ""
+    score: str = ""
+    reason: str = ""
+    group: bool = True
+
+    @classmethod
+    def of(cls, mark: Mark | None) -> "Draft":
+        if mark is None:
+            return cls()
+        draft = cls(mark.items, mark.comment)
+        if mark.override is None:
+            return draft
+        return replace(draft, score=f"{mark.override.score:.10g}", reason=mark.override.reason)
+
+    @classmethod
+    def posted(cls) -> "Draft":
+        form = request.form
+        items = tuple(dict.fromkeys(form.getlist("item")))
+        return cls(
+            items if items or "no_item" in form else None,
+            context.typed("comment"),
+            context.typed("score"),
+            context.typed("reason"),
+            "group" in form,
+        )
+
+    def mark(self) -> Mark:
+        if self.reason and not self.score:
+            raise UserError("Give the override a score, or remove its reason.")
+        try:
+            override = Override(float(self.score), self.reason) if self.score else None
+        except ValueError:
+            raise UserError("Give the score as a number, such as 7.5.") from None
+        return Mark(self.items, self.comment, override)
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What the page showed, which a save must find unchanged."""
+
+    answer: str  # its digest
+    versions: dict[str, int]  # by handle, for the student and any twins
+
+
+@routes.get("/<assignment>/question/<question>")
+def start(assignment: str, question: str) -> ResponseReturnValue:
+    queue = _queue(assignment, question)
+    if not queue.shown:
+        raise NotFound("Nobody has a graded answer to this question yet.")
+    first = queue.next_waiting(None, _others(assignment, question)) or queue.shown[0]
+    return redirect(_address(assignment, queue, first))
+
+
+@routes.get("/<assignment>/question/<question>/<handle>")
+def show(assignment: str, question: str, handle: str) -> ResponseReturnValue:
+    return _page(assignment, question, handle)
+
+
+@routes.post("/<assignment>/question/<question>/<handle>")
+def save(assignment: str, question: str, handle: str) -> ResponseReturnValue:
+    queue = _queue(assignment, question)
+    current = _find(queue, handle)
+    draft, clearing = Draft.posted(), "clear" in request.form
+    try:
+        seen = Seen(request.form["answer"], _VERSIONS.validate_json(request.form["versions"]))
+    except ValidationError:
+        raise BadRequest from None
+    try:
+        mark = Mark() if clearing else draft.mark()
+        if mark.blank and not clearing and (current.waiting or current.grade.mark):
+            raise UserError("Nothing to save: tick the rubric (0 for no item), or give a score.")
+        if mark != current.said or current.grade.outdated_mark:
+            _store(assignment, queue, current, mark, seen, group=draft.group)
+    except Conflict as conflict:
+        notice = f"Not saved. {conflict} What you entered is below: save again to use it."
+        return _page(assignment, question, handle, draft, notice=notice), 409
+    except UserError as error:
+        return _page(assignment, question, handle, draft, seen, str(error)), 400
+    if "keep_comment" in request.form and mark.comment:
+        course().marks.keep_comment(assignment, question, mark.comment)
+    return redirect(_onward(assignment, queue, current, stay=clearing), 303)
+
+
+def _store(
+    assignment: str, queue: Queue, current: Answer, mark: Mark, seen: Seen, *, group: bool
+) -> None:
+    answer = current.grade.result.answer
+    if seen.answer != _digest(answer):
+        raise Conflict("The answer changed after you opened it. Read it again.")
+    own = context.handle(current.student.id)
+    versions = {current.student.id: seen.versions.get(own, -1)}
+    if group:
+        students = {context.handle(each.student.id): each.student.id for each in queue.answers}
+        versions |= {students[h]: version for h, version in seen.versions.items() if h in students}
+    signed = replace(mark, answer=answer, author=session["ta"])
+    course().marks.save(assignment, current.grade.outline.id, signed, versions)
+    others = f" and {len(versions) - 1} more" if len(versions) > 1 else ""
+    flash(f"{'Cleared' if mark.blank else 'Saved'}: {context.label(current.student)}{others}.")
+
+
+def _onward(assignment: str, before: Queue, saved: Answer, *, stay: bool) -> str:
+    """Where a save leads: the next unmarked answer or, when browsing, simply the next."""
+    question = saved.grade.outline.id
+    if stay:
+        return _address(assignment, before, saved)
+    if not saved.waiting or before.view != "person":
+        return _address(assignment, before, next(iter(before.around(saved)), saved))
+    queue = _queue(assignment, question)
+    current = _find(queue, context.handle(saved.student.id))
+    following = queue.next_waiting(current, _others(assignment, question))
+    if following or current.waiting:
+        return _address(assignment, queue, following or current)
+    flash(f"Every answer to {question} is marked.")
+    return url_for("pages.questions", assignment=assignment)
+
+
+def _page(
+    assignment: str,
+    question: str,
+    handle: str,
+    draft: Draft | None = None,
+    seen: Seen | None = None,
+    notice: str = "",
+) -> str:
+    # Read before the marks, so that a save in between shows up as a conflict later.
+    versions = course().marks.versions(assignment, question)
+    queue = _queue(assignment, question)
+    current = _find(queue, handle)
+    student = current.student
+    whole = course().gradebook.grade(assignment, student.id)
+    grade = whole.questions.get(question, current.grade)
+    twins = queue.twins(current)
+    covered = [each.student.id for each in (current, *twins)]
+    seen = seen or Seen(
+        _digest(grade.result.answer), {context.handle(s): versions.get(s, 0) for s in covered}
+    )
+    around = queue.around(current) or [current]
+    _presence().arrive(session["browser"], session["ta"], (assignment, question), student.id)
+    return render_template(
+        "mark.html",
+        assignment=assignment,
+        student=student,
+        grade=grade,
+        proofs=[q for name, q in whole.questions.items() if q.result.proof and name != question],
+        queue=queue,
+        views=VIEWS,
+        position=queue.shown.index(current) + 1 if current in queue.shown else None,
+        following=_address(assignment, queue, around[0]),
+        preceding=_address(assignment, queue, around[-1]),
+        twins=twins,
+        draft=draft or Draft.of(grade.mark or grade.outdated_mark),
+        seen=seen,
+        notice=notice,
+        colleague=_others(assignment, question).get(student.id),
+        comments=course().marks.comments(assignment, question),
+        changes=[c for c in course().history.of(assignment, student.id) if c.question == question],
+    )
+
+
+def _queue(assignment: str, question: str) -> Queue:
+    answers = [
+        Answer(grade.student, grade.questions[question])
+        for grade in course().gradebook.grades(assignment, feedback=False, question=question)
+        if question in grade.questions
+    ]
+    answers.sort(key=lambda answer: context.order(answer.student))
+    return Queue(answers, request.args.get("view"))
+
+
+def _find(queue: Queue, handle: str) -> Answer:
+    for answer in queue.answers:
+        if context.handle(answer.student.id) == handle:
+            return answer
+    raise NotFound("This answer is not there now. The student may have a new attempt to be graded.")
+
+
+def _address(assignment: str, queue: Queue, answer: Answer) -> str:
+    return url_for(
+        "marking.show",
+        assignment=assignment,
+        question=answer.grade.outline.id,
+        handle=context.handle(answer.student.id),
+        view=queue.view,
+    )
+
+
+def _digest(answer: str) -> str:
+    return hashlib.sha256(answer.encode()).hexdigest()
+
+
+def _presence() -> Presence:
+    presence: Presence = current_app.extensions["presence"]
+    return presence
+
+
+def _others(assignment: str, question: str) -> dict[str, str]:
+    return _presence().others(session["browser"], (assignment, question))

@@ -1,0 +1,156 @@
+"""The pages around marking: progress, students, rubrics and history."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from flask import Blueprint, flash, redirect, render_template, request, send_file, session, url_for
+from flask.typing import ResponseReturnValue
+
+from autograder.errors import UserError
+from autograder.publish.theme import STYLESHEET
+from autograder.results import QuestionOutline
+from autograder.review import context
+from autograder.review.context import course
+from autograder.review.queue import needs_a_person
+
+routes = Blueprint("pages", __name__)
+_ROWS_A_PAGE = 200
+
+
+@dataclass
+class Progress:
+    question: QuestionOutline
+    for_a_person: int = 0
+    waiting: int = 0
+    outdated: int = 0
+    scored: int = 0
+    total: float = 0
+
+
+@routes.get("/")
+def home() -> ResponseReturnValue:
+    assignments = course().assignments.names()
+    if len(assignments) == 1:
+        return redirect(url_for(".questions", assignment=assignments[0]))
+    return render_template("home.html", outlines=[*map(course().assignments.outline, assignments)])
+
+
+@routes.get("/<assignment>/questions")
+def questions(assignment: str) -> str:
+    outline = course().assignments.outline(assignment)
+    progress = {question.id: Progress(question) for question in outline.questions}
+    troubled, statuses = [], Counter[str]()
+    for grade in course().gradebook.grades(assignment, feedback=False):
+        statuses[grade.status] += 1
+        if grade.status not in ("graded", "missing") or grade.lateness.unknown:
+            troubled.append(grade)
+        for name, answer in grade.questions.items():
+            row = progress[name]
+            row.for_a_person += needs_a_person(answer)
+            row.waiting += answer.score is None
+            row.outdated += answer.outdated_mark is not None
+            row.scored += answer.score is not None
+            row.total += answer.score or 0
+    return render_template(
+        "questions.html",
+        assignment=assignment,
+        title=outline.title,
+        progress=progress.values(),
+        statuses=statuses,
+        troubled=troubled,
+    )
+
+
+@routes.get("/<assignment>/students")
+def students(assignment: str) -> str:
+    everyone = sorted(course().gradebook.students(assignment), key=context.order)
+    page = _page_number()
+    shown = everyone[(page - 1) * _ROWS_A_PAGE :][:_ROWS_A_PAGE]
+    grades = course().gradebook.grades(assignment, feedback=False, only={s.id for s in shown})
+    return render_template(
+        "students.html",
+        assignment=assignment,
+        grades=sorted(grades, key=lambda grade: context.order(grade.student)),
+        page=page,
+        more=len(everyone) > page * _ROWS_A_PAGE,
+    )
+
+
+@routes.get("/<assignment>/student/<handle>")
+def student(assignment: str, handle: str) -> str:
+    who = context.find(assignment, handle).id
+    return render_template(
+        "student.html",
+        assignment=assignment,
+        grade=course().gradebook.grade(assignment, who),
+        attempts=course().attempts.of(assignment, who),
+        counting=course().attempts.counting(assignment, who),
+        changes=course().history.of(assignment, who),
+    )
+
+
+@routes.post("/<assignment>/student/<handle>")
+def choose_attempt(assignment: str, handle: str) -> ResponseReturnValue:
+    who = context.find(assignment, handle).id
+    attempt = request.form.get("attempt", 0, type=int)
+    course().attempts.choose(assignment, who, attempt, session["ta"])
+    flash(f"Attempt {attempt} now counts. If it has no score yet, run kernelgrade grade again.")
+    return redirect(url_for(".student", assignment=assignment, handle=handle), 303)
+
+
+@routes.get("/<assignment>/rubric/<question>")
+def rubric(assignment: str, question: str) -> str:
+    return render_template(
+        "rubric.html",
+        assignment=assignment,
+        question=course().assignments.question(assignment, question),
+        comments=course().marks.comments(assignment, question),
+    )
+
+
+@routes.post("/<assignment>/rubric/<question>")
+def edit_rubric(assignment: str, question: str) -> ResponseReturnValue:
+    form, marks = request.form, course().marks
+    comment = context.typed("comment")
+    if "drop" in form:
+        marks.drop_comment(assignment, question, comment)
+    elif "comment" in form:
+        marks.keep_comment(assignment, question, comment)
+    else:
+        points, was = form.get("points", type=float), form.get("was", type=float)
+        if points is None or was is None:
+            raise UserError("Give the points as a number, such as 2.5.")
+        marks.set_points(assignment, question, form["item"], points, was=was, author=session["ta"])
+        flash(f"Everyone who has {form['item']} now gets {points:g} for it.")
+    return redirect(url_for(".rubric", assignment=assignment, question=question), 303)
+
+
+@routes.get("/<assignment>/history")
+def history(assignment: str) -> str:
+    page = _page_number()
+    changes = course().history.page(assignment, _ROWS_A_PAGE + 1, (page - 1) * _ROWS_A_PAGE)
+    return render_template(
+        "history.html",
+        assignment=assignment,
+        students={student.id: student for student in course().gradebook.students(assignment)},
+        changes=changes[:_ROWS_A_PAGE],
+        page=page,
+        more=len(changes) > _ROWS_A_PAGE,
+    )
+
+
+@routes.post("/preferences")
+def preferences() -> ResponseReturnValue:
+    session["ta"] = context.typed("ta")[:60] or session["ta"]
+    session["hide_names"] = "hide_names" in request.form
+    back = request.referrer or ""
+    return redirect(back if back.startswith(request.host_url) else url_for(".home"), 303)
+
+
+@routes.get("/shared.css")
+def shared_style() -> ResponseReturnValue:
+    return send_file(STYLESHEET)
+
+
+def _page_number() -> int:
+    return min(max(request.args.get("page", 1, type=int), 1), 1_000_000)

@@ -1,0 +1,75 @@
+"""One question across the class: who has answered, what is left, and who is next."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+
+from autograder.course import Mark, QuestionGrade, Student
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    student: Student
+    grade: QuestionGrade
+
+    @property
+    def waiting(self) -> bool:
+        return self.grade.score is None
+
+    @property
+    def said(self) -> Mark:
+        """The mark that stands, whoever gave it. Blank where there is none."""
+        mark = self.grade.mark
+        return Mark(mark.items, mark.comment, mark.override) if mark else Mark()
+
+    @property
+    def likeness(self) -> object:
+        """Equal for answers that one mark may cover: the same text, verdict and present mark."""
+        result = self.grade.result
+        return result.answer.strip(), result.status, result.score, self.said
+
+
+def needs_a_person(grade: QuestionGrade) -> bool:
+    """True before and after marking, so that a queue keeps its length as a TA works."""
+    return grade.result.score is None or bool(grade.mark or grade.outdated_mark)
+
+
+VIEWS: dict[str, tuple[str, Callable[[QuestionGrade], bool]]] = {
+    "person": ("For a person", needs_a_person),
+    "lost": ("Short of full marks", lambda grade: grade.result.score != grade.outline.points),
+    "all": ("Everyone", lambda _: True),
+}
+
+
+class Queue:
+    def __init__(self, answers: Iterable[Answer], view: str | None) -> None:
+        """Without a `view`, take the narrowest that has anything in it."""
+        self.answers = list(answers)
+        self.sizes = {
+            name: sum(admits(answer.grade) for answer in self.answers)
+            for name, (_, admits) in VIEWS.items()
+        }
+        filled = [name for name, size in self.sizes.items() if size]
+        self.view = view if view in filled else next(iter(filled), "all")
+        self._admits = VIEWS[self.view][1]
+        self.shown = [answer for answer in self.answers if self._admits(answer.grade)]
+        self.waiting = sum(answer.waiting for answer in self.shown)
+
+    def around(self, current: Answer | None) -> list[Answer]:
+        """The other shown answers, from the one after `current` round to the one before it."""
+        place = self.answers.index(current) if current else -1
+        circle = self.answers[place + 1 :] + self.answers[: max(place, 0)]
+        return [answer for answer in circle if self._admits(answer.grade)]
+
+    def next_waiting(self, current: Answer | None, taken: Collection[str]) -> Answer | None:
+        """The next unmarked answer, if possible one that no student in `taken` shares."""
+        waiting = [answer for answer in self.around(current) if answer.waiting]
+        busy = {answer.likeness for answer in waiting if answer.student.id in taken}
+        free = (answer for answer in waiting if answer.likeness not in busy)
+        return next(free, waiting[0] if waiting else None)
+
+    def twins(self, current: Answer) -> list[Answer]:
+        """The others whom a mark for `current` may cover."""
+        if current.grade.result.status == "grader_error":
+            return []  # the grader may have failed before it found the answer
+        likeness = current.likeness
+        return [each for each in self.answers if each is not current and each.likeness == likeness]

@@ -1,0 +1,229 @@
+import html
+import re
+import socket
+from dataclasses import replace
+
+import pytest
+
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.review import create_app, serve
+from tests.course.sample import attempt, grade, mark
+
+TOKEN = "the-token"
+OWN = {"Origin": "http://localhost"}
+ESSAY = "/hw/question/essay"
+
+
+@pytest.fixture
+def course(tmp_path):
+    with Course.open(tmp_path / "course") as course:
+        essays = {"s1": "Copied.", "s2": "Its *own* words.", "s3": "Copied.", "s4": "The last."}
+        grade(course, *(attempt(s, essay=e, name=f"Name-{s}") for s, e in essays.items()))
+        yield course
+
+
+@pytest.fixture
+def app(course):
+    return create_app(course, TOKEN)
+
+
+class Ta:
+    """A browser that holds one page, and posts the hidden fields that the page gave it."""
+
+    def __init__(self, app, name="ta-1"):
+        self.client = app.test_client()
+        self.client.get(f"/?token={TOKEN}")
+        self.post("/preferences", ta=name)
+
+    def open(self, address):
+        self.page = self.client.get(address, follow_redirects=True)
+        return self
+
+    def follow(self, caption):
+        link = re.search(rf'href="([^"]*)"[^>]*>{re.escape(caption)}', self.page.text)
+        return self.open(html.unescape(link[1]))
+
+    def post(self, address, **fields):
+        self.page = self.client.post(address, data=fields, headers=OWN, follow_redirects=True)
+        return self
+
+    def save(self, **fields):
+        found = re.findall(r"""type="hidden" name="(\w+)" value=(["'])(.*?)\2>""", self.page.text)
+        return self.post(self.page.request.url, **{n: v for n, _, v in found} | fields)
+
+    @property
+    def text(self):
+        return html.unescape(self.page.text)
+
+
+def scores(course, question="essay"):
+    return [each.questions[question].score for each in course.gradebook.grades("hw")]
+
+
+def test_the_token_is_traded_for_a_cookie(app):
+    client = app.test_client()
+    for address in ("/hw/questions", "/hw/questions?token=wrong", "/?token=é", "/nowhere"):
+        assert client.get(address).status_code == 403
+    admitted = client.get(f"/hw/questions?token={TOKEN}")
+    assert TOKEN not in admitted.location + admitted.headers["Set-Cookie"]
+    assert "HttpOnly" in admitted.headers["Set-Cookie"]
+    page = client.get(admitted.location)
+    assert page.status_code == 200
+    assert "default-src 'none'" in page.headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {},
+        {"Origin": "null"},
+        {"Origin": "http://localhost:9"},
+        {**OWN, "Sec-Fetch-Site": "same-site"},
+    ],
+)
+def test_a_post_from_another_site_is_refused(app, course, headers):
+    sent = Ta(app).client.post("/hw/rubric/essay", data={"comment": "Hello."}, headers=headers)
+    assert (sent.status_code, course.marks.comments("hw", "essay")) == (403, [])
+
+
+def test_another_host_name_is_refused_even_with_the_token(app):
+    sent = app.test_client().get(f"/?token={TOKEN}", headers={"Host": "other.example"})
+    assert sent.status_code == 400
+    assert "Set-Cookie" not in sent.headers
+
+
+def test_a_port_in_use_is_named(course):
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(UserError, match="--port"):
+        serve(course, taken.getsockname()[1])
+
+
+def test_saving_walks_the_class_and_one_mark_covers_identical_answers(app, course):
+    ta = Ta(app).open(ESSAY)
+    assert "Also for 1 other with" in ta.text
+    ta.save(item=["idea", "rigour"], group="on")
+    assert "<em>own</em>" in ta.text
+    assert "2 left to mark" in ta.text
+    ta.save(no_item="on", comment="Why?\r\nSay more.", keep_comment="on")
+    assert 'data-comment="Why?\nSay more."' in ta.text
+    ta.save(item="rigour")
+    assert "Every answer to essay is marked." in ta.text
+    assert scores(course) == [5, 0, 5, 2]
+
+
+def test_a_group_leaves_out_whoever_was_marked_differently(app, course):
+    ta = Ta(app).open(ESSAY).save(item="idea")
+    assert scores(course) == [3, None, None, None]
+    ta.follow("Next").save(item="rigour", group="on")
+    assert scores(course) == [3, None, 2, None]
+
+
+def test_an_empty_form_is_not_a_zero(app, course):
+    assert "Nothing to save" in Ta(app).open(ESSAY).save().text
+    assert scores(course) == [None] * 4
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ({"score": "7"}, "Give a reason"),
+        ({"score": "11", "reason": "Why not."}, "from 0 to 10"),
+        ({"score": "7,5", "reason": "Why not."}, "as a number"),
+        ({"reason": "Why not."}, "a score"),
+    ],
+)
+def test_a_refused_override_keeps_what_was_typed(app, course, fields, said):
+    ta = Ta(app).open("/hw/question/code").save(comment="A long comment.", **fields)
+    assert said in ta.text
+    assert ">A long comment.</textarea>" in ta.text
+    assert scores(course, "code") == [10] * 4
+
+
+def test_an_override_can_be_given_and_cleared(app, course):
+    ta = Ta(app).open("/hw/question/code").save(score="7.5", reason="Hard-coded.")
+    assert scores(course, "code") == [7.5, 10, 10, 10]
+    ta.follow("Previous").save(clear="")
+    assert scores(course, "code") == [10] * 4
+    assert "Override: 7.5, because “Hard-coded.”" in ta.text
+
+
+def test_two_tas_are_sent_apart_and_get_a_notice_if_they_meet(app, course):
+    first, second = Ta(app).open(ESSAY), Ta(app, "ta-2").open(ESSAY)
+    assert "Name-s2" in second.text
+    assert "ta-1 has this answer open too" in second.follow("Previous").text
+    first.save(item="idea")
+    second.save(item="rigour", comment="Mine.")
+    assert second.page.status_code == 409
+    assert "ta-1 saved a mark" in second.text
+    assert ">Mine.</textarea>" in second.text
+    assert scores(course)[0] == 3
+    second.save(item="rigour")
+    assert scores(course)[0] == 2
+
+
+def test_an_answer_that_changes_under_a_mark_or_an_open_page(app, course):
+    mark(course, "s1", items=("idea",))
+    ta = Ta(app).open(ESSAY).follow("Previous")
+    grade(course, attempt("s1", essay="Rewritten."))
+    assert "The answer changed after you opened it" in ta.save(item="rigour").text
+    assert "Rewritten." in ta.text
+    assert "The answer when it was marked" in ta.text
+    assert scores(course)[0] is None
+
+
+def test_rubric_points_and_comments_are_edited(app, course):
+    mark(course, "s1", items=("idea",))
+    ta = Ta(app).post("/hw/rubric/essay", item="idea", was="3.0", points="2.5")
+    assert scores(course)[0] == 2.5
+    assert "add up to 4.5" in ta.text
+    assert "idea: 3 → 2.5 points" in ta.open("/hw/history").text
+    ta.post("/hw/rubric/essay", comment="One.").post("/hw/rubric/essay", comment="Two.")
+    ta.post("/hw/rubric/essay", comment="One.", drop="")
+    assert course.marks.comments("hw", "essay") == ["Two."]
+
+
+def test_an_earlier_attempt_is_chosen(app, course):
+    grade(course, attempt("s1", 2))
+    ta = Ta(app).open("/hw/students").follow("Name-s1")
+    ta.save(attempt=re.search(r'name="attempt" value="(\d+)"', ta.text)[1])
+    assert scores(course, "code")[0] == 10
+
+
+def every_page(ta):
+    seen, waiting = {}, ["/"]
+    while waiting:
+        address = waiting.pop()
+        if address not in seen:
+            page = seen[address] = ta.open(address).page
+            assert page.status_code == 200, address
+            waiting += map(html.unescape, re.findall(r'<a [^>]*href="(/[^"]*)"', page.text))
+    return [page.text for page in seen.values()]
+
+
+def test_hidden_names_are_on_no_page_and_in_no_address(app, course):
+    unreadable = replace(attempt("Name-s5"), status="unreadable", notebook=None)
+    grade(course, unreadable, attempt("Name-s6"))
+    ta = Ta(app).post("/preferences", hide_names="on")
+    pages = every_page(ta)
+    assert len(pages) > 20
+    assert not any("Name-" in page for page in pages)
+
+
+def test_what_people_type_stays_text_on_every_page(app, course):
+    tag = "\"'><script>alert(1)</script>"
+    essay = f"{tag} $\\text{{{tag}}}$ [a](javascript:alert(1))"
+    grade(course, attempt(f"a/{tag}", essay=essay, name=tag))
+    mark(course, f"a/{tag}", items=(), comment=tag)
+    course.marks.keep_comment("hw", "essay", tag)
+    pages = every_page(Ta(app, tag))
+    assert not any("<script>" in page or 'href="javascript' in page for page in pages)
+    assert all("&lt;script&gt;" in page for page in pages)
+
+
+@pytest.mark.parametrize(
+    "address", ["/hw9/questions", "/hw/question/none", f"{ESSAY}/abc", "/hw/student/abc"]
+)
+def test_a_wrong_address_gets_a_page_that_says_so(app, address):
+    page = Ta(app).open(address).page
+    assert page.status_code in (400, 404)
+    assert 'role="alert"' in page.text
