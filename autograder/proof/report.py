@@ -9,7 +9,7 @@ from .wording import Message, templates
 LineVerdict = Literal["valid", "invalid", "unconfirmed", "blocked"]
 Verdict = Literal["proved", "invalid", "unconfirmed", "empty"]
 
-_MARKS = {"valid": "✓", "invalid": "✗", "unconfirmed": "?", "blocked": "·"}
+_MARKS = {"valid": "✓", "invalid": "✗", "unconfirmed": "?"}
 _COLOURS = {"valid": "#2e8b45", "invalid": "#d6383f", "unconfirmed": "#b57a00", "blocked": "gray"}
 
 
@@ -34,10 +34,15 @@ class Report:
     progress: float
     lang: str = "en"
 
+    def _mark(self, line: Line) -> str:
+        if line.verdict == "blocked":
+            return _MARKS["unconfirmed" if self.verdict == "unconfirmed" else "invalid"]
+        return _MARKS[line.verdict]
+
     def __repr__(self) -> str:
         rows = []
         for line in self.lines:
-            rows.append(f"{_MARKS[line.verdict]} {line.source}")
+            rows.append(f"{self._mark(line)} {line.source}")
             if line.message:
                 rows.append(f"    {line.message.render(self.lang)}")
         return "\n".join([*rows, self.summary.render(self.lang)])
@@ -45,7 +50,7 @@ class Report:
     def _repr_html_(self) -> str:
         rows = []
         for line in self.lines:
-            mark = f'<b style="color:{_COLOURS[line.verdict]}">{_MARKS[line.verdict]}</b>'
+            mark = f'<b style="color:{_COLOURS[line.verdict]}">{self._mark(line)}</b>'
             rows.append(f"<div>{mark} <code>{escape(line.source)}</code></div>")
             if line.message:
                 rows.append(f'<div style="margin-left:2em">{_html(line.message, self.lang)}</div>')

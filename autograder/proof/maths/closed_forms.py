@@ -98,11 +98,20 @@ def _series(term: Expr, scope: Scope) -> Expr | None:
     for part, coefficient in terms(term, m).items():
         known = exponential_series(part, scope)
         if known is None and part.free_symbols == {m} and low.is_Integer:
-            known = _plain_number(sp.summation(part, (m, low, sp.oo)))
+            known = _constant_series(part, scope)
         if known is None:
             return None
         total += coefficient * known
     return total if defined(total, scope[:-1]) else normal(total)
+
+
+def _constant_series(term: Expr, scope: Scope) -> Expr | None:
+    """A series of plain numbers. SymPy gives values to some that diverge, so that is ruled out."""
+    m, low, _ = scope[-1]
+    series = sp.Sum(term, (m, low, sp.oo))
+    rate = _growth_rate(term, scope)
+    convergent = series.is_convergent() if rate in (None, 1) else rate < 1
+    return _plain_number(series.doit()) if convergent else None
 
 
 def _plain_number(result: Expr | None) -> Expr | None:

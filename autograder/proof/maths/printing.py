@@ -42,18 +42,17 @@ def _respelt(expr: Expr) -> Expr:
 def with_names(reason: Message, names: tuple[str, ...]) -> Message:
     """Give indices the names that the student chose, as far as they are known."""
     wording = reason.render("en")
-    chosen = {placeholder(i): name for i, name in enumerate(names) if placeholder(i) in wording}
+    present = [depth for depth in range(_DEEPEST) if placeholder(depth) in wording]
+    chosen = {depth: names[depth] for depth in present if depth < len(names)}
     spare = (name + "'" * primes for primes in count() for name in _SPARE_NAMES)
     unused = (name for name in chain(reversed(names), spare) if name not in chosen.values())
-
-    def rename(character: str) -> str:
-        if character not in chosen and placeholder(0) <= character < placeholder(_DEEPEST):
-            chosen[character] = next(unused)
-        return chosen.get(character, character)
+    for depth in reversed(present):  # Innermost first.
+        chosen[depth] = chosen.get(depth) or next(unused)
+    table = {ord(placeholder(depth)): name for depth, name in chosen.items()}
 
     def renamed(content: Message) -> Message:
         values = {
-            key: "".join(map(rename, value)) if isinstance(value, str) else renamed(value)
+            key: value.translate(table) if isinstance(value, str) else renamed(value)
             for key, value in content.values.items()
         }
         return Message(content.key, values)

@@ -76,9 +76,9 @@ def _prove(expr: Expr, wanted: Property, scope: Scope) -> bool:
     expr = _without_opaque_parts(expr, scope)
     if getattr(expr, f"is_{wanted}"):
         return True
-    if (expr.is_Mul or expr.is_Add) and (expr.is_Mul or wanted != "nonzero"):
-        if all(_prove(arg, wanted, scope) for arg in expr.args):
-            return True
+    inherits = expr.is_Mul or (expr.is_Add and wanted != "nonzero")
+    if inherits and all(_prove(arg, wanted, scope) for arg in expr.args):
+        return True
     if expr.is_Pow and wanted != "integer" and _prove(expr.base, wanted, scope):
         return True
     return any(all(_evident(case, wanted) for case in cases) for cases in _case_splits(expr, scope))

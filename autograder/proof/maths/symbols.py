@@ -98,9 +98,15 @@ def _limit_arguments(*args: Expr) -> None:
 
 
 def _limit_digits(expr: Expr, exponent: float) -> None:
-    for number in expr.atoms(sp.Rational):
-        if math.log10(max(abs(number.p), number.q)) * exponent > MAX_DIGITS:
-            raise TooLarge("number_too_large", limit=MAX_DIGITS)
+    if _digits(expr) * exponent > MAX_DIGITS:
+        raise TooLarge("number_too_large", limit=MAX_DIGITS)
+
+
+def _digits(expr: Expr) -> float:
+    """The length of the longest number in `expr`."""
+    if expr.is_Rational:
+        return math.log10(max(abs(expr.p), expr.q))
+    return max(map(_digits, expr.args), default=0.0)
 
 
 def _length(expr: Expr) -> float:

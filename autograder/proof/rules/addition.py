@@ -55,9 +55,10 @@ def _adds_up(expr: Expr, scope: Scope, premises: Premises) -> bool:
     weight, core = expr.as_independent(K, as_Add=False)
     if core.func is FiniteSum:
         return premises.is_weight(weight, scope) and every_term(core, scope, premises)
-    if core.is_Add and premises.is_weight(weight, scope):
-        if all(_adds_up(part, scope, premises) for part in core.args):
-            return True
+    parts = sp.Add.make_args(core)
+    separable = len(parts) > 1 and premises.is_weight(weight, scope)
+    if separable and all(_adds_up(part, scope, premises) for part in parts):
+        return True
     return _rearranged(expr, scope, premises)
 
 
