@@ -1,5 +1,6 @@
-"""The geometry of the charts, which the templates draw as inline SVG."""
+"""The geometry of the charts, which the templates draw."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,6 +65,15 @@ def curves(plot: Plot) -> Curves:
 
     clipped = any(not y.low <= value <= y.high for value in plot.theirs)
     return Curves(x, y, line(plot.theirs), line(plot.right), placed(data_x, data_y), clipped)
+
+
+def histogram(scores: Sequence[float], maximum: float) -> list[tuple[float, float, int]]:
+    """(low, high, count) for about ten bands of a round width. Only the last includes its high."""
+    top = max([maximum, *scores]) or 1
+    bounds = MaxNLocator(14, steps=[1, 2, 5, 10]).tick_values(0, top)
+    edges = [edge for edge in np.round(bounds, 6).tolist() if 0 <= edge < top] + [top]
+    counts, _ = np.histogram(scores, edges)
+    return list(zip(edges, edges[1:], counts.tolist(), strict=False))
 
 
 def _extent(values: list[float]) -> tuple[float, float]:

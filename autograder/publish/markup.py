@@ -14,7 +14,8 @@ from autograder.publish.plain import ENGLISH
 from autograder.text import Catalogue, Text
 
 _LONGEST_RENDERED = 20_000  # characters; some Markdown takes quadratic time
-_IN_PARAGRAPH = r"(?:\\.|[^\\\n]|\n(?![ \t]*\n)){1,3000}?"
+_INLINE = r"(?:\\[^()]|[^\\$\n]|\n(?![ \t]*\n))++"  # a formula stays within its paragraph
+_PRICES = r"\d[^$\n]*\s\$\d"  # from $5 to $10
 _CODE_OR_MATHS = re.compile(
     rf"""
       ^[ ]*(?P<fence>`{{3,}}+|~{{3,}}+)[^`\n]*\n .*? (?:^[ ]*(?P=fence)|\Z)
@@ -22,8 +23,8 @@ _CODE_OR_MATHS = re.compile(
     | \$\$(?P<dollars>.{{1,3000}}?)\$\$
     | \\\[(?P<brackets>.{{1,3000}}?)\\\]
     | (?P<environment>\\begin\{{(?P<name>[a-z]+\*?)\}} .{{1,3000}}? \\end\{{(?P=name)\}})
-    | \\\((?P<parentheses>{_IN_PARAGRAPH})\\\)
-    | \$(?P<dollar>{_IN_PARAGRAPH})\$(?!\d)
+    | \\\((?P<parentheses>{_INLINE})\\\)
+    | \$(?!{_PRICES})(?P<dollar>{_INLINE})\$
     | \\.
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
