@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from autograder.authoring import Formula
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating]
 
 LINEAR = Formula("lambda x, z: float(x @ z)")
 CUBIC = Formula("lambda x, z: float(1 + x @ z) ** 3")

@@ -189,7 +189,7 @@ def features_of_the_norm(x: Array, order: int) -> Array:
 
     They give ‖x‖ᵐ‖z‖ᵐ, which is ⟨x, z⟩ᵐ only when the two point the same way.
     """
-    return _entrywise(np.linalg.norm(x, keepdims=True), order, np.ones(1))
+    return _entrywise(np.linalg.norm(x, axis=0, keepdims=True), order, np.ones(1))
 
 
 @exp_features.mistake(credit=0.6)
@@ -200,4 +200,4 @@ def drops_zero_features(x: Array, order: int) -> Array:
     different ones.
     """
     features = solutions.exp_features(x, order)
-    return features[features != 0]
+    return features[np.flatnonzero(features)]

@@ -30,7 +30,7 @@ _NEAREST_MISS = 0.102  # the statement promises at least 10% of ‖y‖
 
 def _off_range(y: Array, null: Array, share: float) -> Array:
     """A vector as long as y (n,), with `share` of that length along the null vector (n,)."""
-    return np.sqrt(1 - share**2) * y + with_norm(null, share * float(np.linalg.norm(y)))
+    return float(np.sqrt(1 - share**2)) * y + with_norm(null, share * float(np.linalg.norm(y)))
 
 
 def _low_rank(

@@ -62,14 +62,14 @@ def break_pointwise_bound(rng: Generator) -> Iterator[Case]:
         yield Case("many points", B=psd(rng, n, 20, 5))
     for B in np.zeros((2, 2)), np.zeros((5, 5)), np.eye(3), diagonal_with_zeros(rng, 4):
         yield Case("diagonal and zero matrices", B=B)
-    for entries in (0, size), (size, 0), (0, 0, size), (size, 0, 0):
+    for entries in [0, size], [size, 0], [0, 0, size], [size, 0, 0]:
         yield Case("diagonal and zero matrices", B=np.diag(entries).astype(float))
     for B in 1e3 * np.eye(2), 1e3 * np.eye(7), psd(rng, 6, 1e3, 300):
         yield Case("large entries", B=B)
     for sign in 1, -1:
         for B in with_corners(outer(20 + size, sign * (20 + size))):
             yield Case("large entries", B=B)
-    for entries in (900 + 10 * size, 0.01), (0.01, 900 + 10 * size):
+    for entries in [900 + 10 * size, 0.01], [0.01, 900 + 10 * size]:
         for B in with_corners(np.diag(entries)):
             yield Case("very unequal diagonal entries", B=B)
     for B in outer(size, size, size), outer(1, -1, 1, -1), outer(*decimals(rng, 5)):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder import proof
 from autograder.authoring.bundle import Bundle
-from autograder.authoring.master import GivenCell
+from autograder.authoring.master import Cell, GivenCell
 from autograder.authoring.questions import Question
 from autograder.errors import UserError
 from autograder.results import Outline
@@ -20,6 +20,7 @@ class Assignment:
     title: str
     folder: Path
     master: Path
+    appendix: tuple[Cell, ...]  # sections for the questions that the master does not ask
     questions: tuple[Question, ...]
     given: Mapping[str, tuple[GivenCell, ...]]  # the student's template, by language
     sources: Mapping[str, Path]  # the files of the modules that define it, by module name

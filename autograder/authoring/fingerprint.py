@@ -74,7 +74,7 @@ class _Walk:
 
 
 def _class_parts(cls: type) -> list[Any]:
-    plain = FunctionType | property | staticmethod | classmethod
+    plain = (FunctionType, property, staticmethod, classmethod)
     members = vars(cls).items()
     return [cls.__bases__, *(m for m in members if isinstance(m[1], plain) or m[0][:2] != "__")]
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
 
@@ -58,7 +58,7 @@ class Judge(ABC):
 @dataclass(frozen=True, kw_only=True)
 class _Same(Judge):
     view: Callable[..., Any] | None
-    scale: Callable[..., float] | None
+    scale: Callable[..., SupportsFloat] | None
     rtol: float
 
     @property
@@ -100,7 +100,7 @@ class _SameInnerProducts(Judge):
         if len({np.shape(answer)[-1:] for answer in answers}) > 1:
             raise Wrong(text("The vectors differ in length from one point to another."))
         rows = np.vstack(answers)
-        return (rows @ rows.T).ravel()
+        return np.ravel(rows @ rows.T)
 
     def describe(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Text:
         products = self.essence(calls, answers).reshape(len(np.vstack(answers)), -1)
@@ -109,7 +109,7 @@ class _SameInnerProducts(Judge):
 
 @dataclass(frozen=True, kw_only=True)
 class _Satisfies(Judge):
-    condition: Callable[..., None]
+    condition: Callable[..., object]
 
     def check(self, calls: Sequence[Arguments], got: Sequence[Any], want: Sequence[Any]) -> None:
         for arguments, answer in zip(calls, got, strict=True):
@@ -142,7 +142,7 @@ class _Exactly(Judge):
 def same(
     view: Callable[..., Any] | None = None,
     *,
-    scale: Callable[..., float] | None = None,
+    scale: Callable[..., SupportsFloat] | None = None,
     rtol: float = RTOL,
     shape: Callable[..., Layout] | None = None,
 ) -> Judge:

@@ -12,6 +12,7 @@ from autograder.authoring.fingerprint import fingerprint
 from autograder.authoring.importing import PACKAGE, import_assignment
 from autograder.authoring.master import GivenCell, given_cells
 from autograder.authoring.questions import Question
+from autograder.authoring.sections import section
 from autograder.authoring.shipped import ENTRY_FILE, SHIPPED_ROOT, shipped_folders
 from autograder.errors import UserError
 from autograder.text import LANGUAGES
@@ -35,8 +36,13 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
     roots = [folder.parents[1]] if folder.parent.name == "assignments" else []
     with definition_errors(folder):
         modules = import_assignment(folder, [*roots, SHIPPED_ROOT])
-        given = {lang: given_cells(master, lang) for lang in LANGUAGES}
-        questions = _in_notebook_order(modules[f"{PACKAGE}.questions"], given["en"], master)
+        defined = _defined_questions(modules[f"{PACKAGE}.questions"])
+        asked = dict.fromkeys(cell.question for cell in given_cells(master) if cell.question)
+        if undefined := [name for name in asked if name not in defined]:
+            raise DefinitionError(undefined[0], f"{master.name} asks it, but it is not defined")
+        questions = tuple(defined[name] for name in asked | defined)
+        appendix = tuple(cell for q in questions if q.id not in asked for cell in section(q))
+        given = {lang: given_cells(master, lang, appendix) for lang in LANGUAGES}
     files = {name: vars(module).get("__file__") for name, module in modules.items()}
     sources = {name: Path(file) for name, file in files.items() if file}
     data = [path for path in sorted(folder.glob("data/**/*")) if path.is_file()]
@@ -46,6 +52,7 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
         title=_title(given["en"]) or folder.name,
         folder=folder,
         master=master,
+        appendix=appendix,
         questions=questions,
         given=given,
         sources=sources,
@@ -62,23 +69,14 @@ def _find_master(folder: Path) -> Path:
     raise UserError(f"{folder} needs its master notebook, {named.name}.")
 
 
-def _in_notebook_order(
-    module: ModuleType, given: Sequence[GivenCell], master: Path
-) -> tuple[Question, ...]:
+def _defined_questions(module: ModuleType) -> dict[str, Question]:
     defined: dict[str, Question] = {}
     for value in vars(module).values():
         if isinstance(value, Question) and defined.setdefault(value.id, value) is not value:
             raise DefinitionError(value.id, "it is defined twice")
     if not defined:
         raise UserError(f"{module.__file__} defines no question.")
-    asked = list(dict.fromkeys(cell.question for cell in given if cell.question))
-    for name in asked:
-        if name not in defined:
-            raise DefinitionError(name, f"{master.name} asks it, but it is not defined")
-    for name in defined:
-        if name not in asked:
-            raise DefinitionError(name, f"{master.name} does not ask it")
-    return tuple(defined[name] for name in asked)
+    return defined
 
 
 def _title(given: Sequence[GivenCell]) -> str | None:

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -33,9 +33,10 @@ class GivenCell:
     question: str | None
 
 
-def read_master(path: Path, lang: str = "en") -> Notebook:
+def read_master(path: Path, lang: str = "en", appendix: Sequence[Cell] = ()) -> Notebook:
     """The master, translated from `<lang>/*.toml` beside it. Each cell's source is one string."""
-    return _translated(path, lang)[0]
+    notebook = _translated(path, lang)[0]
+    return notebook | {"cells": [*notebook["cells"], *appendix]}
 
 
 def untranslated(path: Path, lang: str) -> list[str]:
@@ -43,10 +44,12 @@ def untranslated(path: Path, lang: str) -> list[str]:
     return list(dict.fromkeys(_translated(path, lang)[1]))
 
 
-def given_cells(path: Path, lang: str = "en") -> tuple[GivenCell, ...]:
+def given_cells(
+    path: Path, lang: str = "en", appendix: Sequence[Cell] = ()
+) -> tuple[GivenCell, ...]:
     """What the student's template holds, in order, apart from what Otter adds."""
     given: list[GivenCell] = []
-    for cell, block, question in _placed(read_master(path, lang), path):
+    for cell, block, question in _placed(read_master(path, lang, appendix), path):
         kind, source = cell["cell_type"], cell["source"]
         if block == "tests":
             continue

@@ -68,7 +68,8 @@ class CodeQuestion(_Question):
         """
 
         def register(function: Function) -> Function:
-            name, forms = function.__name__, (function, *also)
+            name = function.__name__
+            forms: tuple[Callable[..., Any], ...] = (function, *also)
             reason, hint = headline_and_hint(function)
             for broken, problem in (
                 (not reason, "needs a docstring, which is what the student reads"),

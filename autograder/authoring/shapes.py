@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from autograder.calls import Opaque
 from autograder.text import Text, text
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating]
 Shape = tuple[int | None, ...]  # None: any length
 Layout = Shape | list[Shape]  # a list: several results, such as a pair
 
@@ -23,7 +23,7 @@ class Wrong(Exception):
 def layout_of(expected: Any) -> Layout:
     if isinstance(expected, tuple):
         return [np.shape(part) for part in expected]
-    return np.shape(expected)
+    return tuple(np.shape(expected))
 
 
 def type_name(value: Any) -> str:

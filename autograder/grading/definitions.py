@@ -78,7 +78,7 @@ def _parse(source: str) -> ast.Module | None:
 
 
 def _uses(statement: ast.stmt) -> frozenset[str]:
-    loaded, local = set(), set()
+    loaded, local = set[str](), set[str]()
     for node in ast.walk(statement):
         if isinstance(node, ast.Name):
             (loaded if isinstance(node.ctx, ast.Load) else local).add(node.id)

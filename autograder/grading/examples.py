@@ -40,7 +40,7 @@ def example(question: CodeQuestion, trial: Trial) -> Example:
     else:
         listed = (", ".join(map(literal, call.values())) for call in trial.calls)
         lines = [f"print({question.id}({arguments}))" for arguments in listed]
-    if trial.fault is None:
+    if trial.fault is None and trial.changed_arguments:
         changed = ", ".join(trial.changed_arguments)
         lines.append(f"print({changed})")
         got = text("a changed `{names}`", names=changed)
@@ -51,8 +51,7 @@ def example(question: CodeQuestion, trial: Trial) -> Example:
 def _got(question: CodeQuestion, trial: Trial) -> Text:
     values = [outcome.value for outcome in trial.outcomes if isinstance(outcome, Returned)]
     if len(values) < len(trial.calls):
-        assert trial.fault
-        return trial.fault
+        return trial.fault or _expected(question, trial)
     if all(answer is not None for answer in trial.answers):
         with suppress(Wrong), np.errstate(all="ignore"):
             if described := question.judge.describe(trial.calls, trial.answers):

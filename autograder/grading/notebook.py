@@ -16,6 +16,7 @@ from autograder.grading.definitions import Definitions
 from autograder.grading.proofs import grade_proof
 from autograder.grading.stops import cell_problem
 from autograder.grading.template import Template
+from autograder.grading.trials import Trial
 from autograder.grading.written import WrittenAnswers
 from autograder.intake import Notebook
 from autograder.results import QuestionResult, SubmissionResult
@@ -25,6 +26,9 @@ from autograder.text import Text, text
 _MOST_NOTES = 10
 _FAILED = ("wrong", "missing", "error", "timeout")
 _OUR_FAULT = text("The grader failed here. This is not your fault, and costs no points.")
+
+Watcher = Callable[[CodeQuestion, Sequence[Trial], Sequence[str]], None]
+"""Is shown a question's scored trials, and the names of the answers that were stood in for."""
 
 
 class Grader:
@@ -37,13 +41,17 @@ class Grader:
         self.template = Template(assignment.given)
 
     def grade(
-        self, notebook: Notebook, seed: bytes, earlier: Mapping[str, QuestionResult] | None = None
+        self,
+        notebook: Notebook,
+        seed: bytes,
+        earlier: Mapping[str, QuestionResult] | None = None,
+        watch: Watcher = lambda *_: None,
     ) -> SubmissionResult:
         """`earlier` are results that still hold, which are not graded again."""
         try:
             cells = self.template.cells_to_run(notebook)
             with self.sandbox.open(cells, notebook.files, self.limits) as session:
-                run = _Run(self, notebook, seed, session, Definitions(cells))
+                run = _Run(self, notebook, seed, session, Definitions(cells), watch)
                 return SubmissionResult("graded", None, run.results(earlier or {}), run.notes())
         except Exception as error:
             return grader_error(error)
@@ -64,6 +72,7 @@ class _Run:
     seed: bytes
     session: Session
     definitions: Definitions
+    watch: Watcher
 
     def results(self, earlier: Mapping[str, QuestionResult]) -> dict[str, QuestionResult]:
         questions = self.grader.assignment.questions
@@ -116,6 +125,7 @@ class _Run:
     ) -> QuestionResult:
         caller = partial(self.session.call, question.id, stand_ins=stand_ins)
         trials = scored_trials(question, caller, self.seed)
+        self.watch(question, trials, tuple(stand_ins))
         outcomes = [outcome for trial in trials for outcome in trial.outcomes]
         definition = self.definitions.last.get(question.id)
         is_stub = definition and definition.is_stub and not all(t.passed for t in trials)

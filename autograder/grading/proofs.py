@@ -20,7 +20,10 @@ def grade_proof(question: ProofQuestion, answer: str) -> QuestionResult | None:
     if report.verdict == "empty":
         return None
     partial = round(question.points * _MOST_CREDIT_UNPROVED * report.progress, 2)
-    lines = (ProofLine(x.source, x.verdict, x.message and _text(x.message)) for x in report.lines)
+    lines = (
+        ProofLine(x.source, x.verdict, _text(x.message) if x.message else None)
+        for x in report.lines
+    )
     return QuestionResult(
         _STATUS[report.verdict],
         {"proved": question.points, "invalid": partial}.get(report.verdict),

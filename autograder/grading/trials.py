@@ -100,6 +100,11 @@ def call_trusted(function: Callable[..., Any], arguments: Arguments) -> Returned
         return _raised(error)
 
 
+def trusted_caller(question: CodeQuestion, function: Callable[..., Any]) -> Caller:
+    names = question.parameters
+    return lambda calls: [call_trusted(function, dict(zip(names, c, strict=True))) for c in calls]
+
+
 def _fresh(arguments: Arguments) -> list[Any]:
     return [
         compile_formula(value.source) if isinstance(value, Formula) else deepcopy(value)

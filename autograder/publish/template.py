@@ -9,19 +9,21 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from autograder.authoring.master import read_master
+from autograder.authoring.master import Cell, read_master
 from autograder.errors import UserError
 from autograder.text import LANGUAGES
 
 _HIDDEN = shutil.ignore_patterns(".*", "__pycache__")
 
 
-def build_template(master: Path, lang: str = "en") -> dict[str, bytes]:
+def build_template(
+    master: Path, lang: str = "en", appendix: Sequence[Cell] = ()
+) -> dict[str, bytes]:
     """The notebook and any files that the master hands out with it, by relative path."""
-    notebook = read_master(master, lang)
+    notebook = read_master(master, lang, appendix)
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(shutil.copytree(master.parent, Path(scratch, "source"), ignore=_HIDDEN))
         (source / master.name).write_text(json.dumps(notebook), encoding="utf-8")

@@ -1,0 +1,51 @@
+"""`kernelgrade audit`."""
+
+from autograder.audit.run import MUTANT_SEEDS, audit
+from autograder.audit.strength import EXPLANATIONS
+from autograder.authoring.loading import load_assignment
+from autograder.authoring.questions import CodeQuestion
+from autograder.cli.terminal import say, table, track
+
+
+def run_audit(name_or_folder: str, seeds: int) -> bool:
+    """Whether the assignment passed. A surviving mutant is for the author to judge."""
+    assignment = load_assignment(name_or_folder)
+    findings = audit(assignment, seeds, track)
+    rows = []
+    for question in assignment.questions:
+        found = findings[question.id]
+        counts = ("", "", "")
+        if isinstance(question, CodeQuestion):
+            counts = (
+                f"{len(question.mistakes)}",
+                f"{len(found.mutants)}",
+                f"{len(found.survivors)}",
+            )
+        rows.append((question.id, *counts, "FAILS" if found.problems else "ok"))
+    table(("Question", "Mistakes", "Mutants", "Survivors", "Fair"), rows, numbers=range(1, 4))
+
+    unexplained = 0
+    for name, found in findings.items():
+        for verdict in found.survivors:
+            say(f"{name}: this mutant gets full marks")
+            say(f"    was  {verdict.mutant.was}\n    now  {verdict.mutant.now}")
+            if verdict.explanation:
+                say(f"    equivalent: {verdict.explanation}")
+            else:
+                unexplained += 1
+                say(f"    under {verdict.survived} of {min(seeds, MUTANT_SEEDS)} seed(s)")
+    if unexplained:
+        say(
+            f"\n{unexplained} mutant(s) survive unexplained. Add a case that each one fails, or say "
+            f"in {assignment.folder / EXPLANATIONS} why it is a right answer too."
+        )
+    problems = [(name, *each) for name, f in findings.items() for each in f.problems.items()]
+    say()
+    for name, problem, count in problems:
+        say(f"{assignment.folder}, question {name}: {problem} ({count} of {seeds} seeds)")
+    if not problems:
+        say(
+            f"Under each of {seeds} seeds the reference gets full marks, the blank template and "
+            "constant answers get none, and each named mistake is caught and told from the others."
+        )
+    return not problems

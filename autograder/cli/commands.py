@@ -1,0 +1,232 @@
+"""Commands and their options. Each imports its work when it runs, so that `--help` is instant."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Context, Exit, Option, Typer
+
+app = Typer(
+    name="kernelgrade", add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+
+COURSE = Path("course")
+Assignment = Annotated[
+    str, Argument(metavar="ASSIGNMENT", help="A shipped name, such as hw1, or a folder.")
+]
+Course = Annotated[
+    Path, Option("--course", metavar="DIR", help="The folder of the gradebook and its settings.")
+]
+Lang = Annotated[Literal["en", "zh"], Option(help="The language that students read.")]
+Unsandboxed = Annotated[
+    bool,
+    Option("--allow-unsandboxed", help="Run student code even where it cannot be sandboxed."),
+]
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("kernelgrade", version("kernelgrade"))
+        raise Exit
+
+
+@app.callback(invoke_without_command=True)
+def kernelgrade(
+    context: Context,
+    version: Annotated[
+        bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Grade Jupyter notebooks, and give feedback that teaches.
+
+    \b
+    Examples:
+      kernelgrade demo
+      kernelgrade grade hw1 submissions.zip
+      kernelgrade export hw1 --format csv -o grades.csv
+    """
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+@app.command()
+def demo(course: Course = Path("demo-course")) -> None:
+    """Grade a made-up class from start to end.
+
+    \b
+    Example:
+      kernelgrade demo
+    """
+    from autograder.cli.demo import run_demo
+
+    run_demo(course)
+
+
+@app.command()
+def release(
+    assignment: Assignment,
+    lang: Lang = "en",
+    course: Course = COURSE,
+    output: Annotated[Path, Option("-o", "--output", metavar="DIR")] = Path("release"),
+) -> None:
+    """Write the student bundle and the autograder zip.
+
+    \b
+    Example:
+      kernelgrade release hw1 --lang zh -o release
+    """
+    from autograder.cli.outputs import run_release
+
+    run_release(assignment, course, lang, output)
+
+
+@app.command()
+def grade(
+    assignment: Assignment,
+    submissions: Annotated[
+        Path, Argument(metavar="SUBMISSIONS", help="A folder, a zip from the LMS, or one notebook.")
+    ],
+    course: Course = COURSE,
+    roster: Annotated[
+        Path | None, Option(metavar="CSV", help="The class list. The course remembers it.")
+    ] = None,
+    jobs: Annotated[
+        int | None, Option(metavar="N", min=1, help="Workers; by default one for each core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="URL", help="Grade on this Dask cluster.")
+    ] = None,
+    allow_unsandboxed: Unsandboxed = False,
+) -> None:
+    """Grade a class, or only what changed since last time.
+
+    \b
+    Examples:
+      kernelgrade grade hw1 submissions.zip --roster gradebook.csv
+      kernelgrade grade hw1 notebooks/ --jobs 4
+    """
+    from autograder.cli.grade import run_grade
+
+    run_grade(assignment, submissions, course, roster, jobs, scheduler, allow_unsandboxed)
+
+
+@app.command()
+def show(
+    assignment: Assignment,
+    student: Annotated[str, Argument(metavar="STUDENT", help="An id or an e-mail address.")],
+    course: Course = COURSE,
+    question: Annotated[
+        str | None, Option(metavar="ID", help="Print every case of this question in full.")
+    ] = None,
+    allow_unsandboxed: Unsandboxed = False,
+) -> None:
+    """Replay the exact cases behind a student's score.
+
+    \b
+    Example:
+      kernelgrade show hw1 s001 --question ridge_alpha
+    """
+    from autograder.cli.outputs import run_show
+
+    run_show(assignment, student, course, question, allow_unsandboxed)
+
+
+@app.command()
+def review(
+    course: Course = COURSE,
+    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 takes a free one.")] = 8765,
+) -> None:
+    """Mark written answers in the browser.
+
+    \b
+    Example:
+      kernelgrade review --port 9000
+    """
+    from autograder.cli.outputs import run_review
+
+    run_review(course, port)
+
+
+@app.command()
+def feedback(
+    assignment: Assignment,
+    course: Course = COURSE,
+    lang: Lang = "en",
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="DIR", help="By default, in the course.")
+    ] = None,
+) -> None:
+    """Write a page for each student, and a class report.
+
+    \b
+    Example:
+      kernelgrade feedback hw1 --lang zh -o feedback
+    """
+    from autograder.cli.outputs import run_feedback
+
+    run_feedback(assignment, course, lang, output)
+
+
+@app.command()
+def export(
+    assignment: Assignment,
+    form: Annotated[Literal["json", "csv", "canvas", "moodle"], Option("--format")],
+    course: Course = COURSE,
+    sheet: Annotated[
+        Path | None, Option(metavar="CSV", help="The sheet that the LMS gave, to fill in.")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="FILE", help="By default, standard output.")
+    ] = None,
+    column: Annotated[
+        str | None, Option(metavar="TITLE", help="The assignment's column in Canvas's sheet.")
+    ] = None,
+    lang: Lang = "en",
+    allow_unmarked: Annotated[
+        bool, Option("--allow-unmarked", help="Fill an LMS's sheet though work is unmarked.")
+    ] = False,
+) -> None:
+    """Write the grades as JSON, CSV or an LMS's sheet.
+
+    \b
+    Examples:
+      kernelgrade export hw1 --format json
+      kernelgrade export hw1 --format canvas --sheet gradebook.csv -o upload.csv
+    """
+    from autograder.cli.outputs import run_export
+
+    run_export(assignment, course, form, sheet, column, lang, allow_unmarked, output)
+
+
+@app.command()
+def new(
+    name: Annotated[Path, Argument(metavar="NAME", help="The folder to make.")],
+) -> None:
+    """Start an assignment of your own.
+
+    \b
+    Example:
+      kernelgrade new statistics1
+    """
+    from autograder.authoring.new import new_assignment
+
+    for path in new_assignment(name):
+        print(path)
+    print(f"Edit these, then check them with: kernelgrade audit {name}")
+
+
+@app.command()
+def audit(
+    assignment: Assignment,
+    seeds: Annotated[int, Option(metavar="N", min=1, help="How many draws to try.")] = 20,
+) -> None:
+    """Check that an assignment's cases are fair and strong.
+
+    \b
+    Example:
+      kernelgrade audit hw1 --seeds 100
+    """
+    from autograder.cli.audit import run_audit
+
+    raise Exit(0 if run_audit(assignment, seeds) else 1)

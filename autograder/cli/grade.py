@@ -1,0 +1,73 @@
+"""`kernelgrade grade`."""
+
+import time
+from collections import Counter
+from pathlib import Path
+
+from autograder.authoring.loading import load_assignment
+from autograder.cli.terminal import say, table, track, warn
+from autograder.course import Course, moved_scores
+from autograder.course.run import Run
+from autograder.grading.pools import cores
+from autograder.grading.worker import require_isolation
+from autograder.intake import read_roster
+from autograder.publish.plain import points
+from autograder.sandbox import available_isolation
+
+
+def run_grade(
+    name_or_folder: str,
+    download: Path,
+    folder: Path,
+    roster_file: Path | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    allow_unsandboxed: bool = False,
+) -> None:
+    start = time.perf_counter()
+    if not scheduler:
+        require_isolation(allow_unsandboxed)
+        if available_isolation() == "none":
+            warn("Student code is not sandboxed on this machine: only time limits apply.")
+    assignment = load_assignment(name_or_folder)
+    roster = read_roster(roster_file) if roster_file else None
+    with Course.open(folder) as course:
+        before = course.gradebook.totals(assignment.name)
+        run = Run(course, assignment, download)
+        submissions = run.submissions()
+        due = run.record(track(submissions, "Reading"), roster)
+        try:
+            graded = run.grade(jobs or cores(), scheduler, allow_unsandboxed)
+            count = sum(1 for _ in track(graded, "Grading", due)) if due else 0
+        except KeyboardInterrupt:
+            warn("Stopped. What was graded is saved: run the same command to go on.")
+            raise
+        seconds = time.perf_counter() - start
+        unchanged = "" if count else " Nothing has changed."
+        say(f"Graded {count} of {len(submissions)} submission(s) in {seconds:.1f} s.{unchanged}")
+        _summarise(course, assignment.name, before)
+        for warning in (*run.warnings, *course.gradebook.warnings(assignment.name)):
+            warn(warning)
+
+
+def _summarise(course: Course, name: str, before: dict[str, float | None]) -> None:
+    totals, statuses, trouble, unmarked = {}, Counter[str](), [], 0
+    for grade in course.gradebook.grades(name, feedback=False):
+        totals[grade.student.id] = grade.score
+        statuses[grade.status] += 1
+        unmarked += len(grade.pending) if grade.status == "graded" else 0
+        if grade.status != "graded":
+            trouble.append((grade.student.id, grade.status, str(grade.message)))
+    say(f"The class: {', '.join(f'{n} {status}' for status, n in statuses.most_common())}.")
+    if trouble:
+        table(("Student", "Status", "Cause"), trouble)
+    if moves := moved_scores(before, totals):
+        say(f"{len(moves)} score(s) moved:")
+        rows = ((move.student, _total(move.before), _total(move.after)) for move in moves)
+        table(("Student", "Before", "After"), rows, numbers=range(1, 3))
+    if unmarked:
+        say(f"{unmarked} answer(s) wait for a TA: kernelgrade review --course {course.folder}")
+
+
+def _total(score: float | None) -> str:
+    return "–" if score is None else points(score)

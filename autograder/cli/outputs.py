@@ -1,0 +1,99 @@
+"""The commands that hand something out of a course."""
+
+import sys
+from pathlib import Path
+
+from autograder.authoring.loading import load_assignment
+from autograder.authoring.shipped import ENTRY_FILE
+from autograder.cli.terminal import say, track, warn
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.grading.worker import require_isolation
+from autograder.publish.exports import Format, export
+
+
+def run_release(assignment: str, folder: Path, lang: str, output: Path) -> None:
+    from autograder.publish.release import release
+
+    loaded = load_assignment(assignment)
+    with Course.open(folder) as course:
+        warn(f"Building {loaded.name} with Otter…")
+        notebooks, bundle, autograder = release(loaded, course, lang, output)
+    say(f"For students:  {bundle} (unpacked in {notebooks})")
+    say(f"For Otter or Gradescope, and never for students:  {autograder}")
+
+
+def run_show(
+    assignment: str, student: str, folder: Path, question: str | None, allow_unsandboxed: bool
+) -> None:
+    from autograder.publish.replay import replay
+
+    require_isolation(allow_unsandboxed)
+    with Course.open(folder, create=False) as course:
+        loaded = load_assignment(_folder_of(course, assignment))
+        for line in replay(course, loaded, student, question):
+            say(line)
+
+
+def run_review(folder: Path, port: int) -> None:
+    from autograder.review import serve
+
+    with Course.open(folder, create=False) as course:
+        serve(course, port)
+
+
+def run_feedback(assignment: str, folder: Path, lang: str, output: Path | None) -> None:
+    from autograder.publish.pages import write_feedback
+    from autograder.publish.report import write_report
+
+    name = _name_of(assignment)
+    output = output or folder / "feedback" / name
+    with Course.open(folder, create=False) as course:
+        total = len(course.gradebook.students(name))
+        pages = list(track(write_feedback(course, name, output, lang), "Writing", total))
+        say(f"Class report, for staff:  {write_report(course, name, output)}")
+    if pages:
+        say(f"A page for each student:  {pages[0].parent}")
+
+
+def run_export(
+    assignment: str,
+    folder: Path,
+    form: Format,
+    sheet: Path | None,
+    column: str | None,
+    lang: str,
+    allow_unmarked: bool,
+    output: Path | None,
+) -> None:
+    with Course.open(folder, create=False) as course:
+        exported = export(
+            course,
+            _name_of(assignment),
+            form,
+            sheet=sheet,
+            column=column,
+            lang=lang,
+            allow_unmarked=allow_unmarked,
+        )
+    if output is None:
+        sys.stdout.buffer.write(exported.text.encode())
+    else:
+        try:
+            output.parent.mkdir(parents=True, exist_ok=True)
+            output.write_bytes(exported.text.encode())
+        except OSError as error:
+            raise UserError(f"Cannot write {output}: {error.strerror}. Check -o.") from error
+    for note in exported.notes:
+        warn(note)
+
+
+def _name_of(assignment: str) -> str:
+    path = Path(assignment)
+    return path.resolve().name if (path / ENTRY_FILE).is_file() else path.name
+
+
+def _folder_of(course: Course, assignment: str) -> str:
+    """The folder given, or else the one that the course graded with, if that is still there."""
+    origin = course.assignments.origin(_name_of(assignment))
+    return next((p for p in (assignment, origin) if Path(p, ENTRY_FILE).is_file()), assignment)

@@ -1,0 +1,1 @@
+"""Made-up classes, for the demo and the benchmark."""
