@@ -89,7 +89,15 @@ def test_helper_files_can_be_written_imported_and_run(sandbox):
 
 
 def test_a_file_with_an_impossible_name_is_left_out(sandbox, tmp_path):
-    names = [str(tmp_path / "outside"), "../outside", "a\0", "a" * 300, "b", "b/c"]
+    names = [
+        str(tmp_path / "outside"),
+        "../outside",
+        "a\0",
+        "a" * 300,
+        "a/" * 990 + "a",
+        "b",
+        "b/c",
+    ]
     with sandbox.open({1: "import os\nx = os.listdir()"}, dict.fromkeys(names, b"")) as session:
         assert value(session, "x") == ["b"]
     assert list(tmp_path.iterdir()) == []

@@ -57,6 +57,11 @@ def run_probe(command, isolation, *arguments, package_mode=0o755, **user):
         )
 
 
+def require_mounts():
+    if subprocess.run(["unshare", "--mount", "true"], capture_output=True).returncode:
+        pytest.skip("needs the right to mount")
+
+
 def require_container():
     if not IS_ROOT or not shutil.which("setpriv"):
         pytest.skip("needs root and setpriv")
@@ -72,8 +77,7 @@ def report(setting):
         require_container()
         run = run_probe([*WITHOUT_MOUNTS, *command], "user", "--close-hidden", package_mode=0o700)
     elif setting == "root without Landlock":
-        if subprocess.run(["unshare", "--mount", "true"], capture_output=True).returncode:
-            pytest.skip("needs the right to mount")
+        require_mounts()
         run = run_probe(command, "user")
     elif setting == "ordinary user" and IS_ROOT:
         run = run_probe([python_for_nobody()], "landlock", **NOBODY)
@@ -106,9 +110,11 @@ def test_readable_course_material_is_a_fault_that_names_the_remedy():
 @pytest.mark.parametrize("isolation", ["landlock", "user"] if IS_ROOT else ["landlock"])
 def test_a_hidden_checkout_leaves_only_its_libraries_readable(monkeypatch, tmp_path, isolation):
     libraries = tmp_path / ".venv/lib/site-packages"
-    libraries.mkdir(parents=True)
+    (libraries / PACKAGE.name).mkdir(parents=True)
     (libraries / "library.py").write_text("x = 1")
     (tmp_path / "solutions.py").write_text("x = 2")
+    if isolation == "user" or available_isolation() == "user":
+        require_mounts()
     monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path), str(libraries)])
     monkeypatch.setenv("KERNELGRADE_ISOLATION", isolation)
     source = "import library\nx = library.x\nopen(library.__file__[:-10] + '../../../solutions.py')"

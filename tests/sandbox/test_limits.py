@@ -110,9 +110,15 @@ def test_a_notebook_that_never_stops_stalling_is_given_up(sandbox):
 
 
 def test_debugging_output_costs_nothing(sandbox):
-    source = "def f():\n    for i in range(40_000): print('x' * 99)"
-    with sandbox.open({1: source}) as session:
-        assert session.call("f", [()]) == [Returned(None)]
+    source = """
+        import contextlib, io
+        def f(x):
+            for i in range(40_000): print('x' * 99, x)
+            with contextlib.redirect_stdout(io.StringIO()) as kept: print(x[:2])
+            return kept.getvalue()
+        """
+    with sandbox.open(numbered(source)) as session:
+        assert session.call("f", [(np.ones(200),)]) == [Returned("[1. 1.]\n")]
 
 
 @needs_confinement

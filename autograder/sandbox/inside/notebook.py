@@ -76,7 +76,8 @@ class Notebook(Inert):
         vars(builtins).update(get_ipython=lambda: self, display=lambda *_, **__: None)
         # A copy, so that a student who replaces a builtin does not replace it for us.
         own_builtins = sys.modules["builtins"] = ModuleType("builtins")
-        vars(own_builtins).update(vars(builtins))
+        self.builtins = vars(own_builtins)
+        self.builtins.update(vars(builtins))
         self.user_ns["__builtins__"] = own_builtins
 
     def parse(self, number: int, source: str) -> list[Statement]:

@@ -34,7 +34,8 @@ class OtherUser:
         if can_mount:
             closed_file = root / "closed"
             closed_file.touch(mode=0)
-            for path in set(hidden) - set(root.parents):
+            # Inner paths first: a detour leads past the cover on an outer one.
+            for path in sorted(set(hidden) - set(root.parents), reverse=True):
                 with suppress(OSError):  # each child checks the result
                     linux.cover(path, closed_file)
 

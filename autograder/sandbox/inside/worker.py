@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from multiprocessing.context import BaseContext
-from os import _exit, getpid
+from os import _exit
 from pathlib import Path
-from threading import Lock, RLock
+from threading import Lock
 from typing import Any, NoReturn
 
 from numpy import ndarray
@@ -24,12 +24,14 @@ from numpy.random import seed as seed_numpy
 from autograder.calls import compile_formula
 from autograder.sandbox import wire
 from autograder.sandbox.inside.cells import is_definition
+from autograder.sandbox.inside.line import Line
 from autograder.sandbox.inside.notebook import InertModules, Notebook
 from autograder.sandbox.inside.supervisor import Supervisor
 from autograder.sandbox.limits import MB, Limits
 
 _DONE = wire.Encoder().message("done")
 _ABSENT = object()
+_DEPTH = 20  # of folders, and of containers
 
 
 def prepare() -> None:
@@ -48,7 +50,7 @@ def serve(
     channel: socket.socket, scratch: Path, confine: Callable[[Path, Limits], None]
 ) -> NoReturn:
     try:
-        line = _Line(channel)
+        line = Line(channel)
         setup = line.receive()
         settings, sizes, inert = setup.fields
         limits = Limits(**settings)
@@ -75,47 +77,22 @@ def _move_into(scratch: Path, files: dict[str, bytes]) -> None:
     sys.dont_write_bytecode = True
     for name, content in files.items():
         try:
-            if (path := (scratch / name).resolve()).is_relative_to(scratch):
+            path = (scratch / name).resolve()
+            if path.is_relative_to(scratch) and name.count("/") < _DEPTH:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
-        except (OSError, ValueError, RecursionError) as error:
+        except (OSError, ValueError) as error:
             # A name that no file can have is the student's matter. A full disk is ours.
             if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
                 raise
 
 
-class _Line:
-    """This end of the socket. Hold `lock` from a question until its answer."""
-
-    def __init__(self, channel: socket.socket) -> None:
-        channel.setblocking(True)
-        self.lock = RLock()
-        self._channel = channel
-        self._pid = getpid()
-
-    def send(self, message: bytes) -> None:
-        if getpid() != self._pid:  # a fork by unconfined code
-            _exit(0)
-        with self.lock:
-            self._channel.sendall(message)
-
-    def receive(self) -> wire.Decoder:
-        with self.lock:
-            tree_size, data_size = wire.HEADER.unpack(self._read(wire.HEADER.size))
-            return wire.Decoder(self._read(tree_size + data_size), tree_size)
-
-    def _read(self, size: int) -> bytes:
-        data = b""
-        while len(data) < size:
-            data += self._channel.recv(size - len(data), socket.MSG_WAITALL) or _exit(0)
-        return data
-
-
 class _Worker:
-    def __init__(self, line: _Line, supervisor: Supervisor) -> None:
+    def __init__(self, line: Line, supervisor: Supervisor) -> None:
         self._line = line
         self._supervisor = supervisor
         self._notebook = Notebook()
+        self._notebook.builtins["print"] = supervisor.print
         self._formulas: dict[int, tuple[Any, str]] = {}  # by the id of the function
         self._lent: list[Callable[..., Any]] = []
 
@@ -240,13 +217,9 @@ def _fingerprint(value: Any, depth: int = 0) -> Any:
     kind = type(value)
     if kind is ndarray:
         return value.shape, value.dtype, value.tobytes()
-    if kind in (list, tuple, dict) and depth < 20:
+    if kind in (list, tuple, dict) and depth < _DEPTH:
         items = value.items() if kind is dict else value
         return [_fingerprint(item, depth + 1) for item in items]
-    return (
-        repr(float(value))
-        if isinstance(value, float)
-        else value
-        if kind in (int, str)
-        else id(value)
-    )
+    if isinstance(value, float):
+        return float.hex(value)  # a NaN equals itself
+    return value if kind in (int, str) else id(value)
