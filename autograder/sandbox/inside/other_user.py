@@ -48,7 +48,8 @@ class OtherUser:
         for path in (scratch, *scratch.rglob("*")):
             os.chown(path, user, user)
         if user != _NOBODY:
-            resource.setrlimit(resource.RLIMIT_NPROC, (limits.threads, limits.threads))
+            most = 2 * limits.threads  # bounds forks where seccomp is missing
+            resource.setrlimit(resource.RLIMIT_NPROC, (most, most))
         os.setgroups([])
         os.setgid(user)
         os.setuid(user)
