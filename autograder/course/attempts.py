@@ -20,6 +20,7 @@ from autograder.intake import Attempt
 
 # Files are read between transactions, so that a slow download never locks a TA out.
 _STUDENTS_A_TRANSACTION = 25
+_LARGEST_INTEGER = 2**63 - 1  # in SQLite; a file name may hold any number
 
 # The counting attempt of each student of assignment ?1. With max(), SQLite takes the other
 # columns from the row that has the maximum.
@@ -144,7 +145,8 @@ class Attempts:
     def _keep(self, sender: int, attempt: Attempt) -> int:
         """The attempt's id, after storing it if it is new."""
         time = dump_time(attempt.submitted_at)
-        identity = (sender, attempt.digest, attempt.status, attempt.order, time)
+        order = attempt.order and min(attempt.order, _LARGEST_INTEGER)
+        identity = (sender, attempt.digest, attempt.status, order, time)
         details = (attempt.late, attempt.source, dump(attempt.message))
         kept: int | None = self._db.value(
             """UPDATE attempts SET late = ?, source = ?, message = ? WHERE sender = ?

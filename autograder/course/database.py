@@ -100,8 +100,11 @@ class Database:
             value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
             for value in values
         ]
-        with self._explained():
+        try:
             return self._connection.execute(sql, storable).fetchall()
+        except sqlite3.DatabaseError:
+            with self._explained():  # entered only on failure, as a page runs a thousand queries
+                raise
 
     def value(self, sql: str, *values: object) -> Any:
         """The first column of the first row, or None."""

@@ -77,6 +77,10 @@ class Course:
         """32 bytes that repeat for the same work and that no student can predict."""
         return hmac.digest(self.secret, json.dumps([student, digest]).encode(), "sha256")
 
+    def freeze(self) -> None:
+        """Until it is closed, read the gradebook as it is now, and faster. Write nothing."""
+        self._db.run("BEGIN")
+
     def close(self) -> None:
         self._db.close()
 

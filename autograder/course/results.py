@@ -1,8 +1,8 @@
 """Automatic results: which are stale, and saving each as it arrives."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 
 from autograder.course.attempts import COUNTING, Attempts
 from autograder.course.database import Database
@@ -10,6 +10,10 @@ from autograder.course.history import History
 from autograder.course.stored import dump, load
 from autograder.intake import Attempt, Notebook
 from autograder.results import QuestionResult, SubmissionResult
+
+# Most of a class has the same text in these two columns.
+_fingerprints = lru_cache(partial(load, dict[str, str]))
+_summary = lru_cache(partial(load, SubmissionResult))
 
 
 @dataclass(frozen=True)
@@ -97,7 +101,7 @@ class Results:
         )
         if not rows:
             return None
-        graded_with = json.loads(rows[0]["fingerprints"])
+        graded_with = _fingerprints(rows[0]["fingerprints"])
         wanted = graded_with if fingerprints is None else fingerprints
         questions = {
             name: replace(load(QuestionResult, stored), answer=answer)
@@ -106,7 +110,7 @@ class Results:
             for _, _, name, status, score, max_score, answer, stored in rows
             if name in wanted and wanted[name] == graded_with.get(name)
         }
-        summary = load(SubmissionResult, rows[0]["summary"])
+        summary = _summary(rows[0]["summary"])
         return SubmissionResult(summary.status, summary.message, questions, summary.notes)
 
     def _changed(self, attempt: int, fingerprints: Mapping[str, str]) -> frozenset[str]:
@@ -118,7 +122,7 @@ class Results:
             sound = (n for n, found in result.questions.items() if found.status != "grader_error")
             return frozenset(fingerprints).difference(sound)
         graded_with = self._db.value("SELECT fingerprints FROM results WHERE attempt = ?", attempt)
-        return frozenset(() if json.loads(graded_with) == fingerprints else fingerprints)
+        return frozenset(() if _fingerprints(graded_with) == fingerprints else fingerprints)
 
     def _note_changes(self, job: Job, result: SubmissionResult) -> None:
         sender = self._db.value("SELECT sender FROM attempts WHERE id = ?", job.attempt_id)

@@ -6,7 +6,7 @@ import socket
 import webbrowser
 from contextlib import suppress
 
-from flask import Flask, g, render_template, session
+from flask import Flask, g, render_template, request, session
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import make_server
 
@@ -35,6 +35,8 @@ def create_app(course: Course, token: str) -> Flask:
     def open_course() -> None:
         # Each request has its own thread, and so needs its own connection.
         g.course = Course.open(course.folder, create=False)
+        if request.method == "GET":
+            g.course.freeze()
 
     @app.teardown_request
     def close_course(_: BaseException | None) -> None:

@@ -1,8 +1,8 @@
 """Who may use the app: a browser on this machine that has shown the token, and no other site."""
 
-import getpass
 import hashlib
 import hmac
+import os
 import secrets
 from urllib.parse import urlencode
 
@@ -39,7 +39,7 @@ def protect(app: Flask, token: str) -> None:
         offered = request.args.get("token", "")
         if request.method == "GET" and hmac.compare_digest(offered.encode(), token.encode()):
             session.setdefault("browser", secrets.token_hex(8))
-            session.setdefault("ta", getpass.getuser())
+            session.setdefault("ta", os.environ.get("USER", "TA"))
             rest = urlencode([pair for pair in request.args.items() if pair[0] != "token"])
             return redirect(request.base_url + (f"?{rest}" if rest else ""))
         if "browser" not in session:

@@ -176,7 +176,7 @@ def _page(
         assignment=assignment,
         student=student,
         grade=grade,
-        proofs=[q for name, q in whole.questions.items() if q.result.proof and name != question],
+        proofs=[each for each in whole.questions.values() if each.result.proof],
         queue=queue,
         views=VIEWS,
         position=queue.shown.index(current) + 1 if current in queue.shown else None,

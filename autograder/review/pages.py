@@ -14,7 +14,7 @@ from autograder.review.context import course
 from autograder.review.queue import needs_a_person
 
 routes = Blueprint("pages", __name__)
-_ROWS_A_PAGE = 200
+_ROWS_A_PAGE = 100
 
 
 @dataclass
@@ -55,7 +55,7 @@ def questions(assignment: str) -> str:
         "questions.html",
         assignment=assignment,
         title=outline.title,
-        progress=progress.values(),
+        progress=sorted(progress.values(), key=lambda row: not row.waiting),
         statuses=statuses,
         troubled=troubled,
     )

@@ -35,7 +35,10 @@ def needs_a_person(grade: QuestionGrade) -> bool:
 
 VIEWS: dict[str, tuple[str, Callable[[QuestionGrade], bool]]] = {
     "person": ("For a person", needs_a_person),
-    "lost": ("Short of full marks", lambda grade: grade.result.score != grade.outline.points),
+    "lost": (
+        "Short of full marks",
+        lambda grade: grade.result.score not in (None, grade.outline.points),
+    ),
     "all": ("Everyone", lambda _: True),
 }
 

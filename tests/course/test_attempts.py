@@ -30,6 +30,11 @@ def test_a_file_name_that_is_not_unicode_is_kept(course):
     assert list(totals(course).values()) == [10, 10]
 
 
+def test_a_huge_number_in_a_file_name_does_not_stop_the_batch(course):
+    grade(course, attempt("s1", order=10**30))
+    assert totals(course) == {"s1": 10}
+
+
 def test_the_last_attempt_counts_and_the_others_are_kept(course):
     record(course)
     for _ in range(2):

@@ -46,6 +46,15 @@ def test_a_seed_repeats_and_depends_on_everything(course, tmp_path):
         assert len({*seeds, other.seed("a", "bc")}) == 5
 
 
+def test_a_frozen_reader_neither_sees_nor_blocks_a_run(course):
+    grade(course, attempt("s1", 1))
+    with Course.open(course.folder) as reader:
+        reader.freeze()
+        assert reader.gradebook.totals("hw") == {"s1": 1}
+        grade(course, attempt("s1", 2))
+        assert reader.gradebook.totals("hw") == {"s1": 1}
+
+
 def test_a_lost_secret_is_not_remade(course):
     (course.folder / "secret").unlink()
     with pytest.raises(UserError, match="Restore it"):
