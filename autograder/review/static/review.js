@@ -50,8 +50,14 @@ if (form) {
     unsaved = true;
     showScore();
   };
-  const onClick = (selector, action) =>
-    all(selector).forEach((button) => button.addEventListener("click", () => action(button)));
+  const onClick = (selector, action) => {
+    for (const button of all(selector)) {
+      button.addEventListener("click", () => {
+        button.blur(); // or Enter would press it again instead of saving
+        action(button);
+      });
+    }
+  };
 
   form.addEventListener("input", ({ target }) => {
     if (target === noItem) items.forEach((item) => (item.checked = false));
