@@ -1,7 +1,7 @@
 """The public API: everything that an assignment's `questions.py` needs."""
 
 from autograder.authoring.cases import Case
-from autograder.authoring.judges import exactly, same, same_inner_products, satisfies
+from autograder.authoring.judges import exactly, minimises, same, same_inner_products, satisfies
 from autograder.authoring.mistakes import Observation
 from autograder.authoring.questions import Curve, proof, question, written
 from autograder.authoring.shapes import Wrong
@@ -14,6 +14,7 @@ __all__ = [
     "Observation",
     "Wrong",
     "exactly",
+    "minimises",
     "proof",
     "question",
     "same",

@@ -45,14 +45,13 @@ class Judge(ABC):
     def check(self, calls: Sequence[Arguments], got: Sequence[Any], want: Sequence[Any]) -> None:
         """Accept or reject parsed answers."""
 
+    @abstractmethod
     def essence(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Array:
         """A vector that is equal for answers which mean the same."""
-        return _flatten(answers)
 
+    @abstractmethod
     def alike(self, calls: Sequence[Arguments], got: Sequence[Any], other: Sequence[Any]) -> bool:
         """Whether two sets of answers, right or not, mean the same."""
-        mine, theirs = self.essence(calls, got), self.essence(calls, other)
-        return mine.shape == theirs.shape and _gap(mine, theirs) <= RTOL * _size(theirs)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +91,8 @@ class _Same(Judge):
 
 @dataclass(frozen=True, kw_only=True)
 class _SameInnerProducts(Judge):
+    scale: float
+
     def check(self, calls: Sequence[Arguments], got: Sequence[Any], want: Sequence[Any]) -> None:
         if not self.alike(calls, got, want):
             raise Wrong(text("The inner products of the returned vectors are not the right ones."))
@@ -102,20 +103,51 @@ class _SameInnerProducts(Judge):
         rows = np.vstack(answers)
         return np.ravel(rows @ rows.T)
 
+    def alike(self, calls: Sequence[Arguments], got: Sequence[Any], other: Sequence[Any]) -> bool:
+        mine, theirs = self.essence(calls, got), self.essence(calls, other)
+        size = max(_size(theirs), self.scale)
+        return mine.shape == theirs.shape and _gap(mine, theirs) <= RTOL * size
+
     def describe(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Text:
         products = self.essence(calls, answers).reshape(len(np.vstack(answers)), -1)
         return text("vectors with the inner products `{matrix}`", matrix=brief(products))
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Satisfies(Judge):
+class _Satisfies(_Same):
     condition: Callable[..., object]
+
+    @property
+    def has_one_answer(self) -> bool:
+        return False
 
     def check(self, calls: Sequence[Arguments], got: Sequence[Any], want: Sequence[Any]) -> None:
         for arguments, answer in zip(calls, got, strict=True):
             # A check that returns False where it should raise would accept everything.
             if answer is not None and self.condition(answer, **arguments) is not None:
                 raise TypeError("the function given to satisfies() must raise Wrong, not return")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Minimises(_Same):
+    objective: Callable[..., SupportsFloat]
+    within: float
+
+    def check(self, calls: Sequence[Arguments], got: Sequence[Any], want: Sequence[Any]) -> None:
+        # Below the minimum is wrong too: only rounding in a huge answer can get there.
+        if not _gap(self._reached(calls, got), self._reached(calls, want)) <= self.within:
+            raise Wrong(text("The result does not minimise the objective."))
+
+    def describe(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Text:
+        return text(
+            "`{value}`, where the objective is `{reached}`",
+            value=", ".join(map(brief, answers)),
+            reached=", ".join(map(brief, self._reached(calls, answers))),
+        )
+
+    def _reached(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Array:
+        pairs = zip(answers, calls, strict=True)
+        return np.array([float(self.objective(answer, **call)) for answer, call in pairs])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -155,16 +187,38 @@ def same(
     return _Same(view=view, scale=scale, rtol=rtol, shape=shape)
 
 
-def same_inner_products(*, shape: Callable[..., Layout]) -> Judge:
-    """Right if the rows returned by all calls of a case have the reference's inner products."""
-    return _SameInnerProducts(shape=shape)
+def same_inner_products(*, shape: Callable[..., Layout], scale: float = 0) -> Judge:
+    """Right if the rows returned by all calls of a case have the reference's inner products.
+
+    They are compared relative to the largest of them, or to `scale` if that is larger.
+    """
+    return _SameInnerProducts(shape=shape, scale=scale)
 
 
 def satisfies(
-    condition: Callable[..., None], *, shape: Callable[..., Layout] | None = None
+    condition: Callable[..., None],
+    *,
+    view: Callable[..., Any] | None = None,
+    shape: Callable[..., Layout] | None = None,
 ) -> Judge:
-    """Right unless `condition(answer, **arguments)` raises `Wrong`."""
-    return _Satisfies(condition=condition, shape=shape)
+    """Right unless `condition(answer, **arguments)` raises `Wrong`.
+
+    `view`, as in `same`, lets a mistake be named whatever free choices, such as signs, it makes.
+    """
+    return _Satisfies(condition=condition, view=view, scale=None, rtol=RTOL, shape=shape)
+
+
+def minimises(
+    objective: Callable[..., SupportsFloat],
+    *,
+    within: float,
+    view: Callable[..., Any] | None = None,
+) -> Judge:
+    """Right if `objective(answer, **arguments)` is `within` that much of the reference's.
+
+    Solvers stop at different points, so a mistake is named when the views agree to a few percent.
+    """
+    return _Minimises(objective=objective, within=within, view=view, scale=None, rtol=0.03)
 
 
 def exactly() -> Judge:
