@@ -230,3 +230,17 @@ def test_nothing_runs_unconfined_unless_that_was_asked_for(root, monkeypatch, ca
     monkeypatch.delenv("KERNELGRADE_ISOLATION", raising=False)
     assert on_gradescope(root)[0] == 1
     assert "cannot sandbox" in capsys.readouterr().err
+
+
+def test_an_instructors_own_assignment_is_released_and_graded(root, tmp_path):
+    kernelgrade = Path(sys.executable).with_name("kernelgrade")
+    assert run(kernelgrade, "new", "quiz", cwd=tmp_path).returncode == 0
+    folder, _, autograder = released(tmp_path, tmp_path / "quiz")
+    shutil.rmtree(tmp_path / "quiz")
+    shutil.rmtree(root / "source")
+    zipfile.ZipFile(autograder).extractall(root / "source")
+    [template] = folder.glob("*.ipynb")
+    shutil.copy(template, root / "submission")
+    code, results = on_gradescope(root)
+    assert (code, set(scores(results).values())) == (0, {0})
+    assert not (folder / "proofcheck").exists()

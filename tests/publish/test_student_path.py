@@ -5,8 +5,10 @@ import threading
 import zipfile
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
+from autograder.authoring.shipped import shipped_folders
 from autograder.publish.release_zip import grade_upload
 from tests.publish.shipped import each_template, released, solved
 
@@ -40,18 +42,21 @@ def grade_export(folder, autograder, tmp_path):
     return grade_upload(tmp_path / "source", tmp_path / "upload", "student-01")[0]
 
 
-@each_template
-def test_from_a_blank_notebook_to_full_marks(master, lang, template, tmp_path):
-    folder, _, autograder = released(tmp_path, master.parent, lang)
-    path = folder / master.name
-
-    for source, outputs in run_all(path):
+@pytest.mark.parametrize("name", shipped_folders())
+def test_a_blank_notebook_runs_and_earns_nothing(name, tmp_path):
+    folder, _, autograder = released(tmp_path, name)
+    for source, outputs in run_all(folder / f"{name}.ipynb"):
         assert not any(output.get("name") == "stderr" for output in outputs), source
         if source.startswith("grader.check"):
             assert "AssertionError" in shown(outputs), source
     grade = grade_export(folder, autograder, tmp_path)
     assert {question.status for question in grade.questions.values()} == {"missing"}
 
+
+@each_template
+def test_a_solved_notebook_passes_its_checks_and_earns_full_marks(master, lang, template, tmp_path):
+    folder, _, autograder = released(tmp_path, master.parent, lang)
+    path = folder / master.name
     nbformat.write(nbformat.from_dict(solved(master, lang, path)), path)
     for source, outputs in run_all(path):
         assert not any(output.get("name") == "stderr" for output in outputs), source
