@@ -25,7 +25,7 @@ class Axis:
         """A value far off the axis is held at a distance that a browser can still draw."""
         span = self.high - self.low
         near = np.clip(np.asarray(values, float), self.low - 50 * span, self.high + 50 * span)
-        return np.round(self.start + (near - self.low) / span * (self.end - self.start), 1)
+        return np.asarray(self.start + (near - self.low) / span * (self.end - self.start)).round(1)
 
     @property
     def ticks(self) -> list[tuple[float, str]]:

@@ -14,8 +14,8 @@ from autograder.publish.plain import ENGLISH
 from autograder.text import Catalogue, Text
 
 _LONGEST_RENDERED = 20_000  # characters; some Markdown takes quadratic time
+_MOST_TABLE_CELLS = 10_000
 _INLINE = r"(?:\\[^()]|[^\\$\n]|\n(?![ \t]*\n))++"  # a formula stays within its paragraph
-_PRICES = r"\d[^$\n]*\s\$\d"  # from $5 to $10
 _CODE_OR_MATHS = re.compile(
     rf"""
       ^[ ]*(?P<fence>`{{3,}}+|~{{3,}}+)[^`\n]*\n .*? (?:^[ ]*(?P=fence)|\Z)
@@ -24,7 +24,8 @@ _CODE_OR_MATHS = re.compile(
     | \\\[(?P<brackets>.{{1,3000}}?)\\\]
     | (?P<environment>\\begin\{{(?P<name>[a-z]+\*?)\}} .{{1,3000}}? \\end\{{(?P=name)\}})
     | \\\((?P<parentheses>{_INLINE})\\\)
-    | \$(?!{_PRICES})(?P<dollar>{_INLINE})\$
+    | \$\d[^$\n]*\s\$\d  # prices: from $5 to $10
+    | \$(?P<dollar>{_INLINE})\$
     | \\.
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
@@ -52,7 +53,7 @@ def markdown(source: str) -> Markup:
 
     As in Jupyter, formulas are set aside first, so that their `*`, `_` and `|` are not Markdown.
     """
-    if len(source) > _LONGEST_RENDERED:
+    if len(source) > _LONGEST_RENDERED or _table_cells(source) > _MOST_TABLE_CELLS:
         return Markup("<pre>{}</pre>").format(source)
     formulas: list[re.Match[str]] = []
 
@@ -97,6 +98,13 @@ def _sentence(template: str) -> Markup:
             parts.append(escape(match[0]))
         end = match.end()
     return Markup().join([*parts, template[end:]])
+
+
+def _table_cells(source: str) -> int:
+    """An upper bound. Short rows are filled out, so a little text can make a huge table."""
+    lines = source.splitlines()
+    rules = (line.count("|") + 1 for line in lines if not line.strip("|:-> \t"))
+    return max(rules, default=0) * len(lines)
 
 
 def _formula(match: re.Match[str]) -> Markup:

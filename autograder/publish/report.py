@@ -1,6 +1,7 @@
 """The class report, for the staff: how the class did, what went wrong and what is left to do."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean, median
@@ -12,6 +13,8 @@ from autograder.publish.pages import page_paths, save, standing
 from autograder.publish.theme import environment
 from autograder.results import QuestionOutline, QuestionResult
 from autograder.text import Text
+
+_MISTAKES_FIRST_SHOWN = 5
 
 
 @dataclass
@@ -74,7 +77,8 @@ class QuestionTally:
         result = grade.result
         for item, earned in grade.rubric:
             if earned == (item.points < 0):  # a missed item, or a deduction
-                self.lacking.add(item.id, student, result.answer, Text(item.description))
+                lost = Text("Lost points on: {item}", {"item": Text(item.description)})
+                self.lacking.add(item.id, student, result.answer, lost)
         sentences = dict(zip(result.mistakes, result.reasons, strict=False))
         for name in result.mistakes:
             sentence = None if result.behaviour else sentences.get(name)
@@ -85,7 +89,7 @@ class QuestionTally:
             result.behaviour or not result.mistakes
         ):
             symptom = _symptom(result)
-            likeness = result.behaviour or (symptom.template if symptom else "")
+            likeness = result.behaviour or _wording(symptom)
             self.unnamed.add(likeness, student, result.answer, symptom)
 
 
@@ -110,6 +114,7 @@ def write_report(course: Course, assignment: str, folder: Path) -> Path:
         outline=outline,
         grades=grades,
         tallies=list(tallies.values()),
+        commonest=_commonest_mistakes(tallies.values()),
         not_graded=not_graded,
         links={student: quote(path.as_posix()) for student, path in paths.items()},
         warnings=course.gradebook.warnings(assignment),
@@ -127,6 +132,24 @@ def _symptom(result: QuestionResult) -> Text | None:
     """What is wrong with a proof's first invalid line, or else the headline."""
     invalid = (line.message for line in result.proof or () if line.verdict == "invalid")
     return next(filter(None, (*invalid, *result.reasons)), None)
+
+
+def _wording(sentence: object) -> str:
+    """A message's templates without its values, which are the student's own."""
+    if not isinstance(sentence, Text):
+        return ""
+    return sentence.template + "".join(map(_wording, sentence.values.values()))
+
+
+def _commonest_mistakes(tallies: Iterable[QuestionTally]) -> list[tuple[str, Group]]:
+    """(question id, group) for the mistakes most worth a word in class."""
+    shared = [
+        (tally.outline.id, group)
+        for tally in tallies
+        for groups in (tally.named, tally.unnamed, tally.lacking)
+        for _, group in groups.commonest(at_least=2)
+    ]
+    return sorted(shared, key=lambda each: -len(each[1].students))[:_MISTAKES_FIRST_SHOWN]
 
 
 def _scores_only(grade: StudentGrade) -> StudentGrade:
