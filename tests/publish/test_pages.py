@@ -41,7 +41,7 @@ def test_a_page_leads_with_what_to_do_and_explains_the_mistake(course, pages):
     enrol(course, {"a": graded(DIAGNOSED)})
     page = pages()["a"]
     assert words(page.select_one(".total")) == "4 / 15 so far"
-    assert words(page.select_one(".lead")).startswith("Next: run the example under code")
+    assert words(page.select_one(".lead")).startswith("Next: paste the code example below")
     card = page.select_one("#code")
     assert words(card.select_one(".headline")) == "It doubles."
     assert card.select_one(".hint math")
@@ -154,7 +154,7 @@ def test_a_page_in_chinese(course, pages):
     enrol(course, {"a": graded(DIAGNOSED)})
     page = pages("zh")["a"]
     assert page.html["lang"] == "zh-Hans"
-    assert words(page.select_one(".lead")).startswith("下一步：在笔记本里运行 code")
+    assert words(page.select_one(".lead")).startswith("下一步：把下方 code 的示例")
     assert words(page.select_one(".hint")).startswith("提示")
 
 
