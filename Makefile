@@ -17,6 +17,9 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+bench: .venv/installed-dev
+	$(BIN)/python -m tests.benchmark $(ARGS)
+
 templates: .venv/installed
 	$(BIN)/python -m autograder.publish.template assignments student_templates
 

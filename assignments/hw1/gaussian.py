@@ -41,20 +41,22 @@ def gaussian_gram(rng: Generator) -> Iterator[Case]:
 
     # ‖x‖² − 2⟨x, x⟩ + ‖x‖² rounds below zero for a good share of points, so give many.
     name, sigma = "coinciding points", bandwidth()
-    for n, d in (3, 3), (40, 7):
+    for n, d in (3, 3), *[(6, 7)] * 6:
         X = sigma * rng.normal(size=(n, d)) / 2
         yield Case(name, X=X, Z=X, sigma=sigma)
-    X = rng.normal(size=(30, 5)) * (rng.random((30, 5)) < 0.8)
+    X = rng.normal(size=(8, 5)) * (rng.random((8, 5)) < 0.8)
     X[0] = 0
-    yield Case(name, X=X[repeats(rng, 30, 34)], Z=X[repeats(rng, 30, 32)], sigma=sigma / 2)
+    yield Case(name, X=X[repeats(rng, 8, 10)], Z=X[repeats(rng, 8, 9)], sigma=sigma / 2)
 
     for n, sigma in (2, bandwidth()), (8, 0.03), (8, 100.0):
         centre = with_norm(rng.normal(size=3), 96)
         X, Z = (sigma * (centre + rng.uniform(-1.5, 1.5, (count, 3))) for count in (n, n + 1))
         yield Case("points far from the origin", X=X, Z=Z, sigma=sigma)
 
-    X, Z = rng.normal(size=(60, 2)), rng.normal(size=(53, 2))
-    yield Case("many points, near and far apart", X=X, Z=Z, sigma=bandwidth() / 10)
+    # Few pairs, since an answer may call a Python function on each one.
+    for n, m in (60, 3), (2, 60):
+        X, Z = rng.normal(size=(n, 2)), rng.normal(size=(m, 2))
+        yield Case("many points, near and far apart", X=X, Z=Z, sigma=bandwidth() / 10)
     X, Z = rng.uniform(-70, 70, (4, 2)), rng.uniform(-70, 70, (3, 2))
     yield Case("many points, near and far apart", X=X, Z=Z, sigma=1.0)
 

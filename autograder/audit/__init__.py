@@ -1,1 +1,1 @@
-"""Checks an assignment itself: that the draw never decides a grade, and how strong its cases are."""
+"""Checks an assignment: that the draw never decides a grade, and how strong its cases are."""

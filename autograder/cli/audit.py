@@ -36,8 +36,8 @@ def run_audit(name_or_folder: str, seeds: int) -> bool:
                 say(f"    under {verdict.survived} of {min(seeds, MUTANT_SEEDS)} seed(s)")
     if unexplained:
         say(
-            f"\n{unexplained} mutant(s) survive unexplained. Add a case that each one fails, or say "
-            f"in {assignment.folder / EXPLANATIONS} why it is a right answer too."
+            f"\n{unexplained} mutant(s) survive unexplained. Add a case that each one fails, or "
+            f"say in {assignment.folder / EXPLANATIONS} why it is a right answer too."
         )
     problems = [(name, *each) for name, f in findings.items() for each in f.problems.items()]
     say()

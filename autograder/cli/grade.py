@@ -6,8 +6,8 @@ from pathlib import Path
 
 from autograder.authoring.loading import load_assignment
 from autograder.cli.terminal import say, table, track, warn
-from autograder.course import Course, moved_scores
-from autograder.course.run import Run
+from autograder.course import Course, listing, moved_scores
+from autograder.course.run import Run, find_submissions
 from autograder.grading.pools import cores
 from autograder.grading.worker import require_isolation
 from autograder.intake import read_roster
@@ -31,10 +31,10 @@ def run_grade(
             warn("Student code is not sandboxed on this machine: only time limits apply.")
     assignment = load_assignment(name_or_folder)
     roster = read_roster(roster_file) if roster_file else None
+    submissions = find_submissions(download, assignment)
     with Course.open(folder) as course:
         before = course.gradebook.totals(assignment.name)
         run = Run(course, assignment, download)
-        submissions = run.submissions()
         due = run.record(track(submissions, "Reading"), roster)
         try:
             graded = run.grade(jobs or cores(), scheduler, allow_unsandboxed)
@@ -46,6 +46,8 @@ def run_grade(
         unchanged = "" if count else " Nothing has changed."
         say(f"Graded {count} of {len(submissions)} submission(s) in {seconds:.1f} s.{unchanged}")
         _summarise(course, assignment.name, before)
+        if submissions.strays:
+            warn(f"These belong to no student: {listing(list(submissions.strays))}.")
         for warning in (*run.warnings, *course.gradebook.warnings(assignment.name)):
             warn(warning)
 

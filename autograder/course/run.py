@@ -19,6 +19,17 @@ from autograder.intake import Attempt, Roster, Submissions, read_submissions
 from autograder.results import SubmissionResult
 
 
+def find_submissions(download: Path, assignment: Assignment) -> Submissions:
+    """A notebook of another shipped assignment, handed in by mistake, is named as that."""
+    own = set(assignment.question_ids)
+    others = {
+        name: {cell.question for cell in given_cells(folder / f"{name}.ipynb") if cell.question}
+        for name, folder in shipped_folders().items()
+        if name != assignment.name
+    }
+    return read_submissions(download, own, {n: ids for n, ids in others.items() if ids - own})
+
+
 @dataclass
 class Run:
     course: Course
@@ -30,12 +41,6 @@ class Run:
         self._limits = self.course.settings.limits
         self._fingerprints = fingerprints(self.assignment, self._limits)
 
-    def submissions(self) -> Submissions:
-        found = read_submissions(self.download, self.assignment.question_ids, self._others())
-        if found.strays:
-            self.warnings.append(f"These belong to no student: {listing(list(found.strays))}.")
-        return found
-
     def record(self, attempts: Iterable[Sequence[Attempt]], roster: Roster | None) -> int:
         """Keep the attempts, and return how many now need grading."""
         course, name = self.course, self.assignment.name
@@ -44,7 +49,7 @@ class Run:
         if roster:
             course.students.set_roster(roster)
         if older := course.attempts.record(name, attempts, str(self.download.resolve())):
-            self.warnings.append(f"A later attempt still counts for: {listing(older)}.")
+            self.warnings.append(f"Another attempt still counts for: {listing(older)}.")
         self._stale = course.results.stale(name, self._fingerprints)
         return len(self._stale)
 
@@ -80,14 +85,3 @@ class Run:
                 yield from ((job, grade_task(setup, task)) for job, task in tasks)
             finally:
                 cool_down()
-
-    def _others(self) -> dict[str, set[str]]:
-        """The question ids of other assignments, so that one handed in by mistake can be named."""
-        others = {
-            name: {cell.question for cell in given_cells(folder / f"{name}.ipynb") if cell.question}
-            for name, folder in shipped_folders().items()
-        }
-        for name in self.course.assignments.names():
-            others[name] = set(self.course.assignments.fingerprints(name))
-        own = set(self.assignment.question_ids)
-        return {n: ids for n, ids in others.items() if n != self.assignment.name and ids - own}

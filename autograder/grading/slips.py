@@ -66,15 +66,17 @@ def _transposed(array: NDArray[Any], shape: Shape) -> NDArray[Any]:
 
 
 def _without_axes(array: NDArray[Any], shape: Shape) -> NDArray[Any]:
-    while array.ndim > len(shape) and 1 in array.shape:
-        array = array.squeeze(array.shape.index(1))
-    return array
+    sizes, wanted = ([n for n in each if n != 1] for each in (array.shape, shape))
+    has_spare_axes = array.ndim > len(shape) and len(sizes) <= len(wanted)
+    return _reshaped(array, shape) if has_spare_axes else array
 
 
 def _with_axes(array: NDArray[Any], shape: Shape) -> NDArray[Any]:
-    return (
-        array.reshape([-1 if n is None else n for n in shape]) if array.ndim < len(shape) else array
-    )
+    return _reshaped(array, shape) if array.ndim < len(shape) else array
+
+
+def _reshaped(array: NDArray[Any], shape: Shape) -> NDArray[Any]:
+    return array.reshape([-1 if n is None else n for n in shape])
 
 
 def _real(array: NDArray[Any], shape: Shape) -> NDArray[Any]:

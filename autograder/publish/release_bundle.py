@@ -19,7 +19,7 @@ _COLAB_TESTS = "colab_tests"
 
 def student_files(assignment: Assignment, lang: str) -> dict[str, bytes]:
     outline, notebook = assignment.outline(), assignment.master.name
-    files = build_template(assignment.master, lang)
+    files = build_template(assignment.master, lang, assignment.appendix)
     files |= _colab_tests(files[notebook])
     packages = set(_FOR_NOTEBOOKS)
     if any(question.kind == "proof" for question in outline.questions):

@@ -3,7 +3,6 @@
 import logging
 import secrets
 import socket
-import webbrowser
 from contextlib import suppress
 
 from flask import Flask, g, render_template, request, session
@@ -56,7 +55,7 @@ def create_app(course: Course, token: str) -> Flask:
     return app
 
 
-def serve(course: Course, port: int, open_browser: bool = False) -> None:
+def serve(course: Course, port: int) -> None:
     """Listen on loopback until Ctrl-C. Port 0 takes any free one."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
@@ -70,6 +69,4 @@ def serve(course: Course, port: int, open_browser: bool = False) -> None:
         server = make_server(host, port, app, threaded=True, fd=listener.fileno())
         address = f"http://{host}:{port}/?token={token}"
         print(f"Mark at {address}\nPress Ctrl-C to stop.", flush=True)
-        if open_browser:
-            webbrowser.open(address)
         server.serve_forever()

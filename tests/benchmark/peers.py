@@ -1,0 +1,130 @@
+"""Stock Otter and stock nbgrader, each in a venv of its own, on the same notebooks and cases."""
+
+import json
+import pickle
+import shutil
+import sqlite3
+import subprocess
+import sys
+from pathlib import Path
+
+import autograder.proof
+from autograder.authoring.questions import CodeQuestion, WrittenQuestion
+from autograder.calls import Formula, Returned
+from autograder.grading.code import scored_trials
+from autograder.grading.trials import trusted_caller
+from tests.benchmark.measuring import measure
+
+LIBRARIES = ["ipykernel", "lark", "matplotlib", "numpy", "scipy", "sympy"]
+OTTER_TEST = """from otter.test_files import test_case
+OK_FORMAT = False
+name = "{name}"
+points = {points}
+
+@test_case(hidden=True)
+def test_hidden({name}):
+    import hidden
+    hidden.check("{name}", {name})
+"""
+
+
+def installed(root, name, requirement):
+    """The folder of a venv's commands. pip compiles the bytecode as it installs."""
+    venv = root / "venvs" / name
+    if not (venv / "ready").exists():
+        subprocess.run([sys.executable, "-m", "venv", "--clear", venv], check=True)
+        subprocess.run([venv / "bin/pip", "install", "-q", requirement, *LIBRARIES], check=True)
+        (venv / "ready").touch()
+    return venv / "bin"
+
+
+def in_venv(commands, *command):
+    """So that the kernel, which is started as `python`, is the venv's too."""
+    return ["env", f"PATH={commands}:/usr/bin:/bin", "OPENBLAS_NUM_THREADS=1", *command]
+
+
+def write_hidden_tests(assignment, folder):
+    def plain(call, want):
+        arguments = [v.source if isinstance(v, Formula) else v for v in call.values()]
+        return arguments, want.value if isinstance(want, Returned) else None
+
+    cases = {
+        question.id: [
+            list(map(plain, trial.calls, trial.expected))
+            for trial in scored_trials(question, trusted_caller(question, question.reference), b"")
+        ]
+        for question in assignment.questions
+        if isinstance(question, CodeQuestion)
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "hidden.pickle").write_bytes(pickle.dumps(cases))
+    shutil.copy(Path(__file__).with_name("hidden.py"), folder)
+    shutil.copytree(Path(autograder.proof.__file__).parent, folder / "proofcheck")
+
+
+def automatic(assignment):
+    return [q for q in assignment.questions if not isinstance(q, WrittenQuestion)]
+
+
+def time_otter(assignment, notebooks, root, work, jobs):
+    """Its usage, and the (student, question) pairs that it gave full marks."""
+    commands = installed(root, "otter", "otter-grader[grading]==7.0.*")
+    write_hidden_tests(assignment, work)
+    (work / "tests").mkdir()
+    for question in automatic(assignment):
+        test = OTTER_TEST.format(name=question.id, points=question.points)
+        (work / "tests" / f"{question.id}.py").write_text(test)
+    files = ["hidden.py", "hidden.pickle", "proofcheck"]
+    measure(in_venv(commands, "otter", "generate", "--no-requirements", *files), cwd=work)
+    for path in notebooks:
+        (work / "class" / path.stem).mkdir(parents=True)
+        shutil.copy(path, work / "class" / path.stem / assignment.master.name)
+    one = f"otter run -a autograder.zip -o class/{{}} class/{{}}/{assignment.master.name}"
+    usage = measure(
+        in_venv(commands, "sh", "-c", f"ls class | xargs -P {jobs} -I{{}} {one}"), cwd=work
+    )
+    return usage, {
+        (results.parent.name, test["name"])
+        for results in work.glob("class/*/results.json")
+        for test in json.loads(results.read_bytes())["tests"]
+        if test.get("score")
+    }
+
+
+def time_nbgrader(assignment, notebooks, root, work, jobs):
+    """nbgrader has no parallel mode, so each core gets a course with its share of the class."""
+    commands = installed(root, "nbgrader", "nbgrader==0.9.*")
+    name, runs = assignment.name, []
+    template = for_nbgrader(assignment, notebooks[0])
+    for job in range(jobs):
+        course = work / str(job)
+        write_hidden_tests(assignment, course / "source" / name)
+        (course / "source" / name / f"{name}.ipynb").write_text(template)
+        nbgrader = in_venv(commands, "env", "-C", course, "nbgrader")
+        measure([*nbgrader, "generate_assignment", name], cwd=work)
+        for path in notebooks[job::jobs]:
+            folder = course / "submitted" / path.stem / name
+            folder.mkdir(parents=True)
+            (folder / f"{name}.ipynb").write_text(for_nbgrader(assignment, path))
+        runs.append([*nbgrader, "autograde", name])
+    usage = measure(*runs, cwd=work)
+    query = """SELECT student_id, base_cell.name FROM grade
+               JOIN base_cell ON base_cell.id = cell_id
+               JOIN submitted_notebook ON submitted_notebook.id = grade.notebook_id
+               JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
+               WHERE auto_score > 0"""
+    books = map(sqlite3.connect, work.glob("*/gradebook.db"))
+    return usage, {row for book in books for row in book.execute(query)}
+
+
+def for_nbgrader(assignment, path):
+    """The same notebook, with nbgrader's test cells in place of Otter's cells."""
+    notebook = json.loads(path.read_bytes())
+    cells = [cell for cell in notebook["cells"] if "grader." not in "".join(cell["source"])][1:]
+    for question in automatic(assignment):
+        marks = {"grade": True, "solution": False, "locked": True, "task": False}
+        marks |= {"grade_id": question.id, "points": question.points, "schema_version": 3}
+        source = f"import hidden\nhidden.check({question.id!r}, {question.id})"
+        test = {"cell_type": "code", "execution_count": None, "outputs": [], "source": source}
+        cells.append(test | {"metadata": {"nbgrader": marks}})
+    return json.dumps(notebook | {"cells": cells})

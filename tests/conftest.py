@@ -1,0 +1,15 @@
+import os
+
+import pytest
+
+# Before NumPy loads: the matrices are small, and the tests already run one on each core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture
+def scaffold(tmp_path):
+    """The assignment that `kernelgrade new` makes."""
+    from autograder.authoring.new import new_assignment
+
+    new_assignment(tmp_path / "stats")
+    return tmp_path / "stats"
