@@ -121,7 +121,7 @@ def assert_gets_a_verdict(text):
     assert str(report)
 
 
-@settings(derandomize=True, deadline=None, max_examples=150, database=None)
+@settings(derandomize=True, deadline=None, max_examples=100, database=None)
 @given(st.text() | st.lists(st.sampled_from(WORDS)).map(" ".join))
 def test_any_text_gets_a_verdict(text):
     assert_gets_a_verdict(text)

@@ -141,8 +141,7 @@ class _Builder:
 
     def _convergent(self, binder: Expr, scope: Scope) -> Expr:
         if not converges(binder, scope):
-            distant = numeric.points(scope, binder, ks=numeric.DISTANT)
-            for point in (*numeric.points(scope, binder), *distant):
+            for point in (*numeric.points(scope, binder), *numeric.further_points(scope, binder)):
                 if numeric.diverges(binder, point):
                     raise Objection("diverges", part=show(binder), where=at(point))
             self.doubts.append(message("maybe_divergent", part=show(binder)))

@@ -148,10 +148,13 @@ def as_series(total: Expr, n: Expr) -> Expr | None:
     variable, term, low, high = total.args
     if term.has(n):  # Perhaps it is summed from the far end.
         term = substitute(term, {variable: low + high - variable})
-    if term.has(n) or low.has(n) or high.free_symbols != {n}:
+    if term.has(n) or low.has(n):
         return None
     slope = high.diff(n)
-    grows = slope.is_positive if slope.is_Number else sp.limit(high, n, sp.oo) is sp.oo
+    if slope.is_Number:
+        grows = slope.is_positive
+    else:
+        grows = high.free_symbols == {n} and sp.limit(high, n, sp.oo) is sp.oo
     return bind(Series, variable, term, low) if grows else None
 
 

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import mpmath
 import sympy as sp
 
+from ..limits import MAX_ARGUMENT
 from .symbols import Expr, FiniteSum, K, Limit, Scope, Series, TooLarge, substitute
 
 Number: TypeAlias = Any
@@ -18,11 +19,12 @@ _MP.dps = 90
 _ROUNDING = _MP.mpf(10) ** -70
 _HUGE = _MP.mpf(10) ** 60
 _FAR = (10**12, 10**12 + 1, 10**24)
-_MOST_TERMS = 1001
+_MOST_TERMS = 300
+_BATCH = 20
+_MOST_WRITTEN = 3
 
 _NEAR = tuple(map(sp.Rational, ("0", "1", "-1", "2", "-2", "1/2", "-7/3", "10", "-10")))
-# Rounding can mislead out here, so these are for claims that could not be confirmed.
-DISTANT = tuple(map(sp.Integer, (50, -50, 1000, -1000)))
+_DISTANT = (50, 1000)
 _OFFSETS = (0, 1, 2, 3, 6, 25)
 _FUNCTIONS = {
     sp.exp: _MP.exp,
@@ -45,6 +47,17 @@ def points(scope: Scope, *exprs: Expr, ks: tuple[Expr, ...] = _NEAR) -> Iterator
     values_of_k = [{K: k} for k in ks] if sp.Tuple(*exprs).has(K) else [{}]
     for indices, k in product(index_points(scope, *exprs), values_of_k):
         yield {**k, **indices}
+
+
+def further_points(scope: Scope, *exprs: Expr) -> Iterator[Point]:
+    """Large k, and k at or past the numbers that `exprs` hold.
+
+    Rounding can mislead out here, so these are only for claims that could not be confirmed.
+    """
+    written = sorted({abs(x) for x in sp.Tuple(*exprs).atoms(sp.Rational)})[-_MOST_WRITTEN:]
+    sizes = [*written, *(2 * x for x in written[-1:]), *map(sp.Integer, _DISTANT)]
+    ks = dict.fromkeys(k for size in sizes for k in (size, -size) if k not in _NEAR)
+    return points(scope, *exprs, ks=tuple(ks))
 
 
 def index_points(scope: Scope, *exprs: Expr) -> Iterator[Point]:
@@ -140,6 +153,9 @@ def _term(binder: Expr, at: Mapping[Expr, Number], index: int) -> Number:
 
 
 def _limit(limit: Expr, at: Mapping[Expr, Number]) -> Number:
+    n, term = limit.args
+    if term.func is FiniteSum and term.args[3] == n and not sp.Tuple(*term.args[:3]).has(n):
+        return _sum(Series(*term.args[:3]), at)
     near, beside, far = (_term(limit, at, index) for index in _FAR)
     if max(abs(near - far), abs(beside - far)) < 1e-8 * (1 + abs(far)):
         return far
@@ -149,21 +165,28 @@ def _limit(limit: Expr, at: Mapping[Expr, Number]) -> Number:
 
 
 def _sum(total: Expr, at: Mapping[Expr, Number]) -> Number:
-    low, *high = (_evaluate(bound, at) for bound in total.args[2:])
-    if abs(low) > _HUGE or (high and high[0] - low > _MOST_TERMS):
+    """A long sum is cut off once its terms have died away."""
+    bounds = [_evaluate(bound, at) for bound in total.args[2:]]
+    if max(map(abs, bounds)) > _HUGE:
         raise ArithmeticError
-    first = int(_MP.nint(low))
-    if high:
-        return _total([_term(total, at, i) for i in range(first, int(_MP.nint(high[0])) + 1)])
-    near, beside, far = (_term(total, at, index) for index in _FAR)
-    # Terms that do not shrink; or terms of one sign that shrink no faster than 1/m.
-    if far and abs(far / (near or far)) > (0.9 * _FAR[0] / _FAR[2] if near * beside > 0 else 0.9):
+    first, *last = (int(_MP.nint(bound)) for bound in bounds)
+    if last and last[0] - first <= MAX_ARGUMENT:
+        return _total([_term(total, at, index) for index in range(first, last[0] + 1)])
+    if not last and _terms_persist(total, at):
         raise Divergent
+    final = abs(_term(total, at, last[0] if last else _FAR[0]))
     summands: list[Number] = []
-    for index in range(first, first + _MOST_TERMS):
-        summands.append(_term(total, at, index))
-        if index % 20 == 0 and index >= first + 20:
-            scale = max(map(abs, summands))
-            if max(map(abs, summands[-10:])) <= _ROUNDING * scale:
-                return _total(summands)
+    while len(summands) < _MOST_TERMS:
+        start = first + len(summands)
+        batch = [_term(total, at, index) for index in range(start, start + _BATCH)]
+        summands += batch
+        if max(final, *map(abs, batch)) <= _ROUNDING * max(map(abs, summands)):
+            return _total(summands)
     raise ArithmeticError
+
+
+def _terms_persist(series: Expr, at: Mapping[Expr, Number]) -> bool:
+    """Whether the terms do not shrink, or keep one sign and shrink no faster than 1/m."""
+    near, beside, far = (_term(series, at, index) for index in _FAR)
+    slowest = _FAR[0] / _FAR[2] if near * beside > 0 else 1
+    return bool(abs(far) > 0.9 * slowest * abs(near))

@@ -132,7 +132,7 @@ def _evident(expr: Expr, wanted: Property) -> bool:
         polynomial = sp.Poly(expr, K)
         if polynomial.domain.is_Numerical and polynomial.count_roots() == 0:
             return bool(getattr(polynomial.eval(0), fact))
-    forms = (sp.expand, sp.factor, lambda e: sp.expand(in_exponentials(e)))
+    forms = (sp.expand, sp.factor, lambda e: sp.together(sp.expand(in_exponentials(e))))
     return any(getattr(form(expr), fact) for form in forms)
 
 

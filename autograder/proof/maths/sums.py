@@ -33,6 +33,9 @@ def exponential_series(term: Expr, scope: Scope) -> Expr | None:
         return None
     stride = int(moving / m)
     growth, polynomial = split_geometric(term * factorials[0], m, stride)
+    if not polynomial.is_polynomial(m):  # n! (n + 1) is (n + 1)!
+        offset += 1
+        polynomial = sp.cancel(polynomial * (moving + offset))
     if not polynomial.is_polynomial(m):
         return None
     x, n = sp.Dummy(), sp.Dummy(integer=True)

@@ -24,7 +24,7 @@ def calculation(claim: Claim) -> bool:
         return True
     if _vanishes(difference, claim.scope):
         return True
-    for point in numeric.points(claim.scope, left, right, ks=numeric.DISTANT):
+    for point in numeric.further_points(claim.scope, left, right):
         _compare(claim, left, right, point)
     if (witness := decide(difference, "nonnegative", claim.scope).witness) is not None:
         _compare(claim, left, right, witness)

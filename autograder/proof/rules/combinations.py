@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations, islice
 
 import sympy as sp
+from sympy.polys.matrices import DomainMatrix
 
-from ..maths.algebra import Vector, is_zero, normal
+from ..maths.algebra import Vector
 from ..maths.symbols import Expr, Scope
 from .premises import Premises
 
-_MOST_SUBSETS = 300
+_MOST_SUBSETS = 30
+_LARGEST_SUBSET = 6
 
 
 def cited_kernels(premises: Premises, like: Expr, scope: Scope) -> list[Expr]:
@@ -22,20 +24,31 @@ def cited_kernels(premises: Premises, like: Expr, scope: Scope) -> list[Expr]:
 
 def solutions(target: Vector, pool: Mapping[Expr, Vector]) -> Iterator[dict[Expr, Expr]]:
     """Ways to write `target` as a linear combination of independent members of the pool."""
+    for subset in islice(_promising(target, pool), _MOST_SUBSETS):
+        columns = (*subset.values(), target)
+        keys = list(dict.fromkeys(key for column in columns for key in column))
+        entries = [column.get(key, 0) for key in keys for column in columns]
+        if len(subset) <= len(keys):
+            system = DomainMatrix.from_Matrix(sp.Matrix(len(keys), len(columns), entries))
+            reduced, pivots = system.to_field().rref()
+            if pivots == tuple(range(len(subset))):
+                yield dict(zip(subset, reduced.to_Matrix()[:, -1], strict=False))
+
+
+def _promising(target: Vector, pool: Mapping[Expr, Vector]) -> Iterator[Mapping[Expr, Vector]]:
+    """Subsets whose parts could add up to the target's: the whole pool, then the smallest first."""
     pool = _useful(target, pool)
-    keys = list(dict.fromkeys(key for vector in (target, *pool.values()) for key in vector))
-    sizes = range(min(len(keys), len(pool)), -1, -1)
-    subsets = (subset for size in sizes for subset in combinations(pool, size))
-    for subset in islice(subsets, _MOST_SUBSETS):
-        columns = [*(pool[member] for member in subset), target]
-        if not target.keys() <= {key for column in columns[:-1] for key in column}:
-            continue
-        matrix = sp.Matrix(
-            len(keys), len(columns), [c.get(key, 0) for key in keys for c in columns]
-        )
-        reduced, pivots = matrix.rref(iszerofunc=is_zero, simplify=normal)
-        if pivots == tuple(range(len(subset))):
-            yield {member: reduced[row, -1] for row, member in enumerate(subset)}
+    if not _covers(pool, target):
+        return
+    yield pool
+    for size in range(min(len(pool), _LARGEST_SUBSET + 1)):
+        for subset in map(dict, combinations(pool.items(), size)):
+            if _covers(subset, target) and len(_useful(target, subset)) == size:
+                yield subset
+
+
+def _covers(pool: Mapping[Expr, Vector], target: Vector) -> bool:
+    return target.keys() <= {key for vector in pool.values() for key in vector}
 
 
 def _useful(target: Vector, pool: Mapping[Expr, Vector]) -> Mapping[Expr, Vector]:

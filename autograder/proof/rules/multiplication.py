@@ -1,9 +1,11 @@
 """`product` and `power`: Schur's theorem, used any whole number of times."""
 
-from itertools import combinations
+from functools import lru_cache
+from itertools import combinations_with_replacement, islice
 
 import sympy as sp
 
+from ..limits import CACHE_SIZE
 from ..maths.algebra import Vector, powers, ratio, terms
 from ..maths.printing import show
 from ..maths.signs import defined
@@ -12,6 +14,7 @@ from .combinations import cited_kernels, solutions
 from .premises import Premises
 
 _MOST_SET_ASIDE = 3
+_MOST_TRIES = 12
 
 
 def power(target: Expr, scope: Scope, premises: Premises) -> None:
@@ -25,10 +28,11 @@ def product(target: Expr, scope: Scope, premises: Premises) -> None:
     kernels = cited_kernels(premises, target, scope)
     if _multiplies_to(target, kernels, scope, premises):
         return
-    # exp(k) is exp(2k/5) exp(3k/5) but a whole power of neither, so no independent set gives it.
-    exponentials = [kernel for kernel in kernels if kernel.has(sp.exp)]
+    # k^5 is k^2 k^3 but a whole power of neither, so some factors may have to be set aside first.
+    parts = _logarithm(target).keys()
+    factors = [kernel for kernel in kernels if _logarithm(kernel).keys() & parts]
     for size in range(1, _MOST_SET_ASIDE + 1):
-        for chosen in combinations(exponentials, size):
+        for chosen in islice(combinations_with_replacement(factors, size), _MOST_TRIES):
             if _multiplies_to(target, kernels, scope, premises, sp.Mul(*chosen)):
                 return
     raise premises.objection("not_a_product", part=show(target))
@@ -62,6 +66,7 @@ def _is_count(exponent: Expr, scope: Scope, premises: Premises) -> bool:
     )
 
 
+@lru_cache(CACHE_SIZE)
 def _logarithm(expr: Expr) -> Vector:
     """Coordinates in which products are sums and constant factors vanish."""
     return {
