@@ -99,3 +99,9 @@ def diagonal_with_zeros(rng: Generator, n: int) -> Array:
 
 def is_singular(K: Array) -> bool:
     return bool(np.linalg.matrix_rank(K, rtol=1e-10, hermitian=True) < len(K))
+
+
+def unit_points(rng: Generator, n: int) -> Array:
+    """(n,) distinct points inside (0, 1), with two decimals; at most 98."""
+    points: Array = (1 + rng.permutation(98)[:n]) / 100
+    return points

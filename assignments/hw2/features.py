@@ -1,0 +1,115 @@
+"""`features_from_gram`."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.linalg import eigh
+from numpy.random import Generator
+
+from assignments.draws import Array, is_singular
+from autograder.authoring import Case, Observation, question, same_inner_products
+from solutions import hw2 as solutions
+
+from .patterns import breaks_on_singular_k, failures
+from .spectra import gram_cases, has_distinct_eigenvalues
+
+
+@question(
+    solutions.features_from_gram,
+    points=7,
+    judge=same_inner_products(shape=lambda K: (len(K), None), scale=1e-3),
+)
+def features_from_gram(rng: Generator) -> Iterator[Case]:
+    """Features from a Gram matrix.
+
+    Write K = UΛUᵀ, and give half of Λ to each side. Any Φ with ΦΦᵀ = K is accepted.
+    """
+    yield from gram_cases(rng)
+
+
+@features_from_gram.mistake(credit=0.4)
+def eigenvalues_without_root(K: Array) -> Array:
+    """ΦΦᵀ is K², not K.
+
+    The scale of a column appears twice in ΦΦᵀ, so it must be the root of the eigenvalue.
+    """
+    return K
+
+
+@features_from_gram.mistake(credit=0.1, where=has_distinct_eigenvalues)
+def eigenvectors_not_scaled(K: Array) -> Array:
+    """ΦΦᵀ is the identity, whatever K is.
+
+    Scale each eigenvector by the root of its eigenvalue.
+    """
+    return eigh(K)[1]
+
+
+def _generic(calls: Sequence[Observation]) -> list[tuple[Array, Array]]:
+    """Φ and K, wherever the eigenvalues of K are distinct and positive."""
+    pairs = [(call.answer, call.arguments["K"]) for call in calls]
+    return [(Phi, K) for Phi, K in pairs if has_distinct_eigenvalues(K)]
+
+
+def _rows_have_the_eigenvalues(calls: Sequence[Observation]) -> bool:
+    return all(
+        np.allclose(np.sort(np.sum(Phi**2, axis=1)), eigh(K)[0]) for Phi, K in _generic(calls)
+    )
+
+
+@features_from_gram.mistake(credit=0.4, recognise=_rows_have_the_eigenvalues)
+def rows_scaled(K: Array) -> Array:
+    """ΦΦᵀ is the diagonal matrix of the eigenvalues, not K.
+
+    Φ is U√Λ: the eigenvectors are its columns, and each column has its own scale.
+    """
+    eigenvalues, U = eigh(K)
+    return np.asarray(np.sqrt(np.abs(eigenvalues))[:, None] * U)
+
+
+@features_from_gram.mistake(credit=0.1)
+def entrywise_root(K: Array) -> Array:
+    """It takes the root of each entry of K.
+
+    `np.sqrt(K)` is not a matrix square root. Take roots of the eigenvalues.
+    """
+    return np.sqrt(K)
+
+
+def _upper_triangular_factor(calls: Sequence[Observation]) -> bool:
+    return all(np.allclose(Phi, upper_cholesky_factor(K)) for Phi, K in _generic(calls))
+
+
+@features_from_gram.mistake(credit=0.3, recognise=_upper_triangular_factor)
+def upper_cholesky_factor(K: Array) -> Array:
+    """It returns the upper Cholesky factor, for which ΦᵀΦ = K.
+
+    The features are the rows, so you need ΦΦᵀ = K. Also, a singular K has no Cholesky factor.
+    """
+    return np.linalg.cholesky(K).T
+
+
+@features_from_gram.mistake(credit=0.5, recognise=breaks_on_singular_k)
+def needs_invertible_k(K: Array) -> Array:
+    """It is right for an invertible K, but its factorisation fails on a singular one.
+
+    Cholesky needs strictly positive eigenvalues. The eigendecomposition exists for every K.
+    """
+    return np.linalg.cholesky(K)
+
+
+def _nan_where_singular(calls: Sequence[Observation]) -> bool:
+    return all(
+        is_singular(call.arguments["K"]) and np.isnan(call.returned).any()
+        for call in failures(calls)
+    )
+
+
+@features_from_gram.mistake(credit=0.6, recognise=_nan_where_singular)
+def root_of_negative_rounding(K: Array) -> Array:
+    """It is right for an invertible K, but returns `nan` for some singular ones.
+
+    A zero eigenvalue can come back as −1e-16, whose root is `nan`. Clip the eigenvalues at zero.
+    """
+    eigenvalues, U = eigh(K)
+    return np.asarray(U * np.sqrt(eigenvalues))
