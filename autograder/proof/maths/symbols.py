@@ -89,6 +89,8 @@ def build(function: Any, *args: Expr) -> Expr:
         _limit_arguments(*args)
     result = function(*args)
     _limit_digits(result, 1)
+    if function is sp.Pow:  # The exponents of a power of a power multiply.
+        _limit_arguments(*(factor.as_base_exp()[1] for factor in sp.Mul.make_args(result)))
     return result
 
 
