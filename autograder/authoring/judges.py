@@ -37,6 +37,10 @@ class Judge(ABC):
         """Parsed answers in the terms that they are judged in, if that is not plain to see."""
         return None
 
+    def printing(self, calls: Sequence[str]) -> list[str]:
+        """Lines of Python that make these calls and print what `describe` speaks of."""
+        return [f"print({call})" for call in calls]
+
     @property
     def has_one_answer(self) -> bool:
         return False
@@ -112,9 +116,16 @@ class _SameInnerProducts(Judge):
         products = self.essence(calls, answers).reshape(len(np.vstack(answers)), -1)
         return text("vectors with the inner products `{matrix}`", matrix=brief(products))
 
+    def printing(self, calls: Sequence[str]) -> list[str]:
+        lines = ["rows = np.vstack([", *(f"    {call}," for call in calls), "])"]
+        return [
+            *(lines if len(calls) > 1 else [f"rows = np.vstack([{calls[0]}])"]),
+            "print(rows @ rows.T)",
+        ]
+
 
 @dataclass(frozen=True, kw_only=True)
-class _Satisfies(_Same):
+class Satisfies(_Same):
     condition: Callable[..., object]
 
     @property
@@ -205,7 +216,7 @@ def satisfies(
 
     `view`, as in `same`, lets a mistake be named whatever free choices, such as signs, it makes.
     """
-    return _Satisfies(condition=condition, view=view, scale=None, rtol=RTOL, shape=shape)
+    return Satisfies(condition=condition, view=view, scale=None, rtol=RTOL, shape=shape)
 
 
 def minimises(

@@ -19,11 +19,12 @@ def literal(value: Any) -> str:
 
 
 def brief(value: Any) -> str:
-    """A result on one line, to seven digits."""
-    return shorten(_printed(value))
+    """A result to seven digits, with a line for each row of a matrix."""
+    printed = _printed(value)
+    return printed if len(printed) <= _LONGEST else printed[:_LONGEST] + "…"
 
 
-def shorten(words: str, longest: int = _LONGEST) -> str:
+def shorten(words: str, longest: int) -> str:
     line = " ".join(words[: 4 * longest].split())
     return line if len(line) <= longest else line[:longest] + "…"
 
@@ -32,7 +33,9 @@ def _printed(value: Any) -> str:
     if isinstance(value, np.ndarray | np.generic):
         return _printed(value.tolist())
     if isinstance(value, list | tuple):
-        items = ", ".join(map(_printed, value[:20])) + (", …" if len(value) > 20 else "")
+        has_rows = any(isinstance(item, list | np.ndarray) for item in value[:1])
+        shown = [*map(_printed, value[:20]), *(["…"] if len(value) > 20 else [])]
+        items = (",\n " if has_rows else ", ").join(shown)
         return f"[{items}]" if isinstance(value, list) else f"({items})"
     if isinstance(value, float):
         return f"{value + 0:.7g}"

@@ -43,7 +43,7 @@ def verdict(question: CodeQuestion, trials: Sequence[Trial]) -> QuestionResult:
     if stopped:
         classes = {}
         reasons.append(text("That happened on: {classes}.", classes=Text(first.name)))
-    elif any(classes.values()) and sum(not passed for passed in classes.values()) > 1:
+    elif any(classes.values()) and not diagnosis.explains_values:
         names = [Text(name) for name, passed in classes.items() if not passed]
         reasons.append(text("It fails on: {classes}.", classes=names))
     status = _status(first, named=diagnosis.explains_values)

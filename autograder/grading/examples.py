@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.authoring.judges import Satisfies
 from autograder.authoring.mistakes import headline_and_hint
 from autograder.authoring.printing import brief, literal
 from autograder.authoring.questions import CodeQuestion
@@ -36,27 +37,32 @@ def small_failure(
 def example(question: CodeQuestion, trial: Trial) -> Example:
     if len(trial.calls) == 1:
         lines = [f"{name} = {literal(value)}" for name, value in trial.calls[0].items()]
-        lines.append(f"print({question.id}({', '.join(question.parameters)}))")
+        calls = [f"{question.id}({', '.join(question.parameters)})"]
     else:
-        listed = (", ".join(map(literal, call.values())) for call in trial.calls)
-        lines = [f"print({question.id}({arguments}))" for arguments in listed]
+        lines = []
+        calls = [f"{question.id}({', '.join(map(literal, c.values()))})" for c in trial.calls]
+    values = [outcome.value for outcome in trial.outcomes if isinstance(outcome, Returned)]
+    described = _described(question, trial)
+    lines += question.judge.printing(calls) if described else [f"print({call})" for call in calls]
     if trial.fault is None and trial.changed_arguments:
         changed = ", ".join(trial.changed_arguments)
         lines.append(f"print({changed})")
         got = text("a changed `{names}`", names=changed)
         return Example("\n".join(lines), got, text("`{names}` as it was", names=changed))
-    return Example("\n".join(lines), _got(question, trial), _expected(question, trial))
-
-
-def _got(question: CodeQuestion, trial: Trial) -> Text:
-    values = [outcome.value for outcome in trial.outcomes if isinstance(outcome, Returned)]
+    expected = _expected(question, trial)
     if len(values) < len(trial.calls):
-        return trial.fault or _expected(question, trial)
-    if all(answer is not None for answer in trial.answers):
-        with suppress(Wrong), np.errstate(all="ignore"):
-            if described := question.judge.describe(trial.calls, trial.answers):
-                return described
-    return text("`{value}`", value=", ".join(map(brief, values)))
+        return Example("\n".join(lines), trial.fault or expected, expected)
+    got = described or text("`{value}`", value="\n".join(map(brief, values)))
+    if trial.fault and isinstance(question.judge, Satisfies):
+        got = text("{value} — {fault}", value=got, fault=trial.fault)
+    return Example("\n".join(lines), got, expected)
+
+
+def _described(question: CodeQuestion, trial: Trial) -> Text | None:
+    with suppress(Wrong), np.errstate(all="ignore"):
+        if all(answer is not None for answer in trial.answers):
+            return question.judge.describe(trial.calls, trial.answers)
+    return None
 
 
 def _expected(question: CodeQuestion, trial: Trial) -> Text:
@@ -65,7 +71,7 @@ def _expected(question: CodeQuestion, trial: Trial) -> Text:
         return text("the error `{error}`", error=question.refusal.__name__)
     if described := question.judge.describe(trial.calls, values):
         return described
-    shown = ", ".join(map(brief, values))
+    shown = "\n".join(map(brief, values))
     if question.judge.has_one_answer or all(value is None for value in values):
         return text("`{value}`", value=shown)
     return text("for example `{value}`", value=shown)

@@ -1,10 +1,13 @@
 """What a student is told when their code passes a limit, or a cell fails."""
 
+import re
+
 from autograder.authoring.printing import shorten
 from autograder.calls import Raised, Stopped
 from autograder.sandbox import CellProblem
 from autograder.text import Text, text
 
+_PLACE_OF_SYNTAX_ERROR = re.compile(r" \(<cell \d+>, line \d+\)$")
 _REASONS = {
     "time": text("It ran out of time. Look for an endless loop, a wait or needless work."),
     "memory": text("It ran out of memory. Look for a very large array."),
@@ -22,7 +25,8 @@ def stop_reason(stop: Stopped) -> Text:
 def cell_problem(problem: CellProblem) -> Text:
     place = {"cell": problem.cell, "line": problem.line}
     if isinstance(problem.outcome, Raised):
-        error = f"{problem.outcome.types[0]}: {shorten(problem.outcome.message, 200)}"
+        message = _PLACE_OF_SYNTAX_ERROR.sub("", shorten(problem.outcome.message, 200))
+        error = f"{problem.outcome.types[0]}: {message}"
         return text("Cell {cell}, line {line} failed with `{error}`.", error=error, **place)
     reason = stop_reason(problem.outcome)
     return text("Cell {cell}, line {line} was stopped. {reason}", reason=reason, **place)

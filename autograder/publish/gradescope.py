@@ -45,7 +45,8 @@ def _results(grade: StudentGrade, catalogue: Catalogue, visibility: str) -> dict
         return "\n".join(map(catalogue.render, messages))
 
     if grade.status == "grader_error":
-        return {"output": lines(*summary(grade), NOT_GRADED)}
+        print(grade.message, file=sys.stderr)
+        return {"output": lines(*summary(grade))}
     if grade.score is None:
         # Gradescope has no "unreadable", and needs a score to show the message.
         again = text("Nothing was graded. Put this right and submit again.")

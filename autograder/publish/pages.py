@@ -25,11 +25,13 @@ def write_feedback(
     paths = page_paths([student.id for student in course.gradebook.students(assignment)])
     for grade in course.gradebook.grades(assignment, only=paths):
         questions = grade.questions.values()
+        headline, *remarks = summary(grade)
         page = template.render(
             lang=lang,
             title=outline.title,
             grade=grade,
-            remarks=summary(grade)[1:],
+            headline=headline,
+            remarks=remarks,
             standing=standing,
             lost=[question for question in questions if standing(question) in ("part", "none")],
             waiting=[question for question in questions if standing(question) == "waiting"],

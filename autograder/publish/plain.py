@@ -56,6 +56,15 @@ def grade_text(grade: StudentGrade, catalogue: Catalogue = ENGLISH, *, short: bo
 
 def summary(grade: StudentGrade) -> list[Text]:
     """The total and anything that qualifies it, or why there is none."""
+    if grade.status == "grader_error":
+        # Its own message is for the staff: it may quote the grader's code and paths.
+        return [
+            text("The grader could not finish, so there is no total yet."),
+            text(
+                "This is not your fault and costs no points. "
+                "The course staff will grade your work again."
+            ),
+        ]
     if grade.score is None:
         return [grade.message] if grade.message else []
     total = text(

@@ -36,7 +36,7 @@ def replay(
     yield " ".join(filter(None, [assignment.name, "of", grade.student.id, grade.student.name]))
     for rank, kept in enumerate(attempts):
         yield f"{'Also kept' if rank else 'Counts'}: {kept.source}"
-    yield from map(str, (*summary(grade), *grade.notes))
+    yield from map(str, (*([grade.message] if grade.message else summary(grade)), *grade.notes))
     attempt = course.attempts.counting(assignment.name, grade.student.id)
     if attempt is None or attempt.notebook is None:
         return

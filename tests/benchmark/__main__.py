@@ -88,7 +88,7 @@ def everyday():
     with Course.open(WORK / "course-500") as course:
         browser = create_app(course, "token").test_client()
         browser.get("/?token=token")
-        for page in "/hw1/", "/hw1/ex72_writeup/":
+        for page in "/hw1/questions", "/hw1/students", "/hw1/question/ex72_writeup":
             assert browser.get(page, follow_redirects=True).status_code == 200
             took = median_seconds(lambda page=page: browser.get(page, follow_redirects=True))
             print(f"review page {page} with 500 students: {1000 * took:.0f} ms")

@@ -111,7 +111,7 @@ def time_nbgrader(assignment, notebooks, root, work, jobs):
     query = """SELECT student_id, base_cell.name FROM grade
                JOIN base_cell ON base_cell.id = cell_id
                JOIN submitted_notebook ON submitted_notebook.id = grade.notebook_id
-               JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
+               JOIN submitted_assignment AS handed ON handed.id = submitted_notebook.assignment_id
                WHERE auto_score > 0"""
     books = map(sqlite3.connect, work.glob("*/gradebook.db"))
     return usage, {row for book in books for row in book.execute(query)}
