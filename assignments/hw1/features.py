@@ -12,6 +12,8 @@ from assignments.draws import Array, decimals, with_norm
 from autograder.authoring import Case, question, same_inner_products
 from solutions import hw1 as solutions
 
+from .patterns import features as shows
+
 
 @question(solutions.exp_features, points=10, judge=same_inner_products(shape=lambda **_: (None,)))
 def exp_features(rng: Generator) -> Iterator[Case]:
@@ -29,14 +31,16 @@ def exp_features(rng: Generator) -> Iterator[Case]:
         x, z = (np.round(with_norm(decimals(rng, d), rng.uniform(1.3, 2)), 2) for _ in range(2))
         return x, (-z if x @ z > 0 else z)
 
-    for order, d in (0, 2), (0, 1), (1, 2), (1, 4):
-        yield case("orders 0 and 1", order, *pair(d))
-    for d in 2, 3:
-        yield case("order 2", 2, *pair(d))
-    for order, d in (3, 2), (3, 4), (4, 3):
-        yield case("orders 3 and 4", order, *pair(d))
-    for d in 2, 3, 4:
-        yield case("order 5", 5, *pair(d))
+    # The same points at several orders show an answer that never looks at the order.
+    plane = pair(2)
+    for order, points in (0, plane), (0, pair(1)), (1, plane), (1, pair(4)):
+        yield case("orders 0 and 1", order, *points)
+    for points in plane, pair(3):
+        yield case("order 2", 2, *points)
+    for order, points in (3, plane), (3, pair(4)), (4, pair(3)):
+        yield case("orders 3 and 4", order, *points)
+    for points in plane, pair(3), pair(4):
+        yield case("order 5", 5, *points)
     for order in 2, 3, 5:
         yield case("one dimension", order, *pair(1))
     x, z = pair(3)
@@ -58,9 +62,21 @@ def _root_factorial(m: int) -> float:
     return 1 / sqrt(factorial(m))
 
 
-@exp_features.mistake(credit=0.5)
+def _monomials(x: Array, order: int, weight: Callable[[int, int], float]) -> Array:
+    """Each monomial xᵃ once, times `weight(m, a!)`, where m is its degree and a! = a₁! a₂! ⋯."""
+    return np.array(
+        [
+            prod(x[i] for i in indices)
+            * weight(m, prod(factorial(indices.count(i)) for i in set(indices)))
+            for m in range(order + 1)
+            for indices in combinations_with_replacement(range(len(x)), m)
+        ]
+    )
+
+
+@exp_features.mistake(credit=0.5, also=[lambda x, order: _monomials(x, order, lambda _, a: 1 / a)])
 def factorial_without_root(x: Array, order: int) -> Array:
-    """Degree m is divided by m! in place of √m!.
+    """It divides by the factorials in place of their square roots.
 
     The weight appears in both ψ(x) and ψ(z), so the inner product gets its square.
     """
@@ -153,24 +169,35 @@ def _entrywise(x: Array, order: int, constant: Array) -> Array:
     return np.concatenate([constant, *(x**m * _root_factorial(m) for m in range(1, order + 1))])
 
 
-@exp_features.mistake(credit=0.2, also=[lambda x, order: _entrywise(x, order, np.ones(1))])
+@exp_features.mistake(credit=0.2, recognise=shows.one_per_coordinate_and_degree)
 def no_cross_terms(x: Array, order: int) -> Array:
-    """It raises each coordinate to the power m on its own.
+    """It has one feature for each coordinate and degree, which leaves no room for mixed terms.
 
-    That gives Σ xᵢᵐzᵢᵐ, not (Σ xᵢzᵢ)ᵐ. Expanding the power also gives products such as x₁x₂.
+    `x ** m` gives Σ xᵢᵐzᵢᵐ, not (Σ xᵢzᵢ)ᵐ. Expanding the power also gives products such as x₁x₂.
     """
     return _entrywise(x, order, np.ones(len(x)))
 
 
-@exp_features.mistake(credit=0.4)
+@exp_features.mistake(
+    credit=0.4, also=[lambda x, order: _monomials(x, order, lambda m, _: 1 / factorial(m))]
+)
 def no_multinomial_weights(x: Array, order: int) -> Array:
     """Each monomial appears once, without its multinomial coefficient.
 
     x₁x₂ occurs twice in (x₁ + x₂)². Either list every ordered product, or weight each monomial by
     the root of how often it occurs.
     """
-    monomials = (c for m in range(order + 1) for c in combinations_with_replacement(x, m))
-    return np.array([prod(factors) * _root_factorial(len(factors)) for factors in monomials])
+    return _monomials(x, order, lambda m, _: _root_factorial(m))
+
+
+@exp_features.mistake(credit=0.2)
+def unweighted_monomials(x: Array, order: int) -> Array:
+    """It lists the monomials with no weights.
+
+    The inner product needs both the 1/m! of the series and the multinomial coefficients of
+    ⟨x, z⟩ᵐ. Each feature carries the square root of its share.
+    """
+    return _monomials(x, order, lambda *_: 1)
 
 
 @exp_features.mistake(credit=0.4)
@@ -201,3 +228,57 @@ def drops_zero_features(x: Array, order: int) -> Array:
     """
     features = solutions.exp_features(x, order)
     return features[np.flatnonzero(features)]
+
+
+@exp_features.mistake(credit=0.1, recognise=shows.one_per_degree)
+def one_feature_per_degree(x: Array, order: int) -> Array:
+    """It has a single feature for each degree.
+
+    That is enough only for d = 1. Degree m needs every product of m coordinates.
+    """
+    return solutions.exp_features(x.sum(keepdims=True), order)
+
+
+@exp_features.mistake(credit=0.5)
+def gaussian_factor(x: Array, order: int) -> Array:
+    """The features are multiplied by exp(−‖x‖²/2).
+
+    That factor turns exp⟨x, z⟩ into the Gaussian kernel. The series here has none.
+    """
+    return float(np.exp(-x @ x / 2)) * solutions.exp_features(x, order)
+
+
+@exp_features.mistake(credit=0.3, recognise=shows.list_of_blocks)
+def blocks_not_joined(x: Array, order: int) -> list[Array]:
+    """It returns a list with one array for each degree.
+
+    Flatten each and join them into one vector, with `np.concatenate`.
+    """
+    return np.split(solutions.exp_features(x, order), np.cumsum(len(x) ** np.arange(order)))
+
+
+@exp_features.mistake(credit=0.3, recognise=shows.sorted_entries)
+def sorted_features(x: Array, order: int) -> Array:
+    """The features come out sorted by value.
+
+    A position in ψ must mean the same monomial for every x. `np.sort` and `np.unique` lose that.
+    """
+    return np.sort(solutions.exp_features(x, order))
+
+
+@exp_features.mistake(credit=0.4, recognise=shows.other_series)
+def wrong_coefficients(x: Array, order: int) -> Array:
+    """The inner product is a series in ⟨x, z⟩, but not every coefficient is 1/m!.
+
+    Each degree from 0 to `order` must be there once, with a weight whose square is 1/m!.
+    """
+    return _tensor_powers(x, order, lambda m: _root_factorial(m + 1))
+
+
+@exp_features.mistake(credit=0.4, recognise=shows.right_without_mixed_terms)
+def wrong_mixed_terms(x: Array, order: int) -> Array:
+    """It is right in one dimension and up to order 1, but not once coordinates multiply each other.
+
+    Expand (x₁z₁ + x₂z₂)² / 2! by hand, and compare it with your features of degree 2.
+    """
+    return _monomials(x, order, lambda m, a: sqrt(factorial(m)) / a)

@@ -1,14 +1,18 @@
 """`gaussian_gram`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from assignments.draws import Array, decimals, repeats, with_norm
-from autograder.authoring import Case, Curve, Observation, question, same
+from autograder.authoring import Case, Curve, question, same
 from solutions import hw1 as solutions
+
+from .kernels import equally_many, mirrored
+from .patterns import gaussian as shows
+from .patterns.common import right_exactly_where
 
 
 @question(solutions.gaussian_gram, points=10, judge=same(scale=lambda **_: 1.0))
@@ -21,14 +25,15 @@ def gaussian_gram(rng: Generator) -> Iterator[Case]:
     def case(name: str, n: int, m: int, d: int, sigma: float) -> Case:
         """Points a few bandwidths apart, where the kernel is neither 0 nor 1."""
         spread = sigma / np.sqrt(d)
-        X, Z = (np.round(spread * decimals(rng, count, d), 4) for count in (n, m))
-        return Case(name, X=X, Z=Z, sigma=sigma)
+        points = np.round(spread * decimals(rng, n + m, d), 4)
+        return Case(name, X=points[:n], Z=points[n:], sigma=sigma)
 
     def bandwidth() -> float:
         """Away from 1 and 2, where σ, σ², 2σ and their inverses coincide."""
         return round(float(rng.uniform(2.6, 4.4)), 1)
 
-    yield case("two sets of different sizes", 2, 3, 2, bandwidth())
+    # The same points under two bandwidths show an answer that never looks at σ.
+    yield case("two sets of different sizes", 2, 3, 2, bandwidth()).beside(sigma=bandwidth() + 2)
     yield case("two sets of different sizes", 7, 4, 5, bandwidth() / 10)
     yield case("two different sets of one size", 2, 2, 2, bandwidth())
     yield case("two different sets of one size", 5, 5, 3, bandwidth() / 10)
@@ -39,10 +44,11 @@ def gaussian_gram(rng: Generator) -> Iterator[Case]:
     yield case("very small and very large σ", 6, 5, 2, 0.03)
     yield case("very small and very large σ", 5, 6, 3, 100.0)
 
-    # ‖x‖² − 2⟨x, x⟩ + ‖x‖² rounds below zero for a good share of points, so give many.
+    # ‖x‖² − 2⟨x, x⟩ + ‖x‖² rounds below zero for a good share of points, so give many,
+    # in sets small enough to print.
     name, sigma = "coinciding points", bandwidth()
     for n, d in (3, 3), *[(6, 7)] * 6:
-        X = sigma * rng.normal(size=(n, d)) / 2
+        X = decimals(rng, n, d)
         yield Case(name, X=X, Z=X, sigma=sigma)
     X = rng.normal(size=(8, 5)) * (rng.random((8, 5)) < 0.8)
     X[0] = 0
@@ -57,7 +63,8 @@ def gaussian_gram(rng: Generator) -> Iterator[Case]:
     for n, m in (60, 3), (2, 60):
         X, Z = rng.normal(size=(n, 2)), rng.normal(size=(m, 2))
         yield Case("many points, near and far apart", X=X, Z=Z, sigma=bandwidth() / 10)
-    X, Z = rng.uniform(-70, 70, (4, 2)), rng.uniform(-70, 70, (3, 2))
+    X = rng.uniform(-68, 68, (4, 2))
+    Z = X[:3] + decimals(rng, 3, 2)
     yield Case("many points, near and far apart", X=X, Z=Z, sigma=1.0)
 
 
@@ -136,7 +143,13 @@ def ignores_sigma(X: Array, Z: Array, sigma: float) -> Array:
     return _bell(_squared(X, Z), 1)
 
 
-@gaussian_gram.mistake(credit=0.5)
+@gaussian_gram.mistake(
+    credit=0.5,
+    also=[
+        lambda X, Z, sigma: np.exp(-np.sqrt(_squared(X, Z)) / sigma),
+        lambda X, Z, sigma: np.exp(-np.sqrt(_squared(X, Z)) / (2 * sigma)),
+    ],
+)
 def distance_not_squared(X: Array, Z: Array, sigma: float) -> Array:
     """The exponent has ‖x − z‖ in place of ‖x − z‖².
 
@@ -202,10 +215,7 @@ def divides_after_exp(X: Array, Z: Array, sigma: float) -> Array:
 
 
 def _density(X: Array, Z: Array, sigma: float, dimension: int = 1) -> Array:
-    density: Array = solutions.gaussian_gram(X, Z, sigma) / (2 * np.pi * sigma**2) ** (
-        dimension / 2
-    )
-    return density
+    return solutions.gaussian_gram(X, Z, sigma) / float(np.sqrt(2 * np.pi) * sigma) ** dimension
 
 
 @gaussian_gram.mistake(credit=0.5, also=[lambda X, Z, sigma: _density(X, Z, sigma, X.shape[1])])
@@ -253,18 +263,7 @@ def ignores_z(X: Array, Z: Array, sigma: float) -> Array:
     return solutions.gaussian_gram(X, X, sigma)
 
 
-def _nan_only_where_points_coincide(calls: Sequence[Observation]) -> bool:
-    def explained(call: Observation) -> bool:
-        K = call.returned
-        if not (isinstance(K, np.ndarray) and K.shape == call.expected.shape):
-            return False
-        close = np.isclose(K, call.expected, atol=1e-6)
-        return bool(np.all(close | (np.isnan(K) & (call.expected == 1))))
-
-    return all(call.passed or explained(call) for call in calls)
-
-
-@gaussian_gram.mistake(credit=0.7, recognise=_nan_only_where_points_coincide)
+@gaussian_gram.mistake(credit=0.7, recognise=shows.nan_where_points_coincide)
 def root_of_negative_rounding(X: Array, Z: Array, sigma: float) -> Array:
     """It gives `nan` where two points coincide, and is right elsewhere.
 
@@ -274,19 +273,7 @@ def root_of_negative_rounding(X: Array, Z: Array, sigma: float) -> Array:
     return _bell(np.sqrt(_expanded(X, Z, -2)) ** 2, sigma)
 
 
-def _fails_only_far_away(calls: Sequence[Observation]) -> bool:
-    def overflowed(call: Observation) -> bool:
-        far = np.abs(call.arguments["X"]).max() > 10 * call.arguments["sigma"]
-        K = call.returned
-        return far and isinstance(K, np.ndarray) and not np.isfinite(K).all()
-
-    def near(call: Observation) -> bool:
-        return bool(np.abs(call.arguments["X"]).max() < 5 * call.arguments["sigma"])
-
-    return any(map(overflowed, calls)) and all(call.passed for call in calls if near(call))
-
-
-@gaussian_gram.mistake(credit=0.7, recognise=_fails_only_far_away)
+@gaussian_gram.mistake(credit=0.7, recognise=shows.overflow_far_from_origin)
 def overflows_far_from_origin(X: Array, Z: Array, sigma: float) -> Array:
     """It overflows for points far from the origin, though the formula is right on paper.
 
@@ -296,3 +283,105 @@ def overflows_far_from_origin(X: Array, Z: Array, sigma: float) -> Array:
     rows, columns = _bell((X**2).sum(axis=1), sigma), _bell((Z**2).sum(axis=1), sigma)
     K: Array = rows[:, None] * np.exp(X @ Z.T / sigma**2) * columns
     return K
+
+
+@gaussian_gram.mistake(credit=0.2, where=equally_many)
+def one_norm_for_all(X: Array, Z: Array, sigma: float) -> float:
+    """It takes one norm of the whole of `X - Z`, and returns a single number.
+
+    Each pair needs its own distance. `X[:, None] - Z[None]` has shape (n, m, d): sum its squares
+    over the last axis.
+    """
+    return float(np.exp(-np.sum((X - Z) ** 2) / (2 * sigma**2)))
+
+
+@gaussian_gram.mistake(credit=0.2, where=equally_many)
+def pairs_in_step(X: Array, Z: Array, sigma: float) -> Array:
+    """It pairs the i-th point of `X` with the i-th point of `Z` only.
+
+    `X - Z` subtracts row by row. `X[:, None] - Z[None]` has all n × m pairs.
+    """
+    return _bell(np.sum((X - Z) ** 2, axis=1), sigma)
+
+
+@gaussian_gram.mistake(
+    credit=0.2,
+    also=[
+        lambda X, Z, sigma: _bell(np.sum(_differences(X, Z) ** 2, axis=1), sigma),
+        lambda X, Z, sigma: _bell(_differences(X, Z) ** 2, sigma),
+        lambda X, Z, sigma: np.exp(-_squared(X, Z).sum() / (2 * sigma**2)),
+    ],
+)
+def coordinates_not_summed(X: Array, Z: Array, sigma: float) -> Array:
+    """The squared differences are not summed over the coordinates alone.
+
+    They have shape (n, m, d), so the sum needs `axis=2`.
+    """
+    return _bell(np.sum(_differences(X, Z) ** 2, axis=0), sigma)
+
+
+@gaussian_gram.mistake(credit=0.2)
+def difference_of_squares(X: Array, Z: Array, sigma: float) -> Array:
+    """It uses ‖x‖² − ‖z‖² for ‖x − z‖².
+
+    Subtract the points first, then square.
+    """
+    return _bell(_differences(X**2, Z**2).sum(axis=2), sigma)
+
+
+@gaussian_gram.mistake(credit=0.2)
+def no_exponential(X: Array, Z: Array, sigma: float) -> Array:
+    """It returns the exponent, without taking the exponential.
+
+    Apply `np.exp` to each entry.
+    """
+    return -_squared(X, Z) / (2 * sigma**2)
+
+
+@gaussian_gram.mistake(credit=0.5, where=equally_many)
+def unit_diagonal(X: Array, Z: Array, sigma: float) -> Array:
+    """It sets the diagonal to 1, even where `X` is not `Z`.
+
+    Entry (i, i) compares `X[i]` with `Z[i]`, which need not be the same point.
+    """
+    return np.where(np.eye(len(X), len(Z)), 1.0, solutions.gaussian_gram(X, Z, sigma))
+
+
+@gaussian_gram.mistake(
+    credit=0.3,
+    where=equally_many,
+    also=[lambda X, Z, sigma: mirrored(solutions.gaussian_gram(Z, X, sigma))],
+)
+def assumes_symmetric(X: Array, Z: Array, sigma: float) -> Array:
+    """It fills one triangle and mirrors it.
+
+    Entries (i, j) and (j, i) compare different pairs of points unless `X` is `Z`.
+    """
+    return mirrored(solutions.gaussian_gram(X, Z, sigma))
+
+
+@gaussian_gram.mistake(credit=0.3, recognise=right_exactly_where(equally_many))
+def assumes_square(X: Array, Z: Array, sigma: float) -> Array:
+    """It is right only where `X` and `Z` have equally many points.
+
+    `X` has n points and `Z` has m. Check the shape that you allocate and the range of each loop.
+    """
+    return solutions.gaussian_gram(X, Z[np.arange(len(X))], sigma)
+
+
+@gaussian_gram.mistake(credit=0.3, recognise=right_exactly_where(lambda X, **_: X.shape[1] == 1))
+def one_dimension_only(X: Array, Z: Array, sigma: float) -> Array:
+    """It is right only for points with one coordinate.
+
+    ‖x − z‖² adds the squared differences of all d coordinates.
+    """
+    return solutions.gaussian_gram(X[:, :1], Z[:, :1], sigma)
+
+
+@gaussian_gram.mistake(credit=0.5, recognise=shows.other_bandwidth)
+def wrong_denominator(X: Array, Z: Array, sigma: float) -> Array:
+    """The squared distances are right, but what divides them is not 2σ².
+
+    Compare your exponent with −‖x − z‖² / (2σ²), bracket by bracket. It needs no safety constant.
+    """
+    return np.exp(-2 * _squared(X, Z) / sigma**2)

@@ -1,53 +1,17 @@
-"""The two questions that take a kernel as a function: `gram` and `predict`."""
+"""`gram`."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from assignments.draws import (
-    COSINE,
-    CUBIC,
-    GAUSSIAN,
-    LINEAR,
-    TINY_LINEAR,
-    Array,
-    decimals,
-    mixed_signs,
-    repeats,
-)
-from autograder.authoring import Case, Curve, Formula, question, same
+from assignments.draws import Array
+from autograder.authoring import Case, question
 from solutions import hw1 as solutions
 from solutions.hw1 import Kernel
 
-
-def _kernels_and_points(rng: Generator) -> Iterator[tuple[str, Formula, Array, Array]]:
-    """A class's name, a kernel, X (n, d) and Z (m, d)."""
-
-    def points(n: int, d: int) -> Array:
-        return decimals(rng, n, d)
-
-    yield "two sets of different sizes", CUBIC, points(2, 2), points(3, 2)
-    yield "two sets of different sizes", GAUSSIAN, points(5, 4), points(3, 4)
-    yield "two different sets of one size", CUBIC, points(2, 2), points(2, 2)
-    yield "two different sets of one size", GAUSSIAN, points(4, 3), points(4, 3)
-    for kernel, X in (CUBIC, points(3, 2)), (GAUSSIAN, points(4, 3)):
-        yield "the same points twice", kernel, X, X
-    for n, m in (1, 1), (1, 3), (3, 1):
-        yield "a single point", CUBIC, points(n, 2), points(m, 2)
-    yield "one dimension", CUBIC, points(3, 1), points(2, 1)
-    yield "one dimension", GAUSSIAN, points(3, 1), points(4, 1)
-    X = points(2, 2)
-    yield "negative kernel values", LINEAR, X, np.vstack([-X, points(1, 2)])
-    yield "negative kernel values", COSINE, points(5, 2), points(4, 2)
-    X = points(3, 3) * (1 - np.eye(3))
-    X[0] = 0
-    yield "repeated points and zeros", CUBIC, X[repeats(rng, 3, 5)], X[repeats(rng, 3, 4)]
-    yield "very small and very large values", TINY_LINEAR, rng.normal(size=(3, 2)), points(2, 2)
-    yield "very small and very large values", CUBIC, 30 * rng.normal(size=(3, 5)), points(4, 5)
-    yield "many points", LINEAR, rng.normal(size=(60, 3)), rng.normal(size=(2, 3))
-    yield "many points", LINEAR, rng.normal(size=(2, 8)), rng.normal(size=(60, 8))
+from .kernels import equally_many, kernels_and_points, mirrored
+from .patterns.common import right_exactly_where
 
 
 @question(solutions.gram, points=10)
@@ -56,7 +20,7 @@ def gram(rng: Generator) -> Iterator[Case]:
 
     Entry (i, j) is `k(X[i], Z[j])`: a row for each point of `X`, a column for each point of `Z`.
     """
-    for name, k, X, Z in _kernels_and_points(rng):
+    for name, k, X, Z in kernels_and_points(rng):
         yield Case(name, k=k, X=X, Z=Z)
 
 
@@ -64,33 +28,27 @@ def _filled(n: int, m: int, entry: Callable[[int, int], float]) -> Array:
     return np.array([[entry(i, j) for j in range(m)] for i in range(n)])
 
 
-@gram.mistake(
-    credit=0.3, also=[lambda k, X, Z: _filled(len(Z), len(Z), lambda i, j: k(X[i], Z[j]))]
-)
+@gram.mistake(credit=0.3, recognise=right_exactly_where(equally_many))
 def assumes_square(k: Kernel, X: Array, Z: Array) -> Array:
-    """It uses one size for both the rows and the columns.
+    """It is right only where `X` and `Z` have equally many points.
 
-    `X` has n points and `Z` has m, and the two need not be equal.
+    `X` has n points and `Z` has m. Check the shape that you allocate and the range of each loop.
     """
     return _filled(len(X), len(X), lambda i, j: k(X[i], Z[j]))
 
 
-def _mirrored(K: Array) -> Array:
-    return np.triu(K) + np.triu(K, 1).T
-
-
 def _mirror_lower(k: Kernel, X: Array, Z: Array) -> Array:
-    return _mirrored(solutions.gram(k, X, Z).T)
+    return mirrored(solutions.gram(k, X, Z).T)
 
 
-@gram.mistake(credit=0.3, also=[_mirror_lower], where=lambda X, Z, **_: len(X) == len(Z))
+@gram.mistake(credit=0.3, also=[_mirror_lower], where=equally_many)
 def assumes_symmetric(k: Kernel, X: Array, Z: Array) -> Array:
     """It fills one triangle and mirrors it.
 
     `k` is symmetric, but the matrix is not: `k(X[i], Z[j])` and `k(X[j], Z[i])` are different pairs
     of points unless `X` is `Z`.
     """
-    return _mirrored(solutions.gram(k, X, Z))
+    return mirrored(solutions.gram(k, X, Z))
 
 
 @gram.mistake(
@@ -185,112 +143,75 @@ def drops_negative_values(k: Kernel, X: Array, Z: Array) -> Array:
     return np.maximum(solutions.gram(k, X, Z), 0)
 
 
-def _size_of_terms(k: Kernel, X_train: Array, alpha: Array, X_new: Array) -> float:
-    return float(np.max(np.abs(solutions.gram(k, X_new, X_train)) @ np.abs(alpha)))
+@gram.mistake(credit=0.3, where=equally_many)
+def symmetrised(k: Kernel, X: Array, Z: Array) -> Array:
+    """It averages the matrix with its transpose.
 
-
-@question(solutions.predict, points=5, judge=same(scale=_size_of_terms))
-def predict(rng: Generator) -> Iterator[Case]:
-    """Predictions at new points.
-
-    Each new point x gets one number: the sum of `alpha[i] * k(x, X_train[i])` over the training
-    points.
+    The matrix is symmetric only where `X` is `Z`, and then it needs no help.
     """
-    for name, k, X, Z in _kernels_and_points(rng):
-        alpha = mixed_signs(rng, len(X)) if len(X) > 1 else decimals(rng, 1)
-        yield Case(name, k=k, X_train=X, alpha=alpha, X_new=Z)
-    name, X, Z = "very small and zero coefficients", decimals(rng, 3, 2), decimals(rng, 2, 2)
-    yield Case(name, k=CUBIC, X_train=X, alpha=decimals(rng, 3) * [1, 0, 1], X_new=Z)
-    yield Case(name, k=CUBIC, X_train=X, alpha=decimals(rng, 3) * 1e-5, X_new=Z)
-    yield Case(name, k=CUBIC, X_train=X, alpha=np.zeros(3), X_new=Z)
+    K = solutions.gram(k, X, Z)
+    return (K + K.T) / 2
 
 
-@predict.plot
-def _predictions(solution: Callable[..., Any]) -> Curve:
-    """Predictions from six fixed coefficients and a Gaussian kernel"""
-    X, grid = np.arange(-5.0, 6, 2), np.linspace(-7, 7, 57)
-    alpha = np.array([1.0, -1.5, 2, 0.5, -2, 1])
-    return Curve(grid, solution(GAUSSIAN, X[:, None], alpha, grid[:, None]))
+@gram.mistake(credit=0.3, also=[lambda k, X, Z: np.tril(solutions.gram(k, X, Z))])
+def one_triangle(k: Kernel, X: Array, Z: Array) -> Array:
+    """It fills one triangle and leaves the other zero.
 
-
-@predict.mistake(credit=0.2)
-def predicts_training_points(k: Kernel, X_train: Array, alpha: Array, X_new: Array) -> Array:
-    """It returns the fitted values at the training points, and never uses `X_new`.
-
-    Kα is f at the training points. New points need the kernel between `X_new` and `X_train`.
+    Every pair (i, j) has an entry, so the inner loop runs over all of `Z` for each i.
     """
-    return solutions.predict(k, X_train, alpha, X_train)
+    return np.triu(solutions.gram(k, X, Z))
 
 
-@predict.mistake(credit=0.4)
-def gram_wrong_way_round(k: Kernel, X_train: Array, alpha: Array, X_new: Array) -> Array:
-    """It sums over the new points in place of the training points.
+def _only(rows: slice, columns: slice) -> Callable[[Kernel, Array, Array], Array]:
+    def partly_filled(k: Kernel, X: Array, Z: Array) -> Array:
+        K = np.zeros((len(X), len(Z)))
+        K[rows, columns] = solutions.gram(k, X, Z)[rows, columns]
+        return K
 
-    There is one αᵢ for each training point, so the matrix to the left of α has shape (m, n).
+    return partly_filled
+
+
+_ALL, _FIRST, _BUT_FIRST, _BUT_LAST = slice(None), slice(1), slice(1, None), slice(-1)
+
+
+@gram.mistake(credit=0.3, also=[_only(_FIRST, _FIRST), lambda k, X, Z: solutions.gram(k, X[:1], Z)])
+def returns_inside_loop(k: Kernel, X: Array, Z: Array) -> Array:
+    """It gets no further than the first row.
+
+    A `return` inside a loop ends the function on the first pass. Check its indentation.
     """
-    return solutions.gram(k, X_train, X_new) @ alpha
+    return _only(_FIRST, _ALL)(k, X, Z)
 
 
-@predict.mistake(credit=0.5)
-def mean_for_sum(k: Kernel, X_train: Array, alpha: Array, X_new: Array) -> Array:
-    """It divides the sum by n.
+@gram.mistake(
+    credit=0.4,
+    also=[_only(_BUT_LAST, _BUT_LAST), _only(_ALL, _BUT_FIRST), _only(_ALL, _BUT_LAST)],
+)
+def loop_off_by_one(k: Kernel, X: Array, Z: Array) -> Array:
+    """A loop misses the first or the last point, whose entries stay zero.
 
-    The 1/n belongs to the loss. The function itself is the plain sum Σ αᵢ k(x, xᵢ).
+    Indices run from 0 to n − 1, which is exactly `range(n)`.
     """
-    return solutions.predict(k, X_train, alpha, X_new) / len(alpha)
+    return _only(_BUT_FIRST, _BUT_FIRST)(k, X, Z)
 
 
-@predict.mistake(credit=0.3, also=[lambda k, X, alpha, Z: solutions.gram(k, X, Z) * alpha[:, None]])
-def terms_not_summed(k: Kernel, X_train: Array, alpha: Array, X_new: Array) -> Array:
-    """It returns the terms αᵢ k(x, xᵢ) without adding them up.
+@gram.mistake(credit=0.4)
+def reshaped_in_wrong_order(k: Kernel, X: Array, Z: Array) -> Array:
+    """The values are right, but listed column by column and laid out row by row.
 
-    `*` multiplies entry by entry; `@` also sums over the training points.
+    `reshape` fills one row at a time and does not transpose, so the outer loop must run over `X`.
     """
-    return solutions.gram(k, X_new, X_train) * alpha
+    return solutions.gram(k, Z, X).reshape(len(X), len(Z))
 
 
-@predict.mistake(credit=0.3)
-def sum_not_reset(k: Kernel, X_train: Array, alpha: Array, X_new: Array) -> Array:
-    """Each prediction also holds all the ones before it.
+def _one_for_equal_points(k: Kernel, X: Array, Z: Array) -> Array:
+    return np.where((X[:, None] == Z).all(axis=2), 1.0, solutions.gram(k, X, Z))
 
-    Start the running sum again from zero for each new point.
+
+@gram.mistake(credit=0.4, also=[_one_for_equal_points], where=equally_many)
+def unit_diagonal(k: Kernel, X: Array, Z: Array) -> Array:
+    """It writes 1 on the diagonal without calling `k`.
+
+    k(x, x) = 1 holds for the Gaussian kernel, but not for every kernel.
     """
-    return np.cumsum(solutions.predict(k, X_train, alpha, X_new))
-
-
-@predict.mistake(credit=0.3)
-def last_term_only(k: Kernel, X_train: Array, alpha: Array, X_new: Array) -> Array:
-    """Only the last training point counts.
-
-    Inside the loop, `=` replaces the sum so far, where `+=` would add to it.
-    """
-    return solutions.predict(k, X_train[-1:], alpha[-1:], X_new)
-
-
-@predict.mistake(credit=0.3)
-def normalised_weights(k: Kernel, X_train: Array, alpha: Array, X_new: Array) -> Array:
-    """It divides by the sum of the kernel values.
-
-    That is local averaging (Nadaraya–Watson). The representer theorem's sum has no denominator.
-    """
-    K = solutions.gram(k, X_new, X_train)
-    means: Array = K @ alpha / K.sum(axis=1)
-    return means
-
-
-@predict.mistake(credit=0.3)
-def positive_coefficients_only(k: Kernel, X_train: Array, alpha: Array, X_new: Array) -> Array:
-    """It leaves out the training points whose αᵢ is negative.
-
-    The coefficients are not weights of an average: they take either sign, and all of them count.
-    """
-    return solutions.predict(k, X_train, np.maximum(alpha, 0), X_new)
-
-
-@predict.mistake()
-def ignores_kernel_argument(k: Kernel, X_train: Array, alpha: Array, X_new: Array) -> Array:
-    """It predicts with the linear kernel, whatever `k` is.
-
-    Call the `k` that you are given.
-    """
-    return X_new @ X_train.T @ alpha
+    return np.where(np.eye(len(X), len(Z)), 1.0, solutions.gram(k, X, Z))

@@ -1,6 +1,7 @@
 """`min_norm_alpha`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -20,10 +21,12 @@ from assignments.draws import (
     with_norm,
     with_spectrum,
 )
-from autograder.authoring import Case, Curve, Observation, question
+from autograder.authoring import Case, Curve, question
 from solutions import hw1 as solutions
 
 from .fits import fitted_curve, same_function
+from .patterns import interpolation as shows
+from .patterns.interpolation import least_squares
 
 _NEAREST_MISS = 0.102  # the statement promises at least 10% of ‖y‖
 
@@ -42,9 +45,25 @@ def _low_rank(
     return with_spectrum(U, eigenvalues), y, U[:, -1]
 
 
-def _dense_along(direction: Array, norm: float) -> Array:
-    """Close to `direction` (n,), but with no entry near zero, where `allclose` would stumble."""
-    return with_norm(direction + 0.02 * np.sign(direction), norm)
+def _along_least_eigenvector(name: str, rng: Generator, eigenvalues: Array, norm: float) -> Case:
+    """The least is the last. No entry of y is near zero, where `allclose` would stumble."""
+    U = rotation(rng, len(eigenvalues))
+    y = with_norm(U[:, -1] + 0.02 * np.sign(U[:, -1]), norm)
+    return Case(name, K=with_spectrum(U, eigenvalues), y=y)
+
+
+def _misleading_repeats(rng: Generator) -> tuple[Array, Array]:
+    """K (12, 12) with repeated points, and consistent y (12,), that `solve` misses with no error.
+
+    About one draw in five is like that.
+    """
+    for _ in range(100):
+        index = repeats(rng, 10, 12)
+        K, y = small_invertible(rng, 10)[np.ix_(index, index)], decimals(rng, 10)[index]
+        with suppress(np.linalg.LinAlgError):
+            if np.linalg.norm(K @ np.linalg.solve(K, y) - y) > 0.2 * np.linalg.norm(y):
+                break
+    return K, y
 
 
 @question(solutions.min_norm_alpha, points=15, judge=same_function, refusal=ValueError)
@@ -58,13 +77,20 @@ def min_norm_alpha(rng: Generator) -> Iterator[Case]:
     yield Case("invertible K", K=psd(rng, 8, 5, 0.1), y=decimals(rng, 8) * (np.arange(8) % 3 > 0))
     yield Case("invertible K", K=np.abs(decimals(rng, 1, 1)), y=decimals(rng, 1))
     yield Case("invertible K", K=np.diag(np.abs(decimals(rng, 3))), y=decimals(rng, 3))
+    # Nothing is rounded here, so even an exact comparison is seen to answer sometimes.
+    yield Case("invertible K", K=np.eye(2), y=decimals(rng, 2))
 
     name = "large and small eigenvalues"
-    for n, norm in (3, 0.1), (20, 1), (50, 99), (60, 99):
-        U = rotation(rng, n)
-        K = with_spectrum(U, spectrum(rng, 1e3, 1e-3, n))
-        yield Case(name, K=K, y=_dense_along(U[:, -1], norm))
+    for n, norm in (3, 0.101), (20, 1):
+        yield _along_least_eigenvector(name, rng, spectrum(rng, 1e3, 1e-3, n), norm)
+    # Rounding leaves the largest residual, a few times 1e-8, where most eigenvalues are large.
+    for n in 12, 36:
+        yield _along_least_eigenvector(
+            name, rng, np.append(spectrum(rng, 1e3, 400, n - 1), 1e-3), 99
+        )
     yield Case(name, K=psd(rng, 12, 4e-3, 1e-3), y=decimals(rng, 12))
+    # Both ends of the range with no rounding, so that a cutoff at either meets no luck.
+    yield Case(name, K=np.diag([1e3, 1e-3]), y=decimals(rng, 2))
 
     # Each singular class has an exact zero pivot, so `solve` cannot pass it by luck.
     name, (K, null) = "singular K, consistent labels", small_singular(rng, 3)
@@ -84,6 +110,8 @@ def min_norm_alpha(rng: Generator) -> Iterator[Case]:
     name, K = "repeated points", np.ones((2, 2)) * 2.0 ** rng.integers(3)
     label = abs(decimals(rng, 1))
     yield Case(name, K=K, y=label * [1, 1]).beside(y=label * [1, 2])
+    # A point that repeats up to rounding: no factorisation notices, though a test of rank does.
+    yield Case(name, K=np.array([[1, 1], [1, 1 + 2.0**-52]]), y=label * [1, 1])
     index = repeats(rng, 7, 10)
     K, y = psd(rng, 7, 4, 0.05)[np.ix_(index, index)], decimals(rng, 7)[index]
     first, second = np.flatnonzero(index == np.bincount(index).argmax())[:2]
@@ -93,15 +121,20 @@ def min_norm_alpha(rng: Generator) -> Iterator[Case]:
     K, null = small_singular(rng, 3)
     y = with_norm(K[:, 0], 0.101)
     yield Case(name, K=K, y=y).beside(y=_off_range(y, null, _NEAREST_MISS))
-    for n, top, norm in (60, 10, 0.101), (12, 1e3, 0.101), (12, 0.01, 99):
+    for n, top, norm in (60, 10, 0.101), (6, 1e3, 0.101), (6, 0.01, 99):
         K, y, null = _low_rank(rng, n, spectrum(rng, top, max(top / 1e3, 1e-3), n - 1), norm)
         yield Case(name, K=K, y=y).beside(y=_off_range(y, null, _NEAREST_MISS))
 
     name, K = "diagonal and zero matrices", diagonal_with_zeros(rng, 3)
     y, zero_entry = decimals(rng, 3), np.diag(K) == 0
-    twins = Case(name, K=K, y=y * ~zero_entry).beside(y=np.where(zero_entry, 1.5, y))
-    yield twins
-    yield twins.beside(K=np.zeros((3, 3))).beside(K=np.zeros((1, 1)), y=decimals(rng, 1))
+    feasible = Case(name, K=K, y=y * ~zero_entry)
+    # A miss of each sign, for a check that forgets the absolute value.
+    yield feasible.beside(y=np.where(zero_entry, 1.5, y)).beside(y=np.where(zero_entry, -1.5, y))
+    yield feasible.beside(K=np.zeros((3, 3))).beside(K=np.zeros((1, 1)), y=decimals(rng, 1))
+
+    # Last, because the number of its draws depends on the machine's rounding.
+    K, y = _misleading_repeats(rng)
+    yield Case("repeated points", K=K, y=y)
 
 
 @min_norm_alpha.plot
@@ -110,55 +143,17 @@ def _fit(solution: Callable[..., Any]) -> Curve:
     return fitted_curve(solution)
 
 
-def _least_squares(K: Array, y: Array) -> Array:
-    return np.linalg.pinv(K, rcond=1e-10, hermitian=True) @ y
-
-
-def _feasible(call: Observation) -> bool:
-    return call.expected is not None
-
-
-def _refused(call: Observation) -> bool:
-    return "ValueError" in call.raised
-
-
-def _answered(call: Observation) -> bool:
-    shaped = isinstance(call.returned, np.ndarray | list)
-    return (
-        shaped
-        and len(call.returned) == len(call.arguments["y"])
-        and np.isfinite(call.returned).all()
-    )
-
-
-def _only_infeasible_fail(calls: Sequence[Observation]) -> list[Observation]:
-    """The calls that should be refused, if every other call passed."""
-    others_pass = all(call.passed for call in calls if _feasible(call))
-    return [call for call in calls if others_pass and not _feasible(call)]
-
-
-def _always_answers(calls: Sequence[Observation]) -> bool:
-    infeasible = _only_infeasible_fail(calls)
-    return bool(infeasible) and all(map(_answered, infeasible))
-
-
-@min_norm_alpha.mistake(credit=0.5, recognise=_always_answers)
+@min_norm_alpha.mistake(credit=0.5, recognise=shows.always_answers)
 def never_refuses(K: Array, y: Array) -> Array:
     """It returns an α even where no function interpolates the labels.
 
     `pinv` and `lstsq` give the best fit, whether or not it is exact. Compare Kα with y, and raise
     `ValueError` if they differ by more than rounding.
     """
-    return _least_squares(K, y)
+    return least_squares(K, y)
 
 
-def _refuses_another_way(calls: Sequence[Observation]) -> bool:
-    infeasible = _only_infeasible_fail(calls)
-    signals = {call.raised[:1] or type(call.returned) for call in infeasible}
-    return len(signals) == 1 and not any(map(_answered, infeasible))
-
-
-@min_norm_alpha.mistake(credit=0.7, recognise=_refuses_another_way)
+@min_norm_alpha.mistake(credit=0.7, recognise=shows.signals_another_way)
 def refuses_without_value_error(K: Array, y: Array) -> Array | None:
     """It sees when no function interpolates, but does not raise `ValueError`.
 
@@ -170,44 +165,80 @@ def refuses_without_value_error(K: Array, y: Array) -> Array | None:
         return None
 
 
-def _accepts_some_infeasible(calls: Sequence[Observation]) -> bool:
-    """The accepted labels are all nearer to the range, by one measure, than the refused ones."""
-    infeasible = _only_infeasible_fail(calls)
-    if not all(call.passed or _answered(call) for call in infeasible):
-        return False
-
-    def misses(passed: bool) -> Array:
-        rows = []
-        for K, y in (map(c.arguments.__getitem__, "Ky") for c in infeasible if c.passed == passed):
-            miss = K @ _least_squares(K, y) - y
-            size = np.linalg.norm(miss)
-            rows.append([size, np.abs(miss).max(), size**2 / len(y), size / np.linalg.norm(y)])
-        return np.array(rows)
-
-    refused, accepted = misses(True), misses(False)
-    return bool(len(refused) and len(accepted) and any(accepted.max(0) < refused.min(0) * 0.999))
-
-
-@min_norm_alpha.mistake(credit=0.7, recognise=_accepts_some_infeasible)
+@min_norm_alpha.mistake(credit=0.6, recognise=shows.answers_near_misses)
 def threshold_too_loose(K: Array, y: Array) -> Array:
     """It refuses labels far from the range of K, but accepts ones that miss it by a little.
 
     ‖y‖ can be as small as 0.1, and a miss as small as a tenth of that. Compare the residual with a
     small multiple of ‖y‖, such as 1e-6 ‖y‖.
     """
-    alpha = _least_squares(K, y)
+    alpha = least_squares(K, y)
     if np.linalg.norm(K @ alpha - y) > 0.1:
         raise ValueError
     return alpha
 
 
-def _refuses_every_singular(calls: Sequence[Observation]) -> bool:
-    singular = [call for call in calls if is_singular(call.arguments["K"])]
-    tame = [call for call in calls if np.linalg.cond(call.arguments["K"]) < 100]
-    return all(map(_refused, singular)) and all(c.passed for c in tame if len(c.expected) < 9)
+@min_norm_alpha.mistake(credit=0.6, recognise=shows.answers_some_infeasible)
+def incomplete_check(K: Array, y: Array) -> Array:
+    """It interpolates wherever that is possible, but refuses only some of the labels that it must.
+
+    Labels can leave the range of K in any direction, with no repeated point and no error from a
+    solver. One test covers them all: compare the norm ‖Kα − y‖ with ‖y‖, on every path.
+    """
+    alpha = least_squares(K, y)
+    if np.max(K @ alpha - y) > 1e-6:
+        raise ValueError
+    return alpha
 
 
-@min_norm_alpha.mistake(credit=0.3, recognise=_refuses_every_singular)
+@min_norm_alpha.mistake(credit=0.3, recognise=shows.reversed_check)
+def check_reversed(K: Array, y: Array) -> Array:
+    """It refuses the labels that can be interpolated, and answers for those that cannot.
+
+    The condition is the wrong way round: raise where Kα is far from y.
+    """
+    alpha = least_squares(K, y)
+    if np.allclose(K @ alpha, y, atol=1e-4):
+        raise ValueError
+    return alpha
+
+
+@min_norm_alpha.mistake(credit=0.3, recognise=shows.ridge_without_check)
+def ridge_that_never_refuses(K: Array, y: Array) -> Array:
+    """It adds a constant to the diagonal of K, and so never finds that there is no interpolant.
+
+    That is ridge regression, which has an answer for any labels and misses them a little. Use
+    `lstsq` or `pinv`, then check the residual.
+    """
+    return np.linalg.solve(K + 1e-6 * np.eye(len(y)), y)
+
+
+@min_norm_alpha.mistake(credit=0.6, recognise=shows.ridge_with_check)
+def adds_a_ridge(K: Array, y: Array) -> Array:
+    """It adds a constant to the diagonal of K, so the function misses the labels.
+
+    Adding c shrinks the fit along an eigenvalue μ by about c/μ, and μ can be as small as 1e-3.
+    `lstsq` and `pinv` handle a singular K as it is.
+    """
+    alpha = ridge_that_never_refuses(K, y)
+    if np.linalg.norm(K @ alpha - y) > 0.05 * np.linalg.norm(y):
+        raise ValueError
+    return alpha
+
+
+@min_norm_alpha.mistake(credit=0.3, recognise=shows.refuses_small_determinants)
+def small_determinant(K: Array, y: Array) -> Array:
+    """It refuses a K whose determinant is small, even an invertible one.
+
+    A determinant multiplies n eigenvalues, so its size says little about singularity, and nothing
+    about y. Find a least-squares α and check its residual.
+    """
+    if abs(np.linalg.det(K)) < 1e-10:
+        raise ValueError
+    return np.linalg.solve(K, y)
+
+
+@min_norm_alpha.mistake(credit=0.3, recognise=shows.refuses_every_singular)
 def singular_means_infeasible(K: Array, y: Array) -> Array:
     """It refuses every singular K, even where the labels can be interpolated.
 
@@ -219,72 +250,43 @@ def singular_means_infeasible(K: Array, y: Array) -> Array:
     return np.linalg.solve(K, y)
 
 
-def _trusts_solve(calls: Sequence[Observation]) -> bool:
-    """Right on invertible K. On singular K, rounding decides whether it answers or refuses."""
-    failed = [call for call in calls if not call.passed]
-    return (
-        all(is_singular(call.arguments["K"]) for call in failed)
-        and all(_refused(call) for call in calls if _has_zero_pivot(call.arguments["K"]))
-        and any(_feasible(call) and _refused(call) for call in failed)
-        and any(not call.raised for call in calls if is_singular(call.arguments["K"]))
-    )
-
-
-def _has_zero_pivot(K: Array) -> bool:
-    return len(K) <= 3 and bool(np.linalg.det(K) == 0)
-
-
-@min_norm_alpha.mistake(credit=0.3, recognise=_trusts_solve)
+@min_norm_alpha.mistake(credit=0.3, recognise=shows.refuses_exactly_singular)
 def solves_as_if_invertible(K: Array, y: Array) -> Array:
     """It is right for an invertible K, but on a singular one rounding decides what happens.
 
-    `solve`, `inv` and `det` notice a singular matrix only by luck, and say nothing about y. Use
-    `lstsq` or `pinv`, then check the residual.
+    `solve`, `inv`, `cholesky` and `det` notice a singular matrix only by luck, and say nothing
+    about y. Use `lstsq` or `pinv`, then check the residual.
     """
     return np.linalg.solve(K, y)
 
 
-def _refuses_rounding(calls: Sequence[Observation]) -> bool:
-    """It refuses feasible labels on a well-conditioned K, but not where all is exact."""
-    failed = [call for call in calls if not call.passed]
-    exact = [
-        c for c in calls if _feasible(c) and np.all(c.arguments["K"] == c.arguments["K"][0, 0])
-    ]
-    return (
-        all(_feasible(call) and _refused(call) for call in failed)
-        and any(call.passed for call in exact)
-        and any(len(c.expected) == 8 and np.linalg.cond(c.arguments["K"]) < 100 for c in failed)
-    )
+@min_norm_alpha.mistake(credit=0.6, recognise=shows.misled_by_rounding)
+def misled_by_rounding(K: Array, y: Array) -> Array:
+    """It copes with an exact zero in K, but not always where rounding hides that K is singular.
+
+    `solve` then raises no error and can return nonsense, and a zero eigenvalue comes out as about
+    ±1e-16. Use `lstsq` or `pinv` for every K, or a cutoff well above rounding.
+    """
+    try:
+        return np.linalg.solve(K, y)
+    except np.linalg.LinAlgError:
+        return solutions.min_norm_alpha(K, y)
 
 
-@min_norm_alpha.mistake(credit=0.5, recognise=_refuses_rounding)
+@min_norm_alpha.mistake(credit=0.5, recognise=shows.refuses_easy_labels)
 def no_room_for_rounding(K: Array, y: Array) -> Array:
     """It refuses labels that can be interpolated, even for a well-conditioned, invertible K.
 
-    In floating point, Kα is never exactly y. Compare ‖Kα − y‖ with a small multiple of ‖y‖.
+    In floating point, Kα is seldom exactly y. Allow ‖Kα − y‖ to be about 1e-6 ‖y‖, and add nothing
+    to K that would move the fit further than that.
     """
-    alpha = _least_squares(K, y)
+    alpha = least_squares(K, y)
     if np.any(K @ alpha != y):
         raise ValueError
     return alpha
 
 
-def _spread(K: Array) -> tuple[float, float]:
-    """The least non-zero eigenvalue of K, and its ratio to the greatest."""
-    eigenvalues = np.linalg.eigvalsh(K)
-    kept = eigenvalues[eigenvalues > 1e-10 * eigenvalues[-1]]
-    return (kept[0], kept[0] / kept[-1]) if len(kept) else (1, 1)
-
-
-def _fails_on_small_eigenvalues(calls: Sequence[Observation]) -> bool:
-    def delicate(call: Observation) -> bool:
-        least, ratio = _spread(call.arguments["K"])
-        return least < 0.02 or ratio < 2e-3
-
-    return all(call.passed or (_feasible(call) and delicate(call)) for call in calls)
-
-
-@min_norm_alpha.mistake(credit=0.7, recognise=_fails_on_small_eigenvalues)
+@min_norm_alpha.mistake(credit=0.7, recognise=shows.fails_on_small_eigenvalues)
 def fails_when_ill_conditioned(K: Array, y: Array) -> Array:
     """It is right except where K has small non-zero eigenvalues.
 

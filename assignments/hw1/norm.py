@@ -1,6 +1,6 @@
 """`rkhs_norm_squared`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
@@ -18,8 +18,10 @@ from assignments.draws import (
     spectrum,
     with_spectrum,
 )
-from autograder.authoring import Case, Observation, question, same
+from autograder.authoring import Case, question, same
 from solutions import hw1 as solutions
+
+from .patterns.common import Calls, failures, singular
 
 
 def _size_of_terms(K: Array, alpha: Array) -> float:
@@ -147,9 +149,50 @@ def factor_from_objective(K: Array, alpha: Array) -> float:
     return float(alpha @ K @ alpha) / 2
 
 
-def _fails_only_if_singular(calls: Sequence[Observation]) -> bool:
-    failed = [call for call in calls if not call.passed]
-    return all(is_singular(call.arguments["K"]) and call.answer is None for call in failed)
+@rkhs_norm_squared.mistake(credit=0.3, also=[lambda K, alpha: np.outer(alpha, alpha) * K])
+def terms_not_summed(K: Array, alpha: Array) -> Array:
+    """It returns the terms of αᵀKα without adding them all up.
+
+    The squared norm is one number, a sum over both i and j: `alpha @ K @ alpha`.
+    """
+    return alpha * (K @ alpha)
+
+
+@rkhs_norm_squared.mistake(credit=0.1, also=[lambda K, alpha: K @ alpha])
+def alpha_once(K: Array, alpha: Array) -> float:
+    """It multiplies K by α on one side only.
+
+    ⟨f, f⟩ has f twice, so each term has two coefficients: αᵢαⱼKᵢⱼ.
+    """
+    return float(np.sum(K @ alpha))
+
+
+@rkhs_norm_squared.mistake(
+    credit=0.2,
+    also=[
+        lambda K, alpha: np.abs(alpha) @ K @ np.abs(alpha),
+        lambda K, alpha: alpha @ np.abs(K) @ alpha,
+    ],
+)
+def absolute_terms(K: Array, alpha: Array) -> float:
+    """It drops signs inside the sum.
+
+    Single terms αᵢαⱼKᵢⱼ can be negative. It is their total that never is.
+    """
+    return float(np.abs(alpha) @ np.abs(K) @ np.abs(alpha))
+
+
+@rkhs_norm_squared.mistake(credit=0.2, also=[lambda K, alpha: alpha**2 @ K @ alpha**2])
+def entries_squared(K: Array, alpha: Array) -> float:
+    """It squares the entries of K or of α.
+
+    αᵀKα is ⟨f, f⟩, so it is the square already.
+    """
+    return float(alpha @ K**2 @ alpha)
+
+
+def _fails_only_if_singular(calls: Calls) -> bool:
+    return all(singular(call) and call.answer is None for call in failures(calls))
 
 
 @rkhs_norm_squared.mistake(credit=0.6, recognise=_fails_only_if_singular)

@@ -1,40 +1,27 @@
 """`break_pointwise_bound`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
 
 from assignments.draws import Array, decimals, diagonal_with_zeros, psd, small_invertible
-from autograder.authoring import Case, Observation, Wrong, question, satisfies
+from autograder.authoring import Case, Wrong, question, satisfies
 from solutions import hw1 as solutions
+
+from .patterns import pointwise as shows
+from .patterns.pointwise import above, sign_of_form, symmetric
 
 Pair = tuple[Array, Array]
 
 
-def _symmetric(A: Array, B: Array) -> bool:
-    return bool(np.all(np.abs(A - A.T) <= 1e-9 * (np.abs(A) + np.abs(B).max())))
-
-
-def _above(A: Array, B: Array) -> bool:
-    return bool(np.all(B - 1e-9 * np.abs(B).max() <= A))
-
-
-def _negative_form(A: Array, alpha: Array) -> bool:
-    """αᵀAα < 0 by more than its own rounding, however large or small α is."""
-    if not (alpha.any() and A.any()):
-        return False
-    A, alpha = A / np.abs(A).max(), alpha / np.abs(alpha).max()
-    return bool(alpha @ A @ alpha < -1e-14 * (np.abs(alpha) @ np.abs(A) @ np.abs(alpha)))
-
-
 def _is_counterexample(answer: Pair, B: Array) -> None:
     A, alpha = answer
-    if not _symmetric(A, B):
+    if not symmetric(A, B):
         raise Wrong("`A` is not symmetric.")
-    if not _above(A, B):
+    if not above(A, B):
         raise Wrong("Some entry of `A` is smaller than that of `B`.")
-    if not _negative_form(A, alpha):
+    if sign_of_form(A, alpha) >= 0:
         raise Wrong("αᵀAα is not negative.")
 
 
@@ -47,7 +34,7 @@ def break_pointwise_bound(rng: Generator) -> Iterator[Case]:
     """
 
     def outer(*entries: float) -> Array:
-        return np.round(np.outer(entries, entries), 4)
+        return np.outer(entries, entries).astype(float).round(4)
 
     # Most constructions use the first two points or the last two, so the hard entries go there.
     def with_corners(corner: Array) -> Iterator[Array]:
@@ -86,23 +73,7 @@ def _bumped(B: Array, amount: float) -> Pair:
     return A, alpha
 
 
-def _failures_all(
-    holds: Callable[[Array, Array, Array], object],
-) -> Callable[[Sequence[Observation]], bool]:
-    """Recognises answers whose every failure is a pair for which `holds(A, alpha, B)`."""
-    return lambda calls: all(
-        call.answer is not None and holds(call.answer[0], call.answer[1], call.arguments["B"])
-        for call in calls
-        if not call.passed
-    )
-
-
-def _one_answer_for_all(calls: Sequence[Observation]) -> bool:
-    first = calls[0].returned
-    return isinstance(first, tuple | list) and len({repr(call.returned) for call in calls}) == 1
-
-
-@break_pointwise_bound.mistake(recognise=_one_answer_for_all)
+@break_pointwise_bound.mistake(recognise=shows.one_answer)
 def fixed_example(B: Array) -> Pair:
     """It returns the same example whatever `B` is.
 
@@ -111,9 +82,7 @@ def fixed_example(B: Array) -> Pair:
     return np.array([[1.0, 2.0], [2.0, 1.0]]), np.array([1.0, -1.0])
 
 
-@break_pointwise_bound.mistake(
-    credit=0.4, recognise=_failures_all(lambda A, _, B: not _symmetric(A, B))
-)
+@break_pointwise_bound.mistake(credit=0.4, recognise=shows.asymmetric)
 def not_symmetric(B: Array) -> Pair:
     """`A` is not symmetric.
 
@@ -124,9 +93,7 @@ def not_symmetric(B: Array) -> Pair:
     return A, alpha
 
 
-@break_pointwise_bound.mistake(
-    credit=0.2, recognise=_failures_all(lambda A, _, B: not _above(A, B))
-)
+@break_pointwise_bound.mistake(credit=0.2, recognise=shows.below)
 def lowers_an_entry(B: Array) -> Pair:
     """Some entry of `A` ends up below that of `B`.
 
@@ -136,14 +103,7 @@ def lowers_an_entry(B: Array) -> Pair:
     return B - (np.trace(B) + 1) * np.eye(len(B)), np.ones(len(B))
 
 
-@break_pointwise_bound.mistake(
-    credit=0.1,
-    recognise=_failures_all(
-        lambda A, alpha, B: (
-            np.ptp(np.sign(alpha)) < 2 and _above(A, B) and np.any(A != B) and len(B) > 0
-        )
-    ),
-)
+@break_pointwise_bound.mistake(credit=0.1, recognise=shows.one_sign)
 def alpha_of_one_sign(B: Array) -> Pair:
     """The entries of α do not differ in sign.
 
@@ -154,19 +114,16 @@ def alpha_of_one_sign(B: Array) -> Pair:
     return A, np.abs(alpha)
 
 
-def _only_too_small(A: Array, alpha: Array, B: Array) -> bool:
-    """More of the same change would have made a counterexample."""
-    return _symmetric(A, B) and _above(A, B) and _negative_form(A - B, alpha)
+@break_pointwise_bound.mistake(credit=0.5, recognise=shows.zero_form)
+def form_only_zero(B: Array) -> Pair:
+    """It brings αᵀAα down to zero, but not below.
+
+    A PSD matrix can give zero too. Raise the entries a little further.
+    """
+    return _bumped(B, (B[0, 0] + B[1, 1]) / 2 - B[0, 1])
 
 
-def _adds_one_amount(calls: Sequence[Observation]) -> bool:
-    if any(call.answer is None for call in calls) or not _failures_all(_only_too_small)(calls):
-        return False
-    amounts = [np.max(call.answer[0] - call.arguments["B"]) for call in calls]
-    return bool(np.allclose(amounts, amounts[0]))
-
-
-@break_pointwise_bound.mistake(credit=0.5, recognise=_adds_one_amount)
+@break_pointwise_bound.mistake(credit=0.5, recognise=shows.one_amount)
 def fixed_increase(B: Array) -> Pair:
     """It adds the same amount whatever `B` is, which is too little for a large `B`.
 
@@ -175,17 +132,7 @@ def fixed_increase(B: Array) -> Pair:
     return _bumped(B, 100)
 
 
-def _sometimes_too_little(calls: Sequence[Observation]) -> bool:
-    def explained(A: Array, alpha: Array, B: Array) -> bool:
-        return _only_too_small(A, alpha, B) or (
-            np.array_equal(A, B) and np.ptp(np.sign(alpha)) == 2
-        )
-
-    works = any(call.passed for call in calls)
-    return works and _failures_all(explained)(calls) and not _adds_one_amount(calls)
-
-
-@break_pointwise_bound.mistake(credit=0.5, recognise=_sometimes_too_little)
+@break_pointwise_bound.mistake(credit=0.5, recognise=shows.sometimes_too_little)
 def increase_too_small(B: Array) -> Pair:
     """The idea works, but for some `B` the increase is too small to make αᵀAα negative.
 
@@ -195,16 +142,7 @@ def increase_too_small(B: Array) -> Pair:
     return _bumped(B, 2 * np.sqrt(B[0, 0] * B[1, 1]) + 1 - B[0, 1])
 
 
-def _raises_the_form(A: Array, alpha: Array, B: Array) -> bool:
-    mixed = np.ptp(np.sign(alpha)) == 2
-    return mixed and _symmetric(A, B) and _above(A, B) and not _negative_form(A - B, alpha)
-
-
-def _never_lowers_the_form(calls: Sequence[Observation]) -> bool:
-    return not any(call.passed for call in calls) and _failures_all(_raises_the_form)(calls)
-
-
-@break_pointwise_bound.mistake(credit=0.1, recognise=_never_lowers_the_form)
+@break_pointwise_bound.mistake(credit=0.1, recognise=shows.form_not_lowered)
 def change_does_not_lower_the_form(B: Array) -> Pair:
     """What it adds to `B` does not lower αᵀAα at all.
 
@@ -214,18 +152,29 @@ def change_does_not_lower_the_form(B: Array) -> Pair:
     return B + 10, _bumped(B, 0)[1]
 
 
-def _pair_reversed(calls: Sequence[Observation]) -> bool:
-    return all(
-        isinstance(call.returned, tuple | list)
-        and [np.shape(part) for part in call.returned] == [p.shape for p in call.expected[::-1]]
-        for call in calls
-    )
-
-
-@break_pointwise_bound.mistake(credit=0.3, recognise=_pair_reversed)
+@break_pointwise_bound.mistake(credit=0.3, recognise=shows.reversed_pair)
 def pair_reversed(B: Array) -> Pair:
     """It returns the vector first and the matrix second.
 
     The order is `(A, alpha)`.
     """
     return solutions.break_pointwise_bound(B)[::-1]
+
+
+@break_pointwise_bound.mistake(credit=0.4, recognise=shows.two_points)
+def two_points_only(B: Array) -> Pair:
+    """It is right for n = 2, but α has two entries whatever n is.
+
+    `A` has the shape of `B`, and α has n entries. Those that you do not need can be zero.
+    """
+    A, alpha = solutions.break_pointwise_bound(B)
+    return A, alpha[:2]
+
+
+@break_pointwise_bound.mistake(credit=0.1, recognise=shows.matrix_alone)
+def no_vector(B: Array) -> Array:
+    """It returns a matrix but no α.
+
+    The vector is the evidence that `A` is not PSD. Return the pair `(A, alpha)`.
+    """
+    return solutions.break_pointwise_bound(B)[0]

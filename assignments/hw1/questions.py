@@ -3,10 +3,11 @@
 from .exercise import ex72_proof, ex72_writeup
 from .features import exp_features
 from .gaussian import gaussian_gram
-from .gram import gram, predict
+from .gram import gram
 from .interpolation import min_norm_alpha
 from .norm import rkhs_norm_squared
 from .pointwise import break_pointwise_bound
+from .predict import predict
 from .ridge import ridge_alpha
 
 __all__ = [

@@ -1,6 +1,6 @@
 """`ridge_alpha`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,16 @@ from assignments.draws import (
     Array,
     decimals,
     diagonal_with_zeros,
-    is_singular,
     psd,
     repeats,
     small_invertible,
     small_singular,
 )
-from autograder.authoring import Case, Curve, Observation, question
+from autograder.authoring import Case, Curve, question
 from solutions import hw1 as solutions
 
 from .fits import fitted_curve, same_function
+from .patterns import ridge as shows
 
 
 @question(solutions.ridge_alpha, points=15, judge=same_function)
@@ -35,10 +35,11 @@ def ridge_alpha(rng: Generator) -> Iterator[Case]:
         lam = lam or round(float(rng.uniform(0.11, 0.29)), 2)
         return Case(name, K=K, y=size * decimals(rng, len(K)), lam=lam)
 
-    yield case("invertible K", small_invertible(rng, 3))
+    # The same K and y under two penalties show an answer that never looks at λ.
+    yield case("invertible K", small_invertible(rng, 3)).beside(lam=1.5)
     yield case("invertible K", psd(rng, int(rng.integers(5, 12)), 8, 0.1))
-    yield case("invertible K", psd(rng, 60, 40, 0.05))
-    for lam in 1e-4, 0.3, 10.0:
+    yield case("invertible K", psd(rng, 60, 40, 20))
+    for lam in 0.3, 10.0:
         yield case("a single point", np.abs(decimals(rng, 1, 1)), lam)
 
     # Each singular class has an exact zero pivot, so `solve` on K itself cannot pass it by luck.
@@ -53,13 +54,20 @@ def ridge_alpha(rng: Generator) -> Iterator[Case]:
     for n in 1, 3:
         yield case("diagonal and zero matrices", np.zeros((n, n)))
 
-    yield case("very small λ", small_invertible(rng, 2), 1e-4)
+    # Here a constant added to the diagonal does the most harm, by an amount that no draw changes.
+    yield case("very small λ", np.array([[1e-3]]), 1e-4)
+    yield case("very small λ", np.where(np.eye(2), 4, decimals(rng, 1)), 1e-4)
     yield case("very small λ", psd(rng, 5, 0.02, 1e-3), 1e-4)
     yield case("very small λ", psd(rng, 20, 10, 1e-3), 1e-4)
     yield case("very large λ", small_invertible(rng, 3), 10.0)
     yield case("very large λ", psd(rng, 25, 1e3, 1), 10.0, size=20)
     yield case("large and small eigenvalues", psd(rng, 25, 1e3, 0.01), 1e-3)
     yield case("large and small eigenvalues", psd(rng, 8, 1e3, 0.05), 0.01, size=0.05)
+    # The worst conditioning, on a diagonal, where a sound method has no rounding to suffer from.
+    yield case("large and small eigenvalues", np.diag(rng.permutation([1e3, 5e-4])), 1e-4)
+    # An iteration that stops at a residual of 1e-5 ‖y‖ is sure to stop before the second label.
+    y = decimals(rng, 1) * [1, 8e-6]
+    yield Case("large and small eigenvalues", K=np.diag([20.0, 2.0]), y=y, lam=0.1)
 
 
 @ridge_alpha.plot
@@ -227,13 +235,7 @@ def entrywise_product(K: Array, y: Array, lam: float) -> Array:
     return np.linalg.inv(K + len(y) * lam * np.eye(len(y))) * y
 
 
-def _breaks_on_singular_matrices(calls: Sequence[Observation]) -> bool:
-    failed = [call for call in calls if not call.passed]
-    broke = any("LinAlgError" in call.raised for call in failed)
-    return broke and all(is_singular(call.arguments["K"]) for call in failed)
-
-
-@ridge_alpha.mistake(credit=0.6, recognise=_breaks_on_singular_matrices)
+@ridge_alpha.mistake(credit=0.6, recognise=shows.breaks_on_singular_matrices)
 def needs_invertible_k(K: Array, y: Array, lam: float) -> Array:
     """It is right for an invertible K, but inverts or factorises a matrix that is singular with K.
 
@@ -241,3 +243,81 @@ def needs_invertible_k(K: Array, y: Array, lam: float) -> Array:
     gradient, and solve with that matrix.
     """
     return solve(K @ K + len(y) * lam * K, K @ y)
+
+
+@ridge_alpha.mistake(credit=0.4, also=[lambda K, y, lam: _shifted(K, y / len(y), lam)])
+def labels_divided_by_n(K: Array, y: Array, lam: float) -> Array:
+    """It divides y by n, but not K.
+
+    The 1/n of the loss multiplies all of Kα − y.
+    """
+    return solutions.ridge_alpha(K, y / len(y), lam)
+
+
+@ridge_alpha.mistake(credit=0.3, also=[lambda K, y, lam: _shifted(K, K @ y, lam)])
+def factor_k_on_one_side(K: Array, y: Array, lam: float) -> Array:
+    """A factor K is on one side of the equation only.
+
+    A zero gradient means K(K + nλI)α = Ky. Take K out of both sides.
+    """
+    return np.linalg.pinv(K @ K + len(y) * lam * K) @ y
+
+
+@ridge_alpha.mistake(
+    credit=0.2, also=[lambda K, y, lam: solve(K + lam * K, y)], where=_well_conditioned
+)
+def penalty_matrix_k(K: Array, y: Array, lam: float) -> Array:
+    """It adds a multiple of K in place of a multiple of the identity.
+
+    The gradient of the loss has K twice and that of the penalty once, which leaves K + nλI.
+    """
+    return solve(K + len(y) * lam * K, y)
+
+
+@ridge_alpha.mistake(credit=0.4)
+def centres_labels(K: Array, y: Array, lam: float) -> Array:
+    """It subtracts the mean from y.
+
+    This model has no intercept that would add the mean back. Fit the labels as they are.
+    """
+    return solutions.ridge_alpha(K, y - y.mean(), lam)
+
+
+def _with_diagonal(K: Array, y: Array, value: float) -> Array:
+    return solve(np.where(np.eye(len(y)), value, K), y)
+
+
+@ridge_alpha.mistake(
+    credit=0.3,
+    also=[lambda K, y, lam: _with_diagonal(K, y, 1 + len(y) * lam)],
+    where=_well_conditioned,
+)
+def diagonal_overwritten(K: Array, y: Array, lam: float) -> Array:
+    """It replaces the diagonal of K, where it should add to it.
+
+    Entry (i, i) of K + nλI is Kᵢᵢ + nλ, and Kᵢᵢ can be any non-negative number.
+    """
+    return _with_diagonal(K, y, len(y) * lam)
+
+
+@ridge_alpha.mistake(credit=0.4, recognise=shows.other_shift)
+def wrong_shift(K: Array, y: Array, lam: float) -> Array:
+    """It solves (K + cI)α = y, but c is not always nλ.
+
+    The gradient is K(Kα − y)/n + λKα, with n = `len(y)`. Use λ as it is given: nλ > 0 already makes
+    the system solvable.
+    """
+    return _shifted(K, y, len(y) * lam**2)
+
+
+@ridge_alpha.mistake(credit=0.6, recognise=shows.misses_when_ill_conditioned)
+def misses_when_ill_conditioned(K: Array, y: Array, lam: float) -> Array:
+    """It misses only where the eigenvalues of K are small or far apart.
+
+    Small eigenvalues count when λ is small, so cut none off. An iteration is slowest along them,
+    and stops too early. A direct solve has neither problem.
+    """
+    eigenvalues, U = np.linalg.eigh(K)
+    U = U[:, eigenvalues > 1e-3 * eigenvalues[-1]]
+    alpha: Array = U @ U.T @ solutions.ridge_alpha(K, y, lam)
+    return alpha

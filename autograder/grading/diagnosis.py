@@ -1,6 +1,6 @@
 """From the trials of a wrong answer to its mistakes and its share of the points."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -50,16 +50,34 @@ def _name(question: CodeQuestion, trials: Sequence[Trial]) -> list[Mistake]:
     for slip, repaired in repairs:
         if not any(trial.fault for trial in repaired):
             return [slip]
-    if mistake := next(matched(question, trials), None):
+    if mistakes := _with_repairs(matched, question, trials, repairs):
+        return mistakes
+    if mistake := slips.constant_factor(question, trials) or slips.ignored_argument(
+        question, trials
+    ):
+        return [mistake]
+    if mistakes := _with_repairs(recognised, question, trials, repairs):
+        return mistakes
+    mistake = slips.imprecise(question, trials)
+    return [mistake] if mistake else []
+
+
+def _with_repairs(
+    find: Callable[[CodeQuestion, Sequence[Trial]], Iterator[Mistake]],
+    question: CodeQuestion,
+    trials: Sequence[Trial],
+    repairs: Sequence[tuple[Mistake, Sequence[Trial]]],
+) -> list[Mistake]:
+    """The first mistake found in the answer as it is, or else under a slip of form."""
+    if mistake := next(find(question, trials), None):
         return [mistake]
     for slip, repaired in repairs:
-        if mistake := next(matched(question, repaired), None):
+        if mistake := next(find(question, repaired), None):
             return [mistake, slip]
-    mistake = slips.constant_factor(question, trials) or next(recognised(question, trials), None)
-    return [mistake] if mistake else []
+    return []
 
 
 def _one_class(name: str, share: float) -> Mistake:
     reason = text("It is right except on one class of cases: {name}.", name=Text(name))
-    hint = text("The idea is sound. Follow your code by hand on the failing kind of input.")
+    hint = text("Follow your code by hand on that kind of input.")
     return Mistake("fails_one_class", reason, hint, credit=share)

@@ -1,17 +1,19 @@
 """Mistakes that any question can have. Most are found by undoing them and judging again."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from autograder.authoring.cases import Arguments
 from autograder.authoring.mistakes import Mistake
 from autograder.authoring.questions import CodeQuestion
-from autograder.authoring.shapes import Shape, Wrong
+from autograder.authoring.shapes import Shape, Wrong, real_array
 from autograder.calls import Outcome, Raised, Returned
 from autograder.grading.trials import Trial, judge_trial
 from autograder.text import text
@@ -57,6 +59,15 @@ ALWAYS_REFUSES = Mistake(
     "always_refuses",
     text("It raises an error on every input, also where there is an answer."),
     text("A refusal counts only if the function also answers when it can."),
+)
+IMPRECISE = Mistake(
+    "imprecise",
+    text("The results are close to the right ones, but not close enough."),
+    text(
+        "Look for rounding, `float32`, a small constant added for safety, or an iteration that "
+        "stops early."
+    ),
+    credit=0.6,
 )
 CONSTANT_ANSWER = Mistake("constant_answer", text("The result does not depend on the input."), None)
 
@@ -124,6 +135,57 @@ def constant_factor(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake 
             hint = text("Look for a lost or an extra constant factor.")
             return Mistake("constant_factor", reason, hint, credit=0.3)
     return None
+
+
+def imprecise(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake | None:
+    """Every failure would pass with its error 10,000 times smaller: by default, it is under 1%."""
+    for trial in (trial for trial in trials if trial.fault):
+        rows = list(_array_results(trial))
+        shaped = all(row.mine is not None and row.mine.shape == row.right.shape for row in rows)
+        if len(rows) < len(trial.calls) or not shaped:
+            return None
+        nearer = [row.right + (row.mine - row.right) / 10_000 for row in rows]
+        if not question.judge.alike(trial.calls, nearer, [row.right for row in rows]):
+            return None
+    return IMPRECISE
+
+
+def ignored_argument(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake | None:
+    """Among calls that share all their other arguments, one never changes the result."""
+    for name in question.parameters:
+        twins = defaultdict(list)
+        for row in (row for trial in trials for row in _array_results(trial)):
+            twins[tuple(id(value) for key, value in row.call.items() if key != name)].append(row)
+        telling = [rows for rows in twins.values() if _differ([row.right for row in rows])]
+        if any(row.failed for rows in telling for row in rows) and all(map(_unmoved, telling)):
+            reason = text("The result does not change when `{name}` does.", name=name)
+            hint = text("Use the argument, not a fixed value or a variable from another cell.")
+            return Mistake("ignores_argument", reason, hint, credit=0.1)
+    return None
+
+
+class _Result(NamedTuple):
+    call: Arguments
+    mine: Any  # None unless well formed
+    right: NDArray[Any]
+    failed: bool
+
+
+def _array_results(trial: Trial) -> Iterator[_Result]:
+    """The calls whose right answer is one array of floats."""
+    for call, mine, want in zip(trial.calls, trial.answers, trial.expected, strict=True):
+        right = want.value if isinstance(want, Returned) else None
+        if isinstance(right, np.ndarray) and right.dtype.kind == "f":
+            yield _Result(call, real_array(mine), right, trial.fault is not None)
+
+
+def _differ(arrays: Sequence[Any]) -> bool:
+    return not all(np.array_equal(array, arrays[0]) for array in arrays[1:])
+
+
+def _unmoved(twins: Sequence[_Result]) -> bool:
+    """One result for all, and not one number throughout, which underflow could give."""
+    return not _differ([row.mine for row in twins]) and len(np.unique(twins[0].mine)) > 1
 
 
 def no_attempt(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake | None:

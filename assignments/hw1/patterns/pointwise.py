@@ -1,0 +1,112 @@
+"""The conditions on a counterexample, and recognisers for `break_pointwise_bound`."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from assignments.draws import Array
+
+from .common import Calls, failures
+
+Triple = tuple[Array, Array, Array]  # A (n, n), α (n,) and B (n, n)
+
+
+def symmetric(A: Array, B: Array) -> bool:
+    return bool(np.all(np.abs(A - A.T) <= 1e-9 * (np.abs(A) + np.abs(B).max())))
+
+
+def above(A: Array, B: Array) -> bool:
+    return bool(np.all(B - 1e-9 * np.abs(B).max() <= A))
+
+
+def sign_of_form(A: Array, alpha: Array) -> int:
+    """The sign of αᵀAα, or 0 where that is within its own rounding, at any size of α."""
+    if not (alpha.any() and A.any()):
+        return 0
+    A, alpha = A / np.abs(A).max(), alpha / np.abs(alpha).max()
+    form, rounding = alpha @ A @ alpha, 1e-14 * (np.abs(alpha) @ np.abs(A) @ np.abs(alpha))
+    return int(np.sign(form)) if abs(form) > rounding else 0
+
+
+def _mixed_signs(alpha: Array) -> bool:
+    return bool(alpha.min() < 0 < alpha.max())
+
+
+def _failed_pairs(calls: Calls) -> list[Triple]:
+    """The failures, or none of them unless every result had the right shapes."""
+    if any(call.answer is None for call in calls):
+        return []
+    return [(call.answer[0], call.answer[1], call.arguments["B"]) for call in failures(calls)]
+
+
+def _only_the_form_fails(calls: Calls, holds: Callable[[Array, Array, Array], bool]) -> bool:
+    failed = _failed_pairs(calls)
+    return bool(failed) and all(
+        symmetric(A, B) and above(A, B) and holds(A, alpha, B) for A, alpha, B in failed
+    )
+
+
+def asymmetric(calls: Calls) -> bool:
+    return any(not symmetric(A, B) for A, _, B in _failed_pairs(calls))
+
+
+def below(calls: Calls) -> bool:
+    return any(not above(A, B) for A, _, B in _failed_pairs(calls))
+
+
+def one_sign(calls: Calls) -> bool:
+    never = len(failures(calls)) == len(calls)
+    return never and _only_the_form_fails(calls, lambda _, alpha, __: not _mixed_signs(alpha))
+
+
+def zero_form(calls: Calls) -> bool:
+    never = len(failures(calls)) == len(calls)
+    return never and _only_the_form_fails(calls, lambda A, alpha, _: sign_of_form(A, alpha) == 0)
+
+
+def form_not_lowered(calls: Calls) -> bool:
+    never = len(failures(calls)) == len(calls)
+    return never and _only_the_form_fails(calls, lambda A, a, B: sign_of_form(A - B, a) >= 0)
+
+
+def sometimes_too_little(calls: Calls) -> bool:
+    """It works for some B, and for the others a larger increase would do, with the same α."""
+
+    def more_would_do(A: Array, alpha: Array, B: Array) -> bool:
+        return sign_of_form(A - B, alpha) < 0 or np.allclose(A, B)
+
+    return len(failures(calls)) < len(calls) and _only_the_form_fails(calls, more_would_do)
+
+
+def one_amount(calls: Calls) -> bool:
+    if not _only_the_form_fails(calls, lambda A, alpha, B: sign_of_form(A - B, alpha) < 0):
+        return False
+    amounts = [np.max(call.answer[0] - call.arguments["B"]) for call in calls]
+    return bool(np.allclose(amounts, amounts[0]))
+
+
+def _shapes(value: object) -> list[tuple[int, ...]] | None:
+    return [np.shape(part) for part in value] if isinstance(value, tuple | list) else None
+
+
+def one_answer(calls: Calls) -> bool:
+    return bool(_shapes(calls[0].returned)) and len({repr(call.returned) for call in calls}) == 1
+
+
+def reversed_pair(calls: Calls) -> bool:
+    return all(_shapes(call.returned) == _shapes(call.expected[::-1]) for call in calls)
+
+
+def two_points(calls: Calls) -> bool:
+    """It is right for n = 2, and beyond that α still has two entries."""
+    return all(
+        call.passed if len(call.arguments["B"]) == 2 else np.shape(call.returned[1]) == (2,)
+        for call in calls
+    )
+
+
+def matrix_alone(calls: Calls) -> bool:
+    return all(
+        isinstance(call.returned, np.ndarray) and call.returned.shape == call.arguments["B"].shape
+        for call in calls
+    )
