@@ -5,6 +5,8 @@ close to singular that rounding would decide a grade. Small inputs are made of s
 because feedback prints the smallest one that fails.
 """
 
+import math
+
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
@@ -19,12 +21,14 @@ TINY_LINEAR = Formula("lambda x, z: 1e-7 * float(x @ z)")
 GAUSSIAN = Formula("lambda x, z: float(np.exp(-((x - z) @ (x - z)) / 4))")
 COSINE = Formula("lambda x, z: float(np.cos(2 * (x[0] - z[0])))")
 
+_SIZES = np.arange(20, 200) / 100
+
 
 def decimals(rng: Generator, *shape: int) -> Array:
     """Distinct numbers of either sign and of size 0.2 to 2, with two decimals; at most 180."""
-    sizes = (20 + rng.permutation(180)[: np.prod(shape)]).reshape(shape)
-    signed: Array = sizes * (2 * rng.integers(2, size=shape) - 1) / 100
-    return signed
+    count = math.prod(shape)
+    signed: Array = np.copysign(rng.permutation(_SIZES)[:count], rng.random(count) - 0.5)
+    return signed.reshape(shape)
 
 
 def mixed_signs(rng: Generator, n: int) -> Array:

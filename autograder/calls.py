@@ -37,7 +37,7 @@ class Opaque:
 
 @dataclass(frozen=True)
 class Returned:
-    """`value` is None, Ellipsis, a number, a string, an array, an `Opaque`, or containers of them."""
+    """`value` is None, `...`, a number, a string, an array, an `Opaque`, or nests of them."""
 
     value: Any
     changed_arguments: tuple[int, ...] = ()  # positions

@@ -26,7 +26,7 @@ class Text:
 
 
 def text(template: str, /, **values: object) -> Text:
-    """A message such as `text("Cell {number} failed.", number=3)`. Give the template as a literal."""
+    """A message, as in `text("Cell {number} failed.", number=3)`. The template is a literal."""
 
     def stored(value: object) -> str | Text | tuple[Text, ...]:
         if isinstance(value, list) and all(isinstance(item, Text) for item in value):

@@ -51,7 +51,8 @@ def check_wrong_answers(question: CodeQuestion, seed: bytes) -> Iterator[Problem
 
 
 def _solved(assignment: Assignment) -> Notebook:
-    modules, answers = {}, []
+    modules: dict[str, None] = {}
+    answers = []
     for question in assignment.questions:
         if isinstance(question, CodeQuestion):
             modules[question.reference_module] = None

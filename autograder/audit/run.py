@@ -40,7 +40,7 @@ def audit(
     with Sandbox() as sandbox:
         grader = Grader(assignment, sandbox, Limits())
         for seed in track(all_seeds, "Seeds"):
-            problems = set()
+            problems = set[tuple[str, str]]()
             for question in code:
                 with definition_errors(assignment.folder, question.id):
                     problems.update(check_wrong_answers(question, seed))

@@ -88,7 +88,7 @@ class _Same(Judge):
         if mine.shape != theirs.shape:
             return False
         gap = _gap(mine, theirs)
-        if gap <= self.rtol * _size(theirs):
+        if gap == 0 or gap <= self.rtol * _size(theirs):
             return True
         return self.scale is not None and gap <= self.rtol * float(self.scale(**arguments))
 
@@ -240,13 +240,13 @@ def exactly() -> Judge:
 def _flatten(value: Any) -> Array:
     if value is None:
         return np.empty(0)
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         return np.concatenate([np.empty(0), *map(_flatten, value)])
     return np.asarray(value, dtype=np.float64).ravel()
 
 
 def _size(vector: Array) -> float:
-    return float(np.abs(vector).max(initial=0.0))
+    return float(np.maximum.reduce(np.abs(vector), initial=0.0))
 
 
 def _gap(mine: Array, theirs: Array) -> float:

@@ -11,7 +11,7 @@ from autograder.authoring.questions import CodeQuestion
 from autograder.calls import Stopped
 from autograder.grading import slips
 from autograder.grading.matching import matched, recognised
-from autograder.grading.trials import Trial
+from autograder.grading.trials import Trial, share_passed
 from autograder.text import Text, text
 
 
@@ -25,7 +25,7 @@ class Diagnosis:
 def diagnose(question: CodeQuestion, trials: Sequence[Trial]) -> Diagnosis:
     """Credit is the product of the named mistakes' credits, or else the share of classes passed."""
     failed = list(dict.fromkeys(trial.name for trial in trials if trial.fault))
-    share = 1 - len(failed) / len({trial.name for trial in trials})
+    share = share_passed(trials)
     stopped = any(isinstance(o, Stopped) for trial in trials for o in trial.outcomes)
     mistakes: list[Mistake] = []
     if failed and not stopped:
@@ -52,10 +52,9 @@ def _name(question: CodeQuestion, trials: Sequence[Trial]) -> list[Mistake]:
             return [slip]
     if mistakes := _with_repairs(matched, question, trials, repairs):
         return mistakes
-    if mistake := slips.constant_factor(question, trials) or slips.ignored_argument(
-        question, trials
-    ):
-        return [mistake]
+    for find in slips.constant_factor, slips.ignored_argument:
+        if mistake := find(question, trials):
+            return [mistake]
     if mistakes := _with_repairs(recognised, question, trials, repairs):
         return mistakes
     mistake = slips.imprecise(question, trials)

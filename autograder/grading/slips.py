@@ -15,7 +15,7 @@ from autograder.authoring.mistakes import Mistake
 from autograder.authoring.questions import CodeQuestion
 from autograder.authoring.shapes import Shape, Wrong, real_array
 from autograder.calls import Outcome, Raised, Returned
-from autograder.grading.trials import Trial, judge_trial
+from autograder.grading.trials import Trial, judge_trial, share_passed
 from autograder.text import text
 
 Repair = Callable[[NDArray[Any], Shape], NDArray[Any]]
@@ -110,8 +110,13 @@ def shape_repairs(
     question: CodeQuestion, trials: Sequence[Trial]
 ) -> Iterator[tuple[Mistake, list[Trial]]]:
     """Each slip of form that might be there, and the trials as they would be without it."""
+    well_formed = [all(answer is not None for answer in trial.answers) for trial in trials]
     for slip, repair in _SHAPE_REPAIRS:
-        repaired = [_repaired(question, trial, repair) for trial in trials]
+        # Only a transpose can hide in an answer of the right type and shape.
+        repaired = [
+            trial if is_fine and slip is not TRANSPOSED else _repaired(question, trial, repair)
+            for trial, is_fine in zip(trials, well_formed, strict=True)
+        ]
         if any(new is not old for new, old in zip(repaired, trials, strict=True)):
             yield slip, repaired
 
@@ -160,7 +165,7 @@ def ignored_argument(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake
         if any(row.failed for rows in telling for row in rows) and all(map(_unmoved, telling)):
             reason = text("The result does not change when `{name}` does.", name=name)
             hint = text("Use the argument, not a fixed value or a variable from another cell.")
-            return Mistake("ignores_argument", reason, hint, credit=0.1)
+            return Mistake("ignores_argument", reason, hint, credit=share_passed(trials))
     return None
 
 

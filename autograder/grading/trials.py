@@ -34,10 +34,8 @@ class Trial:
 
     @property
     def changed_arguments(self) -> list[str]:
-        finished = [o for o in self.outcomes if isinstance(o, Returned | Raised)]
-        names = list(self.calls[0])
-        changed = {position for outcome in finished for position in outcome.changed_arguments}
-        return [name for position, name in enumerate(names) if position in changed]
+        changed = {i for o in self.outcomes for i in getattr(o, "changed_arguments", ())}
+        return [name for i, name in enumerate(self.calls[0]) if i in changed] if changed else []
 
     @property
     def passed(self) -> bool:
@@ -67,20 +65,24 @@ def judge_trial(
     expected: Sequence[Returned | Raised],
     outcomes: Sequence[Outcome],
 ) -> Trial:
-    parsed = [_parse(question, *each) for each in zip(calls, expected, outcomes, strict=True)]
-    answers = [answer for answer, _ in parsed]
-    fault = next((fault for _, fault in parsed if fault), None)
-    judged = [
-        (call, answer, want.value)
-        for call, answer, want in zip(calls, answers, expected, strict=True)
-        if isinstance(want, Returned)
-    ]
+    answers, judged, fault = [], [], None
+    for call, want, got in zip(calls, expected, outcomes, strict=True):
+        answer, own_fault = _parse(question, call, want, got)
+        answers.append(answer)
+        fault = fault or own_fault
+        if isinstance(want, Returned):
+            judged.append((call, answer, want.value))
     if judged and not fault:
         try:
             question.judge.check(*zip(*judged, strict=True))
         except Wrong as wrong:
             fault = wrong.reason
     return Trial(name, calls, expected, outcomes, answers, fault)
+
+
+def share_passed(trials: Sequence[Trial]) -> float:
+    """The share of classes in which every result is right."""
+    return 1 - len({t.name for t in trials if t.fault}) / len({t.name for t in trials})
 
 
 def single_calls(question: CodeQuestion, trial: Trial) -> list[Trial]:
@@ -106,10 +108,13 @@ def trusted_caller(question: CodeQuestion, function: Callable[..., Any]) -> Call
 
 
 def _fresh(arguments: Arguments) -> list[Any]:
-    return [
-        compile_formula(value.source) if isinstance(value, Formula) else deepcopy(value)
-        for value in arguments.values()
-    ]
+    return list(map(_own_copy, arguments.values()))
+
+
+def _own_copy(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.copy()
+    return compile_formula(value.source) if isinstance(value, Formula) else deepcopy(value)
 
 
 def _raised(error: Exception) -> Raised:
@@ -133,13 +138,13 @@ def _parse(
     question: CodeQuestion, arguments: Arguments, want: Returned | Raised, got: Outcome
 ) -> tuple[Any, Text | None]:
     """The answer as the judge takes it, and any fault up to its shape."""
+    if isinstance(got, Returned) and isinstance(want, Returned):
+        try:
+            return question.judge.parse(got.value, arguments, want.value), None
+        except Wrong as wrong:
+            return None, wrong.reason
     refusal = question.refusal.__name__ if question.refusal else ""
     match got, want:
-        case Returned(value), Returned(right):
-            try:
-                return question.judge.parse(value, arguments, right), None
-            except Wrong as wrong:
-                return None, wrong.reason
         case Returned(), _:
             return None, text("It should raise `{error}` here, but returned.", error=refusal)
         case Raised(types), Raised() if refusal in types:

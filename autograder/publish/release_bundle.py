@@ -12,7 +12,7 @@ from autograder.results import Outline
 from autograder.text import Text, text
 
 _FOR_NOTEBOOKS = {"matplotlib", "numpy", "otter-grader", "scipy"}
-_FOR_PROOFS = {"lark", "sympy"}
+_FOR_PROOFS = {"lark", "mpmath", "sympy"}
 _JUPYTER = "jupyterlab>=4,<5"
 _COLAB_TESTS = "colab_tests"
 

@@ -31,8 +31,10 @@ def answer(name, expression):
         ("ridge_alpha", FORGOT_N, ("forgot_n",), 0.5),
         ("ridge_alpha", f"{FORGOT_N}[:, None]", ("forgot_n", "extra_axis"), 0.25),
         ("ridge_alpha", f"({FORGOT_N}, y.fill(0))[0]", ("forgot_n", "argument_modified"), 0.25),
-        ("ridge_alpha", "np.sin(y)", (), 0),
-        ("ridge_alpha", "np.full(len(y), 1e308) * np.sign(y)", (), 0),
+        ("ridge_alpha", "np.sin(y)", ("ignores_argument",), 0),
+        ("gram", f"{GRAM} * (1 + 1e-4 * np.sin(Z[:, 0]))", ("imprecise",), 0.6),
+        ("ridge_alpha", "np.sin(y + lam + K[0])", (), 0),
+        ("ridge_alpha", "np.full(len(y), 1e308) * np.sin(y + lam + K[0])", (), 0),
     ],
 )
 def test_names_and_credit(grade, name, expression, mistakes, share):
@@ -80,6 +82,6 @@ def test_a_plot_is_shown_only_where_the_curves_differ(grade):
 def test_unnamed_answers_that_fail_alike_are_grouped(grade):
     first, second, other = (
         grade(answer("ridge_alpha", expression)).questions["ridge_alpha"].behaviour
-        for expression in ("np.sin(y)", "np.tanh(y)", "K.nothing")
+        for expression in ("np.sin(y + lam + K[0])", "np.cos(y + lam + K[0])", "K.nothing")
     )
     assert first == second != other

@@ -208,20 +208,20 @@ def test_the_receipt_names_missing_answers_in_the_language_of_the_release(root):
 
 
 @pytest.mark.parametrize(
-    ("file", "addition"),
+    ("file", "addition", "words"),
     [
-        ("assignments/hw1/questions.py", "1 / 0"),
-        ("solutions/hw1.py", "gram.__code__ = (lambda k, X, Z: 1 / 0).__code__"),
+        ("assignments/hw1/questions.py", "1 / 0", "not been graded yet"),
+        ("solutions/hw1.py", "gram.__code__ = (lambda k, X, Z: 1 / 0).__code__", "not your fault"),
     ],
     ids=["loading", "one question"],
 )
-def test_a_fault_of_the_grader_is_no_zero(root, capsys, file, addition):
+def test_a_fault_of_the_grader_is_no_zero(root, capsys, file, addition, words):
     (root / "submission/hw1.ipynb").write_text(notebook())
     with (root / "source" / file).open("a") as broken:
         broken.write(f"\n{addition}\n")
     code, results = on_gradescope(root)
     assert code == 1 and not {"score", "tests"} & results.keys()
-    assert "not been graded yet" in results["output"]
+    assert words in results["output"]
     assert "ZeroDivisionError" in capsys.readouterr().err
 
 
