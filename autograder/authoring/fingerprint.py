@@ -4,10 +4,12 @@ import hashlib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from functools import partial
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType, NoneType
 from typing import Any
 
 import numpy as np
+
+_PLAIN = (str, bytes, int, float, NoneType)
 
 
 def fingerprint(definition: object, own_modules: Collection[str]) -> str:
@@ -16,10 +18,8 @@ def fingerprint(definition: object, own_modules: Collection[str]) -> str:
     Comments and line numbers do not count. An object that this cannot see into goes by its repr,
     which at worst causes a needless regrade.
     """
-    digest = hashlib.sha256()
-    for part in _Walk(own_modules).parts(definition):
-        digest.update(part.encode(errors="backslashreplace") + b"\0")
-    return digest.hexdigest()
+    parts = "\0".join(_Walk(own_modules).parts(definition))
+    return hashlib.sha256(parts.encode(errors="backslashreplace")).hexdigest()
 
 
 class _Walk:
@@ -27,22 +27,26 @@ class _Walk:
         self.own_modules = own_modules
         self.entered: list[object] = []
 
-    def parts(self, value: Any) -> Iterator[str]:
-        yield type(value).__name__
-        if isinstance(value, np.ndarray):
-            yield repr(value.tolist())
-        elif isinstance(value, set | frozenset):
-            yield from sorted("".join(self.parts(item)) for item in value)
-        elif isinstance(value, list | tuple):
-            yield str(len(value))
-            for item in value:
-                yield from self.parts(item)
-        elif (inside := self._inside(value)) is not None:
-            yield from self.parts(inside)
-        elif isinstance(value, ModuleType):
-            yield value.__name__
-        else:
-            yield getattr(value, "__qualname__", None) or repr(value)
+    def parts(self, root: Any) -> Iterator[str]:
+        waiting = [root]
+        while waiting:
+            value = waiting.pop()
+            yield type(value).__name__
+            if isinstance(value, _PLAIN):
+                yield repr(value)
+            elif isinstance(value, list | tuple):
+                yield str(len(value))
+                waiting += value
+            elif isinstance(value, np.ndarray):
+                yield repr(value.tolist())
+            elif isinstance(value, set | frozenset):
+                yield from sorted("".join(self.parts(item)) for item in value)
+            elif (inside := self._inside(value)) is not None:
+                waiting.append(inside)
+            elif isinstance(value, ModuleType):
+                yield value.__name__
+            else:
+                yield getattr(value, "__qualname__", None) or repr(value)
 
     def _inside(self, value: Any) -> list[Any] | None:
         if isinstance(value, Mapping):
