@@ -29,7 +29,7 @@ def project_onto_span(Phi: Array, theta: Array) -> tuple[Array, Array]:
 def objective(loss: Loss, K: Array, y: Array, alpha: Array, lam: float) -> float:
     """(1/n) Σ loss(yᵢ, (Kα)ᵢ) + (λ/2) αᵀKα, for K (n, n), y (n,) and α (n,)."""
     values = K @ alpha
-    risk = np.mean([loss(label, value) for label, value in zip(y, values, strict=True)])
+    risk = np.mean(list(map(loss, y, values)))
     return float(risk + lam / 2 * (alpha @ values))
 
 
@@ -45,10 +45,10 @@ def logistic_alpha(K: Array, y: Array, lam: float) -> Array:
         p = np.exp(-np.logaddexp(0, y * (K @ alpha)))
         residual = n * lam * alpha - y * p
         if np.abs(residual).max() < 1e-8:
-            break
+            return alpha
         jacobian = n * lam * np.eye(n) + (p * (1 - p))[:, None] * K
         alpha -= np.linalg.solve(jacobian, residual)
-    return alpha
+    raise ArithmeticError("Newton's method did not converge.")
 
 
 def negative_direction(K: Array) -> Array | None:

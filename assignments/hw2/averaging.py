@@ -45,7 +45,7 @@ def nadaraya_watson(rng: Generator) -> Iterator[Case]:
     for n, m in (1, 1), (1, 3), (3, 1):
         yield case("a single point", BELL, *points(n, 2, m))
 
-    name = "windows that are not round or not even"
+    name = "windows that are not radial or not even"
     yield case(name, LOPSIDED, *points(3, 1, 2))
     yield case(name, LOPSIDED, *points(5, 2, 3))
     yield case(name, BOX, *points(12, 3, 4), h=2.005)
@@ -106,7 +106,7 @@ def difference_reversed(q: Window, X: Array, y: Array, X_new: Array, h: float) -
 def window_of_distance(q: Window, X: Array, y: Array, X_new: Array, h: float) -> Array:
     """It gives the window the distance ‖x − xᵢ‖/h in place of the vector (x − xᵢ)/h.
 
-    A window need not be round. Pass it the whole vector.
+    A window need not be radial. Pass it the whole vector.
     """
     return solutions.nadaraya_watson(lambda u: q(np.sqrt([u @ u])), X, y, X_new, h)
 

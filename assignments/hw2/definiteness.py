@@ -48,7 +48,7 @@ def negative_direction(rng: Generator) -> Iterator[Case]:
     size = round(1 + float(abs(decimals(rng, 1)[0])), 1)
     name, K = "one negative eigenvalue", np.array([[2, -1, 2], [-1, 4, 1], [2, 1, 1]])
     yield Case(name, K=np.round(size * K, 1)).beside(K=small_invertible(rng, 3))
-    yield twins(name, 9, 9, 3, [-0.1])
+    yield twins(name, 9, 9, 3, [-0.15])
     yield twins(name, 60, 9, 1, [-0.5])
 
     name = "several negative eigenvalues"
@@ -60,23 +60,26 @@ def negative_direction(rng: Generator) -> Iterator[Case]:
     yield Case(name, K=size * np.array([[1.0, 2], [2, 1]])).beside(K=np.array([[2.0, -1], [-1, 2]]))
     yield Case(name, K=np.round(size * (1.6 * np.eye(3) - 0.6), 2))
     yield Case(name, K=np.array([[1, 0.8, 0.1], [0.8, 1, 0.8], [0.1, 0.8, 1]]))
-    yield twins(name, 8, 5, 2, [-0.1])
+    yield twins(name, 8, 5, 2, [-0.15])
 
-    # Some of many zero eigenvalues are sure to round below zero, by less than any tolerance.
+    # Some of many zero eigenvalues are sure to round below zero, by less than any sound tolerance.
     name = "singular matrices"
     yield Case(name, K=small_singular(rng, 3)[0]).beside(K=np.ones((3, 3)))
     U, values = rotation(rng, 24), spectrum(rng, 3, 1, 6)
-    yield Case(name, K=with_spectrum(U, values)).beside(K=with_spectrum(U, [*values, -0.01]))
+    yield Case(name, K=with_spectrum(U, values)).beside(K=with_spectrum(U, [*values, -0.02]))
     yield Case(name, K=psd(rng, 30, 2, 0.5, rank=2))
+    # Rounding here is about 2e-13: between two of the powers of ten that students compare with.
+    yield Case(name, K=psd(rng, 40, 700, 350, rank=8))
 
     name = "diagonal and zero matrices"
     yield Case(name, K=np.diag([size, 0, -size / 2])).beside(K=diagonal_with_zeros(rng, 3))
     yield Case(name, K=np.array([[0, size], [size, 0]])).beside(K=np.zeros((2, 2)))
     yield Case(name, K=np.array([[-size]])).beside(K=np.array([[size]]))
 
+    # Off the powers of ten, in size and in ratio, so that no tolerance lands on an eigenvalue.
     name = "very small and very large eigenvalues"
-    yield twins(name, 7, 0.02, 0.005, [-0.001])
-    yield twins(name, 7, 1e3, 100, [-0.1])
+    yield twins(name, 7, 0.02, 0.005, [-0.0005])
+    yield twins(name, 7, 1e3, 100, [-0.2])
 
 
 def _is_psd(call: Observation) -> bool:
@@ -118,8 +121,8 @@ def _accepts_zero_matrix(calls: Sequence[Observation]) -> bool:
 def no_room_for_rounding(K: Array) -> Array | None:
     """It takes rounding for a negative eigenvalue, and so rejects some singular PSD matrices.
 
-    A zero eigenvalue can come back as −1e-16. Compare with a small negative multiple of the largest
-    eigenvalue in size, such as −1e-10 times it.
+    A zero eigenvalue can come back as −1e-16 times the largest in size. Compare with a multiple of
+    that one which leaves room, such as −1e-10 times it.
     """
     eigenvalues, U = eigh(K)
     return U[:, 0] if eigenvalues[0] < 0 else None
@@ -138,20 +141,36 @@ def singular_taken_for_indefinite(K: Array) -> Array | None:
     return U[:, 0] if eigenvalues[0] < 1e-10 else None
 
 
-def _takes(pick: Callable[[Array], Array]) -> Callable[[Sequence[Observation]], bool]:
-    """Recognises answers that are `pick(U)` up to signs, wherever the eigenvectors U are unique."""
-
-    def recognise(calls: Sequence[Observation]) -> bool:
-        dense = [c for c in calls if not _is_psd(c) and 6 < len(c.arguments["K"]) < 12]
-        return all(
-            np.allclose(np.abs(call.answer), np.abs(pick(eigh(call.arguments["K"])[1])), atol=1e-6)
-            for call in dense
-        )
-
-    return recognise
+def _misses_only_the_smallest(calls: Sequence[Observation]) -> bool:
+    """Some threshold, absolute or relative, parts the negative eigenvalues missed and found."""
+    indefinite = [call for call in calls if not _is_psd(call)]
+    missed = np.array([_says_psd(call) for call in indefinite])
+    spectra = [eigh(call.arguments["K"])[0] for call in indefinite]
+    sizes = np.array([[-values[0], -values[0] / np.abs(values).max()] for values in spectra])
+    parted = sizes[missed].max(axis=0) < sizes[~missed].min(axis=0)
+    return bool(parted.any()) and all(map(_says_psd, failures(calls)))
 
 
-@negative_direction.mistake(credit=0.5, recognise=_takes(lambda U: U[0]))
+@negative_direction.mistake(credit=0.6, recognise=_misses_only_the_smallest)
+def tolerance_too_wide(K: Array) -> Array | None:
+    """It takes a small negative eigenvalue for rounding.
+
+    Rounding is about 1e-16 times the largest eigenvalue in size, so 1e-10 times it is room enough.
+    """
+    eigenvalues, U = eigh(K)
+    return U[:, 0] if eigenvalues[0] < -0.01 else None
+
+
+def _returns_first_row(calls: Sequence[Observation]) -> bool:
+    """Up to signs, on the matrices whose eigenvectors are unique."""
+    dense = [call for call in calls if not _is_psd(call) and 6 < len(call.arguments["K"]) < 12]
+    return all(
+        np.allclose(np.abs(call.answer), np.abs(eigh(call.arguments["K"])[1][0]), atol=1e-6)
+        for call in dense
+    )
+
+
+@negative_direction.mistake(credit=0.5, recognise=_returns_first_row)
 def row_for_column(K: Array) -> Array | None:
     """It returns a row of the matrix of eigenvectors.
 
@@ -160,11 +179,19 @@ def row_for_column(K: Array) -> Array | None:
     return None if solutions.negative_direction(K) is None else eigh(K)[1][0]
 
 
-@negative_direction.mistake(credit=0.4, recognise=_takes(lambda U: U[:, -1]))
-def largest_eigenvalue(K: Array) -> Array | None:
-    """It returns the eigenvector of the largest eigenvalue.
+def _returns_other_eigenvectors(calls: Sequence[Observation]) -> bool:
+    def is_eigenvector(alpha: Array, K: Array) -> bool:
+        unit = alpha / np.linalg.norm(alpha)
+        return np.allclose(K @ unit, (unit @ K @ unit) * unit, atol=1e-6)
 
-    `eigh` sorts the eigenvalues in rising order, so the least comes first.
+    return all(is_eigenvector(call.answer, call.arguments["K"]) for call in failures(calls))
+
+
+@negative_direction.mistake(credit=0.4, recognise=_returns_other_eigenvectors)
+def wrong_eigenvector(K: Array) -> Array | None:
+    """It returns an eigenvector whose eigenvalue is not negative.
+
+    Take that of the least eigenvalue, sign included. `eigh` puts it first; `eig` does not sort.
     """
     return None if solutions.negative_direction(K) is None else eigh(K)[1][:, -1]
 

@@ -11,7 +11,7 @@ from autograder.authoring import Case, Observation, question, same_inner_product
 from solutions import hw2 as solutions
 
 from .patterns import breaks_on_singular_k, failures
-from .spectra import gram_cases, has_distinct_eigenvalues
+from .spectra import gram_cases, has_distinct_eigenvalues, uses_general_eig
 
 
 @question(
@@ -45,15 +45,12 @@ def eigenvectors_not_scaled(K: Array) -> Array:
     return eigh(K)[1]
 
 
-def _generic(calls: Sequence[Observation]) -> list[tuple[Array, Array]]:
-    """Φ and K, wherever the eigenvalues of K are distinct and positive."""
-    pairs = [(call.answer, call.arguments["K"]) for call in calls]
-    return [(Phi, K) for Phi, K in pairs if has_distinct_eigenvalues(K)]
-
-
 def _rows_have_the_eigenvalues(calls: Sequence[Observation]) -> bool:
-    return all(
-        np.allclose(np.sort(np.sum(Phi**2, axis=1)), eigh(K)[0]) for Phi, K in _generic(calls)
+    """So do the rows of a right answer's transpose, which is another mistake."""
+    pairs = [(call.answer, call.arguments["K"]) for call in calls]
+    generic = [(Phi, K) for Phi, K in pairs if has_distinct_eigenvalues(K)]
+    return not all(np.allclose(Phi.T @ Phi, K) for Phi, K in generic) and all(
+        np.allclose(np.sort(np.sum(Phi**2, axis=1)), eigh(K)[0]) for Phi, K in generic
     )
 
 
@@ -76,17 +73,21 @@ def entrywise_root(K: Array) -> Array:
     return np.sqrt(K)
 
 
-def _upper_triangular_factor(calls: Sequence[Observation]) -> bool:
-    return all(np.allclose(Phi, upper_cholesky_factor(K)) for Phi, K in _generic(calls))
+def _diagonal_raised(calls: Sequence[Observation]) -> bool:
+    gaps = [call.answer @ call.answer.T - call.arguments["K"] for call in failures(calls)]
+    jitter = gaps[0][0, 0]
+    return bool(0 < jitter < 0.02) and all(
+        np.allclose(gap, jitter * np.eye(len(gap)), rtol=0, atol=jitter / 100) for gap in gaps
+    )
 
 
-@features_from_gram.mistake(credit=0.3, recognise=_upper_triangular_factor)
-def upper_cholesky_factor(K: Array) -> Array:
-    """It returns the upper Cholesky factor, for which ΦᵀΦ = K.
+@features_from_gram.mistake(credit=0.6, recognise=_diagonal_raised)
+def ridge_added(K: Array) -> Array:
+    """It factorises K plus a small constant on the diagonal.
 
-    The features are the rows, so you need ΦΦᵀ = K. Also, a singular K has no Cholesky factor.
+    That error counts where K itself is small. The eigendecomposition needs no constant.
     """
-    return np.linalg.cholesky(K).T
+    return np.linalg.cholesky(K + 1e-6 * np.eye(len(K)))
 
 
 @features_from_gram.mistake(credit=0.5, recognise=breaks_on_singular_k)
@@ -113,3 +114,13 @@ def root_of_negative_rounding(K: Array) -> Array:
     """
     eigenvalues, U = eigh(K)
     return np.asarray(U * np.sqrt(eigenvalues))
+
+
+@features_from_gram.mistake(credit=0.7, recognise=uses_general_eig(lambda Phi: Phi))
+def eigenvectors_not_orthogonal(K: Array) -> Array:
+    """Its eigenvectors for a repeated eigenvalue are not orthogonal.
+
+    `eig` does not know that K is symmetric. `eigh` does, and returns an orthonormal basis.
+    """
+    eigenvalues, U = np.linalg.eig(K)
+    return np.asarray(U.real * np.sqrt(np.abs(eigenvalues)))

@@ -151,6 +151,15 @@ def last_frequency_missing(x: Array, c: Array) -> Array:
     return solutions.fourier_features(x, c[:-1])
 
 
+@fourier_features.mistake(credit=0.5, where=lambda x, c: len(c) > 1)
+def frequencies_start_at_zero(x: Array, c: Array) -> Array:
+    """It gives cₘ the frequency m − 1.
+
+    `c[1]` belongs to m = 1, but `enumerate(c[1:])` and `range(M)` count from 0.
+    """
+    return _reweighted(x, c[0] + 2 * c[1], c[2:])
+
+
 def _right_within_each_call(calls: Sequence[Observation]) -> bool:
     return all(
         np.allclose(call.answer @ call.answer.T, call.expected @ call.expected.T, atol=1e-6)

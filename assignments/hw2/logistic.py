@@ -1,16 +1,16 @@
 """`logistic_alpha`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from assignments.draws import Array, decimals, mixed_signs, psd, repeats
-from autograder.authoring import Case, Curve, minimises, question
+from autograder.authoring import Case, Curve, Observation, minimises, question
 from solutions import hw2 as solutions
 
-from .patterns import breaks_on_singular_k
+from .patterns import breaks_on_singular_k, failures
 
 
 def _objective(alpha: Array, K: Array, y: Array, lam: float) -> float:
@@ -42,6 +42,9 @@ def logistic_alpha(rng: Generator) -> Iterator[Case]:
     yield Case("singular K", K=K, y=np.array([1.0, -1.0, 1.0]), lam=0.1)
     index = repeats(rng, 4, 6)
     yield case("singular K", psd(rng, 4, 3, 1)[np.ix_(index, index)], 0.05)
+    # One point has both labels, so no function separates them however small λ is.
+    K = np.diag([3, 6 + abs(decimals(rng, 1)[0])]).round(1)[np.ix_([0, 0, 1, 0], [0, 0, 1, 0])]
+    yield Case("singular K", K=K, y=np.array([1.0, -1.0, -1.0, 1.0]), lam=0.003)
 
     yield case("small λ", np.round(psd(rng, 4, 8, 4), 1), 0.001)
     K = np.round(psd(rng, 2, 1.5, 1.1), 2)
@@ -140,3 +143,60 @@ def needs_invertible_k(K: Array, y: Array, lam: float) -> Array:
     The Hessian has a factor K. Take it out of the Newton system, or solve that with `lstsq`.
     """
     return np.linalg.solve(K, K @ solutions.logistic_alpha(K, y, lam))
+
+
+def _descend(direction: Callable[[Array], Array], n: int, step: float, steps: int) -> Array:
+    alpha = np.zeros(n)
+    for _ in range(steps):
+        alpha -= step * direction(alpha)
+    return alpha
+
+
+def _sigmoid(u: Array) -> Array:
+    return np.asarray((1 + np.tanh(u / 2)) / 2)
+
+
+def _zero_one_residual(alpha: Array, K: Array, y: Array, lam: float) -> Array:
+    """K times this is the gradient for the loss log(1 + exp(u)) − yu."""
+    return lam * alpha + (_sigmoid(K @ alpha) - y) / len(y)
+
+
+def _stationary_for_zero_one(calls: Sequence[Observation]) -> bool:
+    """For a small λ that minimum is far away, and few solvers reach it."""
+    return all(
+        np.abs(call.arguments["K"] @ _zero_one_residual(call.answer, **call.arguments)).max() < 0.01
+        for call in calls
+        if call.arguments["lam"] >= 0.05
+    )
+
+
+@logistic_alpha.mistake(credit=0.4, recognise=_stationary_for_zero_one)
+def labels_taken_as_zero_one(K: Array, y: Array, lam: float) -> Array:
+    """It uses the loss for labels of 0 and 1 on labels of −1 and 1.
+
+    With these labels the loss is log(1 + exp(−yu)), and its derivative in u is −y/(1 + exp(yu)).
+    """
+    return _descend(lambda alpha: _zero_one_residual(alpha, K, y, lam), len(y), 1, 200)
+
+
+def _goes_most_of_the_way(calls: Sequence[Observation]) -> bool:
+    """From log 2, the objective at α = 0, it covers half of the way down on average."""
+
+    def share(call: Observation) -> float:
+        reached, least = (_objective(a, **call.arguments) for a in (call.answer, call.expected))
+        return float((np.log(2) - reached) / (np.log(2) - least))
+
+    shares = list(map(share, failures(calls)))
+    return bool(min(shares) > 0 and np.mean(shares) > 0.5)
+
+
+@logistic_alpha.mistake(credit=0.5, recognise=_goes_most_of_the_way)
+def short_of_minimum(K: Array, y: Array, lam: float) -> Array:
+    """It lowers the objective, but does not reach its minimum.
+
+    Check that you minimise exactly the stated function, and iterate until its gradient is close to
+    zero. A small λ needs many more gradient steps than a large one.
+    """
+    return _descend(
+        lambda alpha: lam * alpha - y * _sigmoid(-y * (K @ alpha)) / len(y), len(y), 0.5, 10
+    )

@@ -11,7 +11,7 @@ from autograder.authoring import Case, Observation, Wrong, question, satisfies
 from solutions import hw2 as solutions
 
 from .patterns import failures
-from .spectra import gram_cases, has_distinct_eigenvalues
+from .spectra import gram_cases, has_distinct_eigenvalues, uses_general_eig
 
 Pair = tuple[Array, Array]
 
@@ -168,3 +168,14 @@ def not_sorted(K: Array) -> Pair:
     """
     lams, Phi = solutions.mercer_decomposition(K)
     return np.roll(lams, 1), np.roll(Phi, 1, axis=1)
+
+
+@mercer_decomposition.mistake(credit=0.7, recognise=uses_general_eig(lambda pair: pair[1]))
+def eigenvectors_not_orthogonal(K: Array) -> Pair:
+    """Its eigenvectors for a repeated eigenvalue are not orthogonal.
+
+    `eig` does not know that K is symmetric. `eigh` does, and returns an orthonormal basis.
+    """
+    eigenvalues, U = np.linalg.eig(K)
+    order = np.argsort(-eigenvalues.real)
+    return eigenvalues.real[order] / len(K), U.real[:, order] * np.sqrt(len(K))

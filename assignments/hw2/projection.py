@@ -10,7 +10,7 @@ from assignments.draws import Array, decimals, rotation, small_invertible, spect
 from autograder.authoring import Case, Observation, question, same
 from solutions import hw2 as solutions
 
-from .patterns import failures
+from .patterns import failures, with_ridges
 
 Pair = tuple[Array, Array]
 
@@ -136,6 +136,26 @@ def returns_coefficients(Phi: Array, theta: Array) -> Pair:
     θ_D = Φᵀα has as many entries as θ.
     """
     return pinv(Phi.T) @ theta, solutions.project_onto_span(Phi, theta)[1]
+
+
+def _well_conditioned(Phi: Array, **_: Array) -> bool:
+    """Elsewhere rounding, divided by the ridge, depends on how the answer is written."""
+    return _independent_rows(Phi) and bool(norm(Phi, 2) < 5)
+
+
+def _regularised(ridge: float, Phi: Array, theta: Array) -> Pair:
+    return _split(
+        theta, Phi.T @ np.linalg.solve(Phi @ Phi.T + ridge * np.eye(len(Phi)), Phi @ theta)
+    )
+
+
+@project_onto_span.mistake(credit=0.6, also=with_ridges(_regularised), where=_well_conditioned)
+def ridge_added(Phi: Array, theta: Array) -> Pair:
+    """It adds a small constant to the diagonal of the matrix that it inverts.
+
+    That shrinks θ_D, most of all where the rows are short. `lstsq` and `pinv` need no constant.
+    """
+    return _regularised(1e-6, Phi, theta)
 
 
 def _projects_onto_columns(calls: Sequence[Observation]) -> bool:

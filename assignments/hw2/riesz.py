@@ -10,6 +10,8 @@ from assignments.draws import Array, decimals, psd, small_invertible
 from autograder.authoring import Case, question
 from solutions import hw2 as solutions
 
+from .patterns import with_ridges
+
 
 @question(solutions.reproducing_kernel, points=7)
 def reproducing_kernel(rng: Generator) -> Iterator[Case]:
@@ -75,7 +77,8 @@ def entrywise_inverse(G: Array, E: Array, F: Array) -> Array:
     return E @ (1 / G) @ F.T
 
 
-@reproducing_kernel.mistake(credit=0.3)
+# G² has the square of G's condition number, and rounding soon decides the outputs.
+@reproducing_kernel.mistake(credit=0.3, where=lambda G, E, F: bool(np.linalg.cond(G) < 1e3))
 def inverse_applied_twice(G: Array, E: Array, F: Array) -> Array:
     """It applies G⁻¹ twice.
 
@@ -112,3 +115,16 @@ def second_factor_not_transposed(G: Array, E: Array, F: Array) -> Array:
     `F` has a row for each point, and the result needs a column for each.
     """
     return solutions.reproducing_kernel(G, E, F.T)
+
+
+def _regularised(ridge: float, G: Array, E: Array, F: Array) -> Array:
+    return solutions.reproducing_kernel(G + ridge * np.eye(len(G)), E, F)
+
+
+@reproducing_kernel.mistake(credit=0.6, also=with_ridges(_regularised))
+def ridge_added(G: Array, E: Array, F: Array) -> Array:
+    """It adds a small constant to the diagonal of G.
+
+    That changes the inner product, and so the kernel. G is invertible as it is.
+    """
+    return _regularised(1e-6, G, E, F)

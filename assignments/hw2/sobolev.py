@@ -96,6 +96,29 @@ def ignores_order(x: Array, z: Array, s: int) -> Array:
     return solutions.periodic_sobolev_gram(x, z, 1)
 
 
+def _polynomial_rescaled(calls: Sequence[Observation]) -> bool:
+    """For each s, the kernel less 1 is a multiple of the right one. Within 1% it is imprecise."""
+    factors = []
+    for s in _FACTOR:
+        pairs = [
+            np.reshape([c.answer, c.expected], (2, -1)) for c in calls if c.arguments["s"] == s
+        ]
+        mine, right = np.hstack(pairs) - 1
+        factors.append(mine @ right / (right @ right))
+        if not np.allclose(mine, factors[-1] * right, atol=1e-5):
+            return False
+    return all(factors) and not np.allclose(factors, 1, atol=0.01)
+
+
+@periodic_sobolev_gram.mistake(credit=0.4, recognise=_polynomial_rescaled)
+def wrong_factor(x: Array, z: Array, s: int) -> Array:
+    """A Bernoulli polynomial has the wrong factor in front of it.
+
+    The factor is 2π² for s = 1 and −(2π)⁴/24 for s = 2. Mind the brackets.
+    """
+    return 1 + (solutions.periodic_sobolev_gram(x, z, s) - 1) / {1: 1, 2: 8}[s]
+
+
 def _errors_of_a_tail(calls: Sequence[Observation]) -> bool:
     """For s = 1, the tail after M terms is g ≈ 2/M at t = 0, and below g²/|sin πt| elsewhere."""
     t = np.concatenate(

@@ -1,6 +1,7 @@
 """The Gram matrices that `features_from_gram` and `mercer_decomposition` take apart."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -16,7 +17,9 @@ from assignments.draws import (
     small_singular,
     with_spectrum,
 )
-from autograder.authoring import Case
+from autograder.authoring import Case, Observation
+
+from .patterns import failures
 
 
 def gram_cases(rng: Generator) -> Iterator[Case]:
@@ -42,3 +45,26 @@ def has_distinct_eigenvalues(K: Array) -> bool:
     """And none is zero. Elsewhere a mistake's outputs depend on the solver's choice of basis."""
     eigenvalues = np.linalg.eigvalsh(K)
     return bool(np.diff(eigenvalues, prepend=0).min() > 1e-5 * eigenvalues[-1])
+
+
+def uses_general_eig(columns: Callable[[Any], Any]) -> Callable[[Sequence[Observation]], bool]:
+    """Recognises answers that fail only at repeated eigenvalues, with vectors that are oblique.
+
+    `columns` picks Φ from what the answer returns. Rounding can also make `eig` turn complex.
+    """
+
+    def recognise(calls: Sequence[Observation]) -> bool:
+        failed = [(np.asarray(columns(c.returned)), c.arguments["K"]) for c in failures(calls)]
+        return not any(has_distinct_eigenvalues(K) for _, K in failed) and any(
+            _are_oblique_eigenvectors(Phi, K) for Phi, K in failed
+        )
+
+    return recognise
+
+
+def _are_oblique_eigenvectors(Phi: Array, K: Array) -> bool:
+    lengths = np.linalg.norm(Phi, axis=0)
+    U = Phi[:, lengths > 1e-4] / lengths[lengths > 1e-4]
+    eigenvalues = np.sum(U.conj() * (K @ U), axis=0)
+    orthogonal = np.allclose(U.conj().T @ U, np.eye(U.shape[1]), atol=1e-4)
+    return np.allclose(K @ U, U * eigenvalues, atol=1e-6) and not orthogonal

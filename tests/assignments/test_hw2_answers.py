@@ -30,7 +30,7 @@ class Answer(NamedTuple):
 ANSWERS = [
     Answer(*fields)
     for fields in re.findall(
-        r"^## (right|wrong) ?(\w*): (.*)\n(def (\w+).*\n(?: .*\n)+)",
+        r"^## (right|wrong) ?([\w ]*): (.*)\n(def (\w+).*\n(?: .*\n)+)",
         (ROOT / "tests/samples/hw2_answers.txt").read_text(encoding="utf-8"),
         re.MULTILINE,
     )
