@@ -1,11 +1,11 @@
 """Go down the page, judge each step by what it rests on, and see whether the goal is reached."""
 
-import time
 from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from . import judgements, limits
+from . import judgements
+from .budget import Budget
 from .judgements import OUT_OF_TIME, Judgement
 from .language.meaning import Claim
 from .language.spelling import plain
@@ -16,6 +16,8 @@ from .progress import progress
 from .report import Line, LineVerdict, Report, Verdict
 from .rules import takes_premises
 from .wording import Message, Objection, message
+
+_UNREAD: tuple[Claim | None, Judgement] = (None, OUT_OF_TIME)
 
 
 class Footing(IntEnum):
@@ -47,7 +49,8 @@ def check_proof(text: object, goal: str, lang: str) -> Report:
     if len(rows) > MAX_STEPS:
         return Report("invalid", None, (), message("too_many_steps", limit=MAX_STEPS), 0.0, lang)
 
-    page = _Page(wanted)
+    budget = Budget()
+    page = _Page(wanted, budget)
     for source, row in rows:
         page.add(source, parse_step(row))
     lines = tuple(step.line for step in page.steps)
@@ -58,7 +61,7 @@ def check_proof(text: object, goal: str, lang: str) -> Report:
     verdict: Verdict = "unconfirmed" if page.goal_footing is Footing.UNCONFIRMED else "invalid"
     fault = _first(lines, "invalid")
     summary = _summary(verdict, lines, goal)
-    share = progress(page.valid_claims(), wanted)
+    share = progress(page.valid_claims(), wanted, budget)
     return Report(verdict, fault.label if fault else None, lines, summary, share, lang)
 
 
@@ -67,7 +70,7 @@ def _read_goal(goal: str) -> Claim:
         statement, names = parse_statement(plain(goal).rstrip("."))
     except Objection as objection:
         raise ValueError(f"Bad goal {goal!r}: {objection.message.render('en')}") from None
-    claim, (_, reason) = judgements.meaning(statement)
+    claim, (_, reason) = Budget().ask(judgements.meaning, statement, otherwise=_UNREAD)
     if reason:
         raise ValueError(f"Bad goal {goal!r}: {with_names(reason, names).render('en')}")
     if claim is None or claim.relation != "pd":
@@ -93,12 +96,12 @@ def _summary(verdict: Verdict, lines: tuple[Line, ...], goal: str) -> Message:
 
 
 class _Page:
-    def __init__(self, goal: Claim) -> None:
+    def __init__(self, goal: Claim, budget: Budget) -> None:
         self.steps: list[Checked] = []
         self.goal_footing = Footing.INVALID
         self._goal = goal
         self._labelled: dict[int, Checked] = {}
-        self._deadline = time.thread_time() + limits.PROOF_SECONDS
+        self._ask = budget.ask
 
     def add(self, source: str, step: Step) -> None:
         claim, verdict, reason, footing = self._judge(step)
@@ -108,26 +111,24 @@ class _Page:
         self.steps.append(checked)
         if step.label is not None:
             self._labelled[step.label] = checked
-        # A line that there was no time to read might state the goal.
-        if footing < self.goal_footing and (claim is None or judgements.states(claim, self._goal)):
-            self.goal_footing = footing
+        if footing < self.goal_footing:
+            states = claim and self._ask(judgements.states, claim, self._goal, otherwise=None)
+            if states is None:  # A line that there was no time to read might state the goal.
+                self.goal_footing = min(self.goal_footing, max(footing, Footing.UNCONFIRMED))
+            elif states:
+                self.goal_footing = footing
 
     def valid_claims(self) -> Iterator[Claim]:
         for step in self.steps:
-            if step.claim and step.footing is Footing.VALID and self._has_time():
+            if step.claim and step.footing is Footing.VALID:
                 yield step.claim
-
-    def _has_time(self) -> bool:
-        return time.thread_time() < self._deadline
 
     def _judge(self, step: Step) -> tuple[Claim | None, LineVerdict, Message | None, Footing]:
         if isinstance(step.statement, Message):
             return None, "invalid", step.statement, Footing.INVALID
         if step.label in self._labelled:
             return None, "invalid", message("label_reused", label=step.label), Footing.INVALID
-        claim, domain = (
-            judgements.meaning(step.statement) if self._has_time() else (None, OUT_OF_TIME)
-        )
+        claim, domain = self._ask(judgements.meaning, step.statement, otherwise=_UNREAD)
         if claim is None:
             return None, domain.verdict, domain.reason, Footing[domain.verdict.upper()]
         cited = [self._labelled[label] for label in step.cited if label in self._labelled]
@@ -151,9 +152,7 @@ class _Page:
         outcomes = []
         for footing in sorted({Footing.VALID, *(premise.footing for premise in cited)}):
             claims = tuple(p.claim for p in cited if p.claim and p.footing <= footing)
-            judgement = (
-                judgements.inference(claim, rule, claims) if self._has_time() else OUT_OF_TIME
-            )
+            judgement = self._ask(judgements.inference, claim, rule, claims, otherwise=OUT_OF_TIME)
             outcomes.append((judgement, footing))
             if outcomes[-1][0].verdict != "invalid":
                 break
@@ -177,6 +176,6 @@ class _Page:
             true = bounds[0].footing is Footing.VALID
             bound = message("true_bound" if true else "any_bound", label=bounds[0].line.label)
             reason = message("both", first=reason, second=message("entrywise", bound=bound))
-        if self._has_time() and (witness := judgements.disproof(claim)):
+        if witness := self._ask(judgements.disproof, claim, otherwise=None):
             reason = message("both", first=reason, second=witness)
         return reason

@@ -1,16 +1,13 @@
-"""The costly questions about one step, each under a budget and remembered across proofs.
+"""The costly questions about one step, each of which is asked through a `Budget`.
 
-Statements and claims hold no names of variables, so renamed steps share an entry.
+Statements and claims hold no names of variables, so renamed steps share an answer.
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Literal, NamedTuple, TypeVar
 
-from . import limits
 from .language.meaning import Claim, interpret
 from .language.steps import Statement
-from .limits import CACHE_SIZE, OutOfTime, cpu_budget
 from .maths.algebra import ratio
 from .rules import follows
 from .rules.counterexample import counterexample
@@ -33,18 +30,14 @@ _UNCONFIRMED = Judgement("unconfirmed", message("not_confirmed"))
 def attempt(work: Callable[[], T]) -> T | Judgement:
     """The result of `work`, or what its failure means for the step."""
     try:
-        with cpu_budget(limits.STEP_SECONDS):
-            return work()
+        return work()
     except Objection as objection:
         return Judgement("invalid", objection.message)
-    except OutOfTime:
-        return OUT_OF_TIME
     except Exception:
         # SymPy gives up with errors of many kinds, and none of them is the student's fault.
         return _UNCONFIRMED
 
 
-@lru_cache(CACHE_SIZE)
 def meaning(statement: Statement) -> tuple[Claim | None, Judgement]:
     """The claim, and whether everything in it is defined."""
     result = attempt(lambda: interpret(statement))
@@ -54,18 +47,15 @@ def meaning(statement: Statement) -> tuple[Claim | None, Judgement]:
     return claim, Judgement("unconfirmed", doubt) if doubt else VALID
 
 
-@lru_cache(CACHE_SIZE)
 def inference(claim: Claim, rule: str, cited: tuple[Claim, ...]) -> Judgement:
     return attempt(lambda: VALID if follows(claim, rule, cited) else _UNCONFIRMED)
 
 
-@lru_cache(CACHE_SIZE)
 def disproof(claim: Claim) -> Message | None:
     found = attempt(lambda: counterexample(claim)) if claim.relation == "pd" else None
     return found if isinstance(found, Message) else None
 
 
-@lru_cache(CACHE_SIZE)
 def states(claim: Claim, goal: Claim) -> bool:
     """Whether a claim is the goal, or has the goal among its instances."""
 

@@ -2,61 +2,93 @@
 
 Counting lines would reward padding. Every route to an exponential passes the same four stages
 instead, and each stage counts once: powers of any degree are pd; so is a family that adds up or
-tends to an exponential; that sum or limit is worked out; the goal follows.
+tends to an exponential; that sum or limit is worked out; the goal follows. The stages of any other
+goal are its parts, and the goal itself.
 """
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 
 import sympy as sp
 
+from .budget import Budget
 from .judgements import attempt
 from .language.meaning import Claim
-from .limits import CACHE_SIZE
 from .maths.algebra import in_exponentials, powers, terms
-from .maths.closed_forms import closed_form
-from .maths.symbols import BINDERS, Expr, FiniteSum, K, Limit, Series, bind
+from .maths.closed_forms import closed_form, closed_form_off_zero
+from .maths.symbols import BINDERS, Expr, FiniteSum, K, Limit, Scope, Series, bind, enter
+from .rules.premises import Premises
 
-_STAGES = 4
-
-
-def progress(valid: Iterable[Claim], goal: Claim) -> float:
-    return len({stage for claim in valid for stage in _stages(claim, goal)}) / _STAGES
+Stages = tuple[bool, ...]
 
 
-@lru_cache(CACHE_SIZE)
-def _stages(claim: Claim, goal: Claim) -> frozenset[str]:
-    reached = attempt(lambda: _find_stages(claim, goal.sides[0]))
-    return reached if isinstance(reached, frozenset) else frozenset()
+def progress(valid: Iterable[Claim], goal: Claim, budget: Budget) -> float:
+    by_claim = (budget.ask(_stages, claim, goal, otherwise=None) for claim in valid)
+    reached = [any(stage) for stage in zip(*filter(None, by_claim), strict=True)]
+    return sum(reached) / (len(reached) + 1)
 
 
-def _find_stages(claim: Claim, goal: Expr) -> frozenset[str]:
-    if not _is_exponential(goal):
-        return frozenset()
-    if claim.relation == "=":
-        worked_out = any(
-            side.has(Limit, Series) and not _has_exponentials(side) and _is_exponential(other)
-            for side, other in (claim.sides, claim.sides[::-1])
-        )
-        return frozenset({"value"} if worked_out else ())
+def _stages(claim: Claim, goal: Claim) -> Stages | None:
+    """For each stage before the last, whether the claim reaches it."""
+
+    def find() -> list[bool]:
+        value = closed_form(goal.sides[0], goal.scope)
+        if _is_exponential(value):
+            return [*_powers_and_family(claim), _works_out(claim, value)]
+        premises = Premises((claim,), hopeful=False)
+        parts = dict.fromkeys(_parts(goal.sides[0], goal.scope))
+        return [premises.give(part, scope) for part, scope in parts]
+
+    reached = attempt(find)
+    return tuple(reached) if isinstance(reached, list) else None
+
+
+def _parts(whole: Expr, scope: Scope) -> Iterator[tuple[Expr, Scope]]:
+    """The terms, factors and bases inside `whole`, without their constants, and other than k."""
+    core = whole.as_independent(K, as_Add=False)[1]
+    inside = [enter(core, scope)] if core.func in BINDERS else [(arg, scope) for arg in core.args]
+    for part, inner in inside:
+        if (kernel := part.as_independent(K, as_Add=False)[1]) != K and part.has(K):
+            yield kernel, inner
+            yield from _parts(kernel, inner)
+
+
+def _powers_and_family(claim: Claim) -> tuple[bool, bool]:
     if claim.relation != "pd" or not claim.scope:
-        return frozenset()
+        return False, False
     (family,), ((m, low, _),) = claim.sides, claim.scope
     rising = any(base.has(K) and exponent.has(m) for base, exponent in powers(family).items())
     if not rising and not family.has(FiniteSum):
-        return frozenset()
-    stages = {"powers"} if rising else set()
+        return False, False
     ends = (bind(Series, m, family, low), bind(Limit, m, family))
-    if any(_is_exponential(closed_form(end, ())) for end in ends):
-        stages |= {"powers", "family"}
-    return frozenset(stages)
+    arrives = any(_is_exponential(closed_form_off_zero(end, ())) for end in ends)
+    return rising or arrives, arrives
+
+
+def _works_out(claim: Claim, goal: Expr) -> bool:
+    """No rule subtracts, so the series of exp(k) is no step towards exp(k) - 1 - k."""
+    return claim.relation == "=" and any(
+        side.has(Limit, Series)
+        and not _has_exponentials(side)
+        and _is_exponential(other)
+        and _is_a_tail(other) >= _is_a_tail(goal)
+        for side, other in (claim.sides, claim.sides[::-1])
+    )
 
 
 def _has_exponentials(expr: Expr) -> bool:
     return any(part.has(K) for part in expr.atoms(sp.exp, sp.cosh, sp.sinh))
 
 
+def _is_a_tail(expr: Expr) -> bool:
+    """Whether a power of k is taken away from the exponentials."""
+    parts = terms(in_exponentials(expr)).items()
+    return any(part.is_polynomial(K) and weight.is_negative for part, weight in parts)
+
+
 def _is_exponential(expr: Expr) -> bool:
-    """Whether `expr` has a term exp(a k) with a > 0."""
-    rates = (part.args[0] / K for part in terms(in_exponentials(expr)) if part.func is sp.exp)
-    return not expr.has(*BINDERS) and any(rate.is_positive for rate in rates)
+    """Whether `expr` has a term with a factor that rises like exp(k), 2^k or exp(k^2)."""
+    if expr.has(*BINDERS):
+        return False
+    factors = (pair for part in terms(in_exponentials(expr)) for pair in powers(part).items())
+    slopes = (x.diff(K).xreplace({K: sp.S.One}) * sp.log(base) for base, x in factors if x.has(K))
+    return any(slope.is_positive for slope in slopes)

@@ -8,20 +8,23 @@ MARKS = {"✗": "invalid", "?": "unconfirmed", "·": "blocked"}
 
 class Case(NamedTuple):
     name: str
+    goal: str
     text: str
     verdicts: list[str]
     reasons: list[str | None]
 
 
 def load(file_name):
-    """Cases are separated by `== name`. A line may end in `-> key`, a reason that it must get."""
+    """Cases are separated by `== name [-> goal]`. A line may end in `-> key`, its reason."""
     cases = []
     for block in Path(__file__).with_name(file_name).read_text(encoding="utf-8").split("== ")[1:]:
-        name, *rows = block.strip().splitlines()
+        heading, *rows = block.strip().splitlines()
+        name, _, goal = heading.partition(" -> ")
         parts = [row.lstrip("".join(MARKS)).partition(" -> ") for row in rows]
         text = "\n".join(step for step, _, _ in parts)
         verdicts = [MARKS.get(row[0], "valid") for row in rows]
-        cases.append(Case(name, text, verdicts, [key or None for _, _, key in parts]))
+        reasons = [key or None for _, _, key in parts]
+        cases.append(Case(name, goal or "exp(k) is pd", text, verdicts, reasons))
     return cases
 
 

@@ -1,20 +1,31 @@
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 
 import pytest
 
 from autograder.proof import check, judgements, limits
-from autograder.proof.limits import OutOfTime, cpu_budget
+from autograder.proof.budget import Budget, answer_and_cost, scratch
 
 STEP = "1. k is pd by hypothesis"
 
 
 @pytest.fixture
-def forgetful():
+def forgetful(monkeypatch):
     """What a tiny budget decides must not reach another test."""
+    monkeypatch.setattr(limits, "FREE_CALLS", 5000)
     yield
-    judgements.meaning.cache_clear()
-    judgements.inference.cache_clear()
+    answer_and_cost.cache_clear()
+
+
+@scratch
+def chore(_):
+    """A thousand calls, unless it is cached."""
+    return all(True for _ in range(1000))
+
+
+def chores(start, stop):
+    return all(map(chore, range(start, stop)))
 
 
 @pytest.mark.parametrize(
@@ -41,32 +52,67 @@ def test_a_long_step_keeps_its_label():
     assert (report.first_invalid_step, report.lines[0].message.key) == (7, "step_too_long")
 
 
-def test_the_budget_stops_a_loop_on_any_thread_and_leaves_no_trace():
+def test_the_budget_stops_a_loop_on_any_thread_and_leaves_no_trace(monkeypatch, forgetful):
+    monkeypatch.setattr(limits, "STEP_CALLS", 20_000)
+
     def nothing():
         yield
 
-    def spin():
+    def loop(_):
+        while True:
+            next(nothing())
+            list(map(lambda x: x, [1]))  # noqa: C417
+
+    def spin(name):
         before = sys.gettrace()
-        with pytest.raises(OutOfTime), cpu_budget(0.02):
-            while True:
-                next(nothing())
-                list(map(lambda x: x, [1]))  # noqa: C417
-        return sys.gettrace() is before
+        return (
+            Budget().ask(loop, name, otherwise="stopped") == "stopped" and sys.gettrace() is before
+        )
 
-    assert spin()
+    assert spin("main")
     with ThreadPoolExecutor(1) as pool:
-        assert pool.submit(spin).result()
+        assert pool.submit(spin, "other").result()
 
 
-def test_a_step_that_runs_out_of_time_is_not_called_wrong(monkeypatch, forgetful):
-    check(STEP)
-    monkeypatch.setattr(limits, "STEP_SECONDS", 0)
+def test_a_step_that_is_too_much_work_is_not_called_wrong(monkeypatch, forgetful):
+    monkeypatch.setattr(limits, "STEP_CALLS", 6000)
     (line,) = check("1. sum((7k)^m / m!, m, 9, oo) = 1 by taylor").lines
     assert (line.verdict, line.message.key) == ("unconfirmed", "out_of_time")
 
 
-def test_a_proof_that_runs_out_of_time_goes_to_a_ta(monkeypatch):
-    monkeypatch.setattr(limits, "PROOF_SECONDS", 0)
+def test_work_in_the_caches_does_not_make_a_question_cheaper(monkeypatch, forgetful):
+    monkeypatch.setattr(limits, "STEP_CALLS", 20_000)
+    ask = Budget().ask
+    assert all(ask(chores, n, n + 1, otherwise=False) for n in range(30))
+    assert ask(chores, 0, 15, otherwise=False)
+    assert not ask(chores, 0, 25, otherwise=False)
+
+
+def test_a_remembered_answer_costs_what_it_did(monkeypatch, forgetful):
+    monkeypatch.setattr(limits, "PROOF_CALLS", 25_000)
+    for budget in (Budget(), Budget()):
+        answers = [budget.ask(chores, n, n + 10, otherwise=False) for n in range(4)]
+        assert answers == [True, True, True, False]
+
+
+def test_loading_a_module_costs_nothing(tmp_path, monkeypatch, forgetful):
+    (tmp_path / "slow_to_load.py").write_text("loaded = all(map(lambda _: True, range(50_000)))")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(limits, "STEP_CALLS", 20_000)
+    assert Budget().ask(import_module, "slow_to_load", otherwise=None).loaded
+
+
+def test_what_the_clock_cut_short_is_asked_again(monkeypatch, forgetful):
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "STEP_SECONDS", 0)
+        assert not Budget().ask(chores, 0, 3, otherwise=False)
+    assert Budget().ask(chores, 0, 3, otherwise=False)
+
+
+def test_a_proof_that_is_too_much_work_goes_to_a_ta(monkeypatch, forgetful):
+    answer_and_cost.cache_clear()
+    monkeypatch.setattr(limits, "FREE_CALLS", 1)
+    monkeypatch.setattr(limits, "PROOF_CALLS", 1)
     assert check(STEP).verdict == "unconfirmed"
 
 
@@ -77,9 +123,6 @@ def test_a_fault_in_the_algebra_goes_to_a_ta(monkeypatch, forgetful):
 
 def test_renamed_steps_share_their_work():
     check("1. for m >= 4: sum(k^j, j, 0, m) = 1 by taylor")
-    misses = judgements.meaning.cache_info().misses, judgements.inference.cache_info().misses
+    misses = answer_and_cost.cache_info().misses
     check("8) for N>3: sum(k**i,i,0,N) = 1 by taylor")
-    assert misses == (
-        judgements.meaning.cache_info().misses,
-        judgements.inference.cache_info().misses,
-    )
+    assert answer_and_cost.cache_info().misses == misses

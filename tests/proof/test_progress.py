@@ -57,3 +57,22 @@ def test_another_route_counts_alike():
         "4. limit((1 + k/N)^N, N) = exp(k) by calculation",
     ]
     assert progress(euler) == 0.75
+
+
+@pytest.mark.parametrize(
+    ("goal", "steps", "share"),
+    [
+        ("exp(k) - 1 - k", ["for m >= 0: k^m/(m+2)! is pd by power from 1"], 0.5),
+        ("exp(k) - 1 - k", [USUAL[1][3:], "sum(k^m/m!, m, 2, oo) = e^k - 1 - k by taylor"], 0.5),
+        ("exp(k) - 1 - k", [step[3:] for step in USUAL[1:]], 0.5),
+        ("k*exp(k)", [step[3:] for step in USUAL[1:]], 0.75),
+        ("2^k", ["for m >= 0: (k*log(2))^m/m! is pd by power from 1"], 0.5),
+        ("exp(k^2)", ["for m >= 0: k^(2m)/m! is pd by power from 1"], 0.5),
+        ("(1 + k)^2", ["1 + k is pd by sum from 1", "2 + 2k is pd by sum from 1"], 0.5),
+        ("(1 + k)^2", ["2 + k is pd by sum from 1", "k^9 is pd by power from 1"], 0),
+        ("sum(k^m/m!^2, m, 0, oo)", [USUAL[1][3:]], 0.5),
+    ],
+)
+def test_other_goals_get_their_share(goal, steps, share):
+    text = "\n".join([USUAL[0], *(f"{label}. {step}" for label, step in enumerate(steps, 2))])
+    assert check(text, f"{goal} is pd").progress == share

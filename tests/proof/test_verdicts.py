@@ -44,14 +44,14 @@ def test_samples(sample):
 
 @cases("routes.txt")
 def test_every_route_is_accepted(case):
-    report = check(case.text)
+    report = check(case.text, case.goal)
     assert_lines(report, case)
     assert (report.verdict, report.first_invalid_step, report.progress) == ("proved", None, 1)
 
 
 @cases("mistakes.txt")
 def test_each_mistake_gets_its_reason(case):
-    report = check(case.text)
+    report = check(case.text, case.goal)
     assert_lines(report, case)
     first = next((line.label for line in report.lines if line.verdict == "invalid"), None)
     assert (report.verdict, report.first_invalid_step) == ("invalid", first)

@@ -83,5 +83,5 @@ def test_the_examples_in_the_manual_are_proofs():
 
 def test_the_manual_states_the_limits():
     stated = [float(number) for number in re.findall(r"\| (\d+) \|", PAGE)]
-    names = [name for name in vars(limits) if re.fullmatch(r"MAX_\w+|\w+_SECONDS", name)]
+    names = [name for name in vars(limits) if re.fullmatch(r"MAX_\w+|\w+_(CALLS|SECONDS)", name)]
     assert stated == [getattr(limits, name) for name in names]

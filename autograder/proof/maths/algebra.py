@@ -9,11 +9,12 @@ defined; whoever uses one as a value checks it with `signs.defined`.
 import math
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import lru_cache, reduce
+from functools import reduce
 
 import sympy as sp
 
-from ..limits import CACHE_SIZE, MAX_EXPANDED_DEGREE, MAX_TERMS
+from ..budget import scratch
+from ..limits import MAX_EXPANDED_DEGREE, MAX_TERMS
 from .symbols import BINDERS, Expr, K, bind, build
 
 Vector = Mapping[Expr, Expr]
@@ -44,12 +45,12 @@ def _width(expr: Expr) -> int:
     return math.prod(widths) if expr.is_Mul else max(widths, default=1)
 
 
-@lru_cache(CACHE_SIZE)
+@scratch
 def expandable(expr: Expr) -> bool:
     return degree(expr) <= MAX_EXPANDED_DEGREE and _width(expr) <= MAX_TERMS
 
 
-@lru_cache(CACHE_SIZE)
+@scratch
 def powers(expr: Expr) -> Vector:
     """`expr` as a product of irreducible bases, each with its exponent."""
     if expr.is_Add:
@@ -111,7 +112,7 @@ def normal(expr: Expr) -> Expr:
     return expr if expr.is_Atom else sp.Mul(*_pieces(powers(expr)))
 
 
-@lru_cache(CACHE_SIZE)
+@scratch
 def terms(expr: Expr, variable: Expr = K) -> Vector:
     """`expr` multiplied out: each product that holds `variable`, and 1, with its coefficient."""
     if not expr.has(variable):
@@ -134,7 +135,7 @@ def _multiply(left: Vector, right: Vector) -> Vector:
     return _merge(*({a * b: x * y} for a, x in left.items() for b, y in right.items()))
 
 
-@lru_cache(CACHE_SIZE)
+@scratch
 def is_zero(expr: Expr) -> bool:
     if expr.is_Atom:
         return bool(expr == 0)
@@ -144,7 +145,7 @@ def is_zero(expr: Expr) -> bool:
     return denominator.has(K) and all(normal(c) == 0 for c in terms(numerator).values())
 
 
-@lru_cache(CACHE_SIZE)
+@scratch
 def ratio(expr: Expr, unit: Expr) -> Expr | None:
     """The c free of k with `expr` = c * `unit`, if there is one."""
     (a, core), (b, unit_core) = (e.as_independent(K, as_Add=False) for e in (expr, unit))

@@ -5,11 +5,10 @@ is reduced to the exponential series, the binomial theorem and (1 + a/N)^N by th
 conditions are checked.
 """
 
-from functools import lru_cache
-
 import sympy as sp
 
-from ..limits import CACHE_SIZE, MAX_EXPANDED_DEGREE
+from ..budget import scratch
+from ..limits import MAX_EXPANDED_DEGREE
 from .algebra import degree, expandable, normal, powers, terms
 from .signs import defined, provably
 from .sums import binomial_sum, exponential_series, split_geometric
@@ -27,8 +26,10 @@ from .symbols import (
     substitute,
 )
 
+_HIGHEST_POLE = 6
 
-@lru_cache(CACHE_SIZE)
+
+@scratch
 def closed_form(expr: Expr, scope: Scope) -> Expr:
     """`expr` with each sum and limit replaced by its value, where that is known."""
     if not expr.has(*BINDERS):
@@ -50,6 +51,19 @@ def _with_factor_inside(product: Expr, scope: Scope) -> Expr:
     variable, term, low = series.args
     value = closed_form(Series(variable, factor * term, low), scope)
     return product if value.has(Series) else value
+
+
+def closed_form_off_zero(expr: Expr, scope: Scope) -> Expr:
+    """As `closed_form`, with formulas such as (exp(k) - 1)/k that hold for k != 0 only."""
+    expr, clearing = closed_form(expr, scope), K**_HIGHEST_POLE
+
+    def solved(part: Expr) -> Expr:
+        if part.func not in BINDERS:
+            return substitute(part, {arg: solved(arg) for arg in part.args})
+        value = closed_form(clearing * part, scope)
+        return part if value.has(*BINDERS) else value / clearing
+
+    return solved(expr)
 
 
 def eventually(limit: Expr) -> int:
@@ -89,11 +103,15 @@ def _finite_sum(term: Expr, scope: Scope) -> Expr | None:
         return sp.Add(*(substitute(term, {m: low + i}) for i in range(count)))
     if term.is_polynomial(m) and expandable(term):
         return sp.summation(term, (m, low, high))
-    return binomial_sum(term, m, high) if low == 0 else None
+    return binomial_sum(term, scope)
 
 
 def _series(term: Expr, scope: Scope) -> Expr | None:
     m, low, _ = scope[-1]
+    if any(power.base == 0 for power in term.atoms(sp.Pow)):  # A power series at k = 0.
+        rest = low + _HIGHEST_POLE + sp.Dummy(integer=True, positive=True)
+        if substitute(term, {m: rest}) == 0:
+            return sp.Add(*(substitute(term, {m: low + i}) for i in range(_HIGHEST_POLE + 1)))
     total = sp.S.Zero
     for part, coefficient in terms(term, m).items():
         known = exponential_series(part, scope)
@@ -136,9 +154,25 @@ def _limit(term: Expr, scope: Scope) -> Expr | None:
 
 def _limit_of_partial_sums(total: Expr, scope: Scope) -> Expr | None:
     series = as_series(total, scope[-1].symbol)
-    if series is None or not converges(series, scope[:-1]):
-        return None
-    return closed_form(series, scope[:-1])
+    if series is None:
+        return _limit_of_weighted_sums(total, scope)
+    return closed_form(series, scope[:-1]) if converges(series, scope[:-1]) else None
+
+
+def _limit_of_weighted_sums(total: Expr, scope: Scope) -> Expr | None:
+    """Partial sums with weights that move, as in sum((1 - m/N) k^m/m!, m, 0, N)."""
+    term, inner = enter(total, scope)
+    m, low, high = inner[-1]
+    result = sp.S.Zero
+    for part, weight in terms(term, m).items():
+        fixed, moving = weight.as_independent(scope[-1].symbol, as_Add=False)
+        series = as_series(bind(FiniteSum, m, fixed * part, low, high), scope[-1].symbol)
+        if series is None or not defined(series, scope[:-1]) or not converges(series, scope[:-1]):
+            return None
+        if (factor := _limit(moving, scope)) is None:
+            return None
+        result += factor * closed_form(series, scope[:-1])
+    return result
 
 
 def as_series(total: Expr, n: Expr) -> Expr | None:

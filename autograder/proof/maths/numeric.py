@@ -30,6 +30,8 @@ _FUNCTIONS = {
     sp.exp: _MP.exp,
     sp.cosh: _MP.cosh,
     sp.sinh: _MP.sinh,
+    sp.cos: _MP.cos,  # the value of an alternating series
+    sp.sin: _MP.sin,
     sp.log: _MP.log,
     sp.factorial: _MP.factorial,
     sp.binomial: _MP.binomial,

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import sympy as sp
 
-from ..limits import CACHE_SIZE
+from ..budget import scratch
 from . import numeric
 from .algebra import expandable, in_exponentials
 from .numeric import Number, Point
@@ -32,7 +31,7 @@ class Finding(NamedTuple):
     witness: Point | None = None
 
 
-@lru_cache(CACHE_SIZE)
+@scratch
 def decide(expr: Expr, wanted: Property, scope: Scope) -> Finding:
     """Whether `expr`, which must be defined, has the property for every k and index in range."""
     if expr.is_Atom and getattr(expr, f"is_{wanted}"):

@@ -6,6 +6,9 @@ from .algebra import normal, powers
 from .signs import provably
 from .symbols import Expr, FiniteSum, Scope, bind, build, substitute
 
+_MOST_LOOSE_FACTORS = 4
+_MOST_LEFT_OUT = 8
+
 
 def split_geometric(term: Expr, m: Expr, stride: int = 1) -> tuple[Expr, Expr]:
     """(x, rest) with `term` = x^(stride m) * rest, where x holds no m."""
@@ -33,7 +36,9 @@ def exponential_series(term: Expr, scope: Scope) -> Expr | None:
         return None
     stride = int(moving / m)
     growth, polynomial = split_geometric(term * factorials[0], m, stride)
-    if not polynomial.is_polynomial(m):  # n! (n + 1) is (n + 1)!
+    for _ in range(_MOST_LOOSE_FACTORS):  # n! (n + 1) is (n + 1)!
+        if polynomial.is_polynomial(m):
+            break
         offset += 1
         polynomial = sp.cancel(polynomial * (moving + offset))
     if not polynomial.is_polynomial(m):
@@ -55,10 +60,21 @@ def exponential_series(term: Expr, scope: Scope) -> Expr | None:
     return None if growth == 0 else substitute(total / x**offset, {x: growth})
 
 
-def binomial_sum(term: Expr, j: Expr, n: Expr) -> Expr | None:
-    """The sum over j from 0 to n of c x^j binomial(n, j), which is c (1 + x)^n."""
-    if not n.is_nonnegative:
-        return None
-    spelt_out = sp.factorial(n) / (sp.factorial(j) * sp.factorial(n - j))
-    growth, rest = split_geometric(term.xreplace({sp.binomial(n, j): spelt_out}) / spelt_out, j)
-    return None if rest.has(j) else normal(rest * build(sp.Pow, 1 + growth, n))
+def binomial_sum(term: Expr, scope: Scope) -> Expr | None:
+    """The sum over the last index j of c x^j binomial(n, j): c (1 + x)^n, less terms left out."""
+    j, low, high = scope[-1]
+    tops = [part.args[0] for part in term.atoms(sp.binomial)]
+    tops += [sp.expand(part.args[0] + j) for part in term.atoms(sp.factorial)]
+    for n in sorted({top for top in tops if not top.has(j)}, key=sp.default_sort_key):
+        short = sp.expand(n - high)
+        if not all(end.is_Integer and 0 <= end <= _MOST_LEFT_OUT for end in (low, short)):
+            continue
+        spelt_out = sp.factorial(n) / (sp.factorial(j) * sp.factorial(n - j))
+        growth, rest = split_geometric(term.xreplace({sp.binomial(n, j): spelt_out}) / spelt_out, j)
+        if rest.has(j) or not provably(n, "nonnegative", scope[:-1]):
+            continue
+        left_out = [(i, sp.Integer(i)) for i in range(low)] + [(i, n - i) for i in range(short)]
+        parts = [build(sp.Pow, 1 + growth, n)]
+        parts += [-sp.ff(n, i) / sp.factorial(i) * build(sp.Pow, growth, x) for i, x in left_out]
+        return sp.Add(*(normal(rest * part) for part in parts))
+    return None

@@ -6,7 +6,7 @@ from ..language.meaning import Claim, at
 from ..limits import MAX_EXPANDED_DEGREE, MAX_TERMS
 from ..maths import numeric
 from ..maths.algebra import expandable, in_exponentials, is_zero
-from ..maths.closed_forms import closed_form
+from ..maths.closed_forms import closed_form, closed_form_off_zero
 from ..maths.signs import decide, provably
 from ..maths.symbols import BINDERS, Expr, FiniteSum, K, Limit, Scope, Series, substitute
 from ..wording import Objection
@@ -47,6 +47,8 @@ def _compare(claim: Claim, left: Expr, right: Expr, point: numeric.Point) -> Non
 def _vanishes(expr: Expr, scope: Scope) -> bool:
     if is_zero(expr) or is_zero(in_exponentials(expr)):
         return True
+    if expr.has(Series):
+        return _vanishes_at_and_off_zero(expr, scope)
     if expr.has(*BINDERS):
         return _vanishes_by_induction(expr, scope)
     if not expandable(expr):
@@ -54,9 +56,17 @@ def _vanishes(expr: Expr, scope: Scope) -> bool:
     return is_zero(sp.combsimp(sp.expand_log(expr))) or sp.simplify(expr) == 0
 
 
+def _vanishes_at_and_off_zero(expr: Expr, scope: Scope) -> bool:
+    """For series such as sum(k^m/(m+1)!), whose formula divides by k."""
+    off_zero = closed_form_off_zero(expr, scope)
+    if off_zero.has(*BINDERS) or not is_zero(in_exponentials(off_zero)):
+        return False
+    return is_zero(closed_form(substitute(expr, {K: sp.S.Zero}), scope))
+
+
 def _vanishes_by_induction(expr: Expr, scope: Scope) -> bool:
     """For sums whose upper bound alone moves with the index: a base case, and equal increments."""
-    if not scope or expr.has(Limit, Series):
+    if not scope or expr.has(Limit):
         return False
     n, start, _ = scope[0]
     longer = {}

@@ -1,15 +1,15 @@
 """`product` and `power`: Schur's theorem, used any whole number of times."""
 
-from functools import lru_cache
 from itertools import combinations_with_replacement, islice
 
 import sympy as sp
 
-from ..limits import CACHE_SIZE
+from ..budget import scratch
 from ..maths.algebra import Vector, powers, ratio, terms
 from ..maths.printing import show
 from ..maths.signs import defined
 from ..maths.symbols import Expr, K, Scope, build
+from ..wording import Objection
 from .combinations import cited_kernels, solutions
 from .premises import Premises
 
@@ -19,7 +19,7 @@ _MOST_TRIES = 12
 
 def power(target: Expr, scope: Scope, premises: Premises) -> None:
     if not _is_power(target, scope, premises):
-        raise premises.objection("not_a_power", part=show(target))
+        raise _objection("not_a_power", target, scope, premises)
 
 
 def product(target: Expr, scope: Scope, premises: Premises) -> None:
@@ -35,7 +35,15 @@ def product(target: Expr, scope: Scope, premises: Premises) -> None:
         for chosen in islice(combinations_with_replacement(factors, size), _MOST_TRIES):
             if _multiplies_to(target, kernels, scope, premises, sp.Mul(*chosen)):
                 return
-    raise premises.objection("not_a_product", part=show(target))
+    raise _objection("not_a_product", target, scope, premises)
+
+
+def _objection(key: str, target: Expr, scope: Scope, premises: Premises) -> Objection:
+    for factor in sp.Mul.make_args(target):
+        for part in dict.fromkeys((factor, factor.as_base_exp()[0])):
+            if part.has(K):
+                premises.note_index_out_of_range(part, scope)
+    return premises.objection(key, part=show(target))
 
 
 def _is_power(target: Expr, scope: Scope, premises: Premises) -> bool:
@@ -66,7 +74,7 @@ def _is_count(exponent: Expr, scope: Scope, premises: Premises) -> bool:
     )
 
 
-@lru_cache(CACHE_SIZE)
+@scratch
 def _logarithm(expr: Expr) -> Vector:
     """Coordinates in which products are sums and constant factors vanish."""
     return {

@@ -1,12 +1,12 @@
 """What the cited steps give: their instances, and non-negative multiples of those."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from contextlib import suppress
 
 import sympy as sp
 
+from ..budget import scratch
 from ..language.meaning import Claim, at
-from ..limits import CACHE_SIZE
 from ..maths.algebra import normal, ratio
 from ..maths.printing import show
 from ..maths.signs import Property, decide, defined
@@ -14,6 +14,7 @@ from ..maths.symbols import BINDERS, Expr, K, Scope, TooLarge, substitute
 from ..wording import Message, Objection, message
 
 _FIRST_INDICES = 3
+_SMALL_INDICES = 11
 
 
 class Premises:
@@ -67,7 +68,7 @@ class Premises:
                     return True
         if self.is_weight(expr, scope):
             return True
-        self._note_index_out_of_range(expr, scope)
+        self.note_index_out_of_range(expr, scope)
         return False
 
     def equals(self, expr: Expr, scope: Scope) -> Iterator[Expr]:
@@ -88,7 +89,7 @@ class Premises:
             if in_range and self.meets(index, "integer", scope):
                 yield sides
 
-    def _note_index_out_of_range(self, expr: Expr, scope: Scope) -> None:
+    def note_index_out_of_range(self, expr: Expr, scope: Scope) -> None:
         for claim in self.kernels:
             for index, (kernel,) in _candidates(claim, expr, scope) if claim.scope else ():
                 low = claim.scope[0].low
@@ -128,19 +129,29 @@ def _guesses(claim: Claim, like: Expr, scope: Scope) -> Iterator[Expr]:
         slope, shape = moving.as_independent(symbol, as_Add=False)
         if slot.free_symbols == {symbol} and shape == symbol:
             yield from (sp.expand_mul((value - offset) / slope) for value in values)
+        elif slot.free_symbols == {symbol} and shape.func in (sp.Pow, sp.factorial):
+            yield from _indices_that_give(values, slot, symbol, low)
     yield from (low + i for i in range(_FIRST_INDICES))
     yield from (index.symbol + shift for index in scope for shift in (1, -1))
     yield from values
 
 
-@lru_cache(CACHE_SIZE)
+def _indices_that_give(values: list[Expr], slot: Expr, symbol: Expr, low: Expr) -> Iterator[Expr]:
+    """The small indices at which a part such as 2^n or n! is one of the values."""
+    if any(value.is_Integer and value > 1 for value in values):
+        with suppress(TooLarge):
+            indices = (low + i for i in range(_SMALL_INDICES))
+            yield from (index for index in indices if substitute(slot, {symbol: index}) in values)
+
+
+@scratch
 def _slots(expr: Expr) -> tuple[Expr, ...]:
     """The parts free of k in which an index could stand: exponents, bounds, coefficients."""
     found = [sp.S.One]
     for part in sp.preorder_traversal(expr):
         if part.is_Mul:
             constant, rest = part.as_independent(K, as_Add=False)
-            found += constant.as_numer_denom()
+            found += [*constant.as_numer_denom(), constant]
             found.append(sp.powsimp(rest, deep=False).as_base_exp()[1])
         if isinstance(part, sp.Expr):
             found.append(part)
