@@ -94,7 +94,7 @@ def no_factorial(x: Array, order: int) -> Array:
 
 @exp_features.mistake(credit=0.5)
 def root_of_m(x: Array, order: int) -> Array:
-    """Degree m is divided by √m in place of √m!.
+    """Degree m is divided by √m in place of √(m!).
 
     The two agree up to order 2. Dividing by √m works only if each degree is built from the one
     before, already divided.
@@ -113,7 +113,7 @@ def factorial_compounded(x: Array, order: int) -> Array:
 
 @exp_features.mistake(credit=0.3)
 def multiplies_by_factorial(x: Array, order: int) -> Array:
-    """Degree m is multiplied by √m! where it should be divided.
+    """Degree m is multiplied by √(m!) where it should be divided.
 
     The series is Σ ⟨x, z⟩ᵐ / m!.
     """
@@ -214,7 +214,7 @@ def degree_bounded_per_coordinate(x: Array, order: int) -> Array:
 def features_of_the_norm(x: Array, order: int) -> Array:
     """The features depend on the length of x alone.
 
-    They give ‖x‖ᵐ‖z‖ᵐ, which is ⟨x, z⟩ᵐ only when the two point the same way.
+    They give ‖x‖ᵐ‖z‖ᵐ, but ⟨x, z⟩ᵐ also depends on the angle between the two.
     """
     return _entrywise(np.linalg.norm(x, axis=0, keepdims=True), order, np.ones(1))
 
@@ -246,6 +246,15 @@ def gaussian_factor(x: Array, order: int) -> Array:
     That factor turns exp⟨x, z⟩ into the Gaussian kernel. The series here has none.
     """
     return float(np.exp(-x @ x / 2)) * solutions.exp_features(x, order)
+
+
+@exp_features.mistake(where=lambda x, order: order > 1)
+def removed_np_math(x: Array, order: int) -> Array:
+    """It uses `np.math`, which NumPy 2 no longer has.
+
+    Import `math` and call `math.factorial`.
+    """
+    return _tensor_powers(x, order, lambda m: np.math.factorial(m) ** -0.5)  # type: ignore[attr-defined]
 
 
 @exp_features.mistake(credit=0.3, recognise=shows.list_of_blocks)

@@ -44,12 +44,15 @@ def gaussian_gram(rng: Generator) -> Iterator[Case]:
     yield case("very small and very large σ", 6, 5, 2, 0.03)
     yield case("very small and very large σ", 5, 6, 3, 100.0)
 
-    # ‖x‖² − 2⟨x, x⟩ + ‖x‖² rounds below zero for a good share of points, so give many,
-    # in sets small enough to print.
+    # ‖x‖² − 2⟨x, x⟩ + ‖x‖² rounds below zero for some points. These sets are small enough to print.
     name, sigma = "coinciding points", bandwidth()
-    for n, d in (3, 3), *[(6, 7)] * 6:
+    for n, d in (3, 3), *[(6, 7)] * 4:
         X = decimals(rng, n, d)
         yield Case(name, X=X, Z=X, sigma=sigma)
+    # Copies of a point that differ in their last digits each round their own way, so some pair is
+    # all but sure to fall below zero, whatever the order of the sums.
+    X, Z = decimals(rng, 7) + 1e-11 * rng.normal(size=(2, 12, 7))
+    yield Case(name, X=X, Z=Z, sigma=sigma)
     X = rng.normal(size=(8, 5)) * (rng.random((8, 5)) < 0.8)
     X[0] = 0
     yield Case(name, X=X[repeats(rng, 8, 10)], Z=X[repeats(rng, 8, 9)], sigma=sigma / 2)
@@ -85,17 +88,22 @@ def _squared(X: Array, Z: Array) -> Array:
     return distances
 
 
+def _decay(squared: Array, denominator: float) -> Array:
+    K: Array = np.exp(-squared / denominator)
+    return K
+
+
 def _bell(squared: Array, sigma: float) -> Array:
-    return np.exp(-squared / (2 * sigma**2))
+    return _decay(squared, 2 * sigma**2)
 
 
-@gaussian_gram.mistake(credit=0.5, also=[lambda X, Z, sigma: np.exp(-_squared(X, Z) / sigma)])
+@gaussian_gram.mistake(credit=0.5, also=[lambda X, Z, sigma: _decay(_squared(X, Z), sigma)])
 def sigma_not_squared(X: Array, Z: Array, sigma: float) -> Array:
     """The denominator has σ in place of σ².
 
     σ is a length, like ‖x − z‖, so it is squared too. Trying only σ = 1 hides this.
     """
-    return np.exp(-_squared(X, Z) / (2 * sigma))
+    return _decay(_squared(X, Z), 2 * sigma)
 
 
 @gaussian_gram.mistake(credit=0.5)
@@ -104,7 +112,7 @@ def lost_factor_two(X: Array, Z: Array, sigma: float) -> Array:
 
     Books differ on this factor; here the kernel is exp(−‖x − z‖² / (2σ²)).
     """
-    return np.exp(-_squared(X, Z) / sigma**2)
+    return _decay(_squared(X, Z), sigma**2)
 
 
 @gaussian_gram.mistake(credit=0.5)
@@ -113,7 +121,7 @@ def two_is_squared(X: Array, Z: Array, sigma: float) -> Array:
 
     Square σ first, then double it.
     """
-    return np.exp(-_squared(X, Z) / (2 * sigma) ** 2)
+    return _decay(_squared(X, Z), (2 * sigma) ** 2)
 
 
 @gaussian_gram.mistake(credit=0.5)
@@ -122,16 +130,16 @@ def multiplies_by_sigma(X: Array, Z: Array, sigma: float) -> Array:
 
     `d / 2 * sigma**2` means `(d / 2) * sigma**2`. Put the whole denominator in brackets.
     """
-    return np.exp(-_squared(X, Z) / 2 * sigma**2)
+    return _bell(_squared(X, Z), 1 / sigma)
 
 
-@gaussian_gram.mistake(credit=0.3, also=[lambda X, Z, sigma: np.exp(-sigma * _squared(X, Z) / 2)])
+@gaussian_gram.mistake(credit=0.3, also=[lambda X, Z, sigma: _decay(_squared(X, Z), 2 / sigma)])
 def sigma_as_gamma(X: Array, Z: Array, sigma: float) -> Array:
     """It uses σ as the rate γ in exp(−γ‖x − z‖²).
 
     That is scikit-learn's parameter. The two are related by γ = 1 / (2σ²).
     """
-    return np.exp(-sigma * _squared(X, Z))
+    return _decay(_squared(X, Z), 1 / sigma)
 
 
 @gaussian_gram.mistake(credit=0.2, also=[lambda X, Z, sigma: np.exp(-_squared(X, Z))])
@@ -146,14 +154,14 @@ def ignores_sigma(X: Array, Z: Array, sigma: float) -> Array:
 @gaussian_gram.mistake(
     credit=0.5,
     also=[
-        lambda X, Z, sigma: np.exp(-np.sqrt(_squared(X, Z)) / sigma),
-        lambda X, Z, sigma: np.exp(-np.sqrt(_squared(X, Z)) / (2 * sigma)),
+        lambda X, Z, sigma: _decay(np.sqrt(_squared(X, Z)), sigma),
+        lambda X, Z, sigma: _decay(np.sqrt(_squared(X, Z)), 2 * sigma),
     ],
 )
 def distance_not_squared(X: Array, Z: Array, sigma: float) -> Array:
     """The exponent has ‖x − z‖ in place of ‖x − z‖².
 
-    `np.linalg.norm` and `cdist` return the distance itself.
+    `np.linalg.norm` returns the distance itself, and so does `cdist` by default.
     """
     return _bell(np.sqrt(_squared(X, Z)), sigma)
 
@@ -309,13 +317,13 @@ def pairs_in_step(X: Array, Z: Array, sigma: float) -> Array:
     also=[
         lambda X, Z, sigma: _bell(np.sum(_differences(X, Z) ** 2, axis=1), sigma),
         lambda X, Z, sigma: _bell(_differences(X, Z) ** 2, sigma),
-        lambda X, Z, sigma: np.exp(-_squared(X, Z).sum() / (2 * sigma**2)),
+        lambda X, Z, sigma: _bell(_squared(X, Z).sum(), sigma),
     ],
 )
 def coordinates_not_summed(X: Array, Z: Array, sigma: float) -> Array:
-    """The squared differences are not summed over the coordinates alone.
+    """It sums the squared differences over the wrong axes, or not at all.
 
-    They have shape (n, m, d), so the sum needs `axis=2`.
+    They have shape (n, m, d), and the sum is over the d coordinates: `axis=2`.
     """
     return _bell(np.sum(_differences(X, Z) ** 2, axis=0), sigma)
 
@@ -382,6 +390,7 @@ def one_dimension_only(X: Array, Z: Array, sigma: float) -> Array:
 def wrong_denominator(X: Array, Z: Array, sigma: float) -> Array:
     """The squared distances are right, but what divides them is not 2σ².
 
-    Compare your exponent with −‖x − z‖² / (2σ²), bracket by bracket. It needs no safety constant.
+    Compare your exponent with −‖x − z‖² / (2σ²), bracket by bracket. σ is never zero, so add no
+    constant for safety.
     """
-    return np.exp(-2 * _squared(X, Z) / sigma**2)
+    return _decay(_squared(X, Z), sigma**2 / 2)

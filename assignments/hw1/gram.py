@@ -37,6 +37,19 @@ def assumes_square(k: Kernel, X: Array, Z: Array) -> Array:
     return _filled(len(X), len(X), lambda i, j: k(X[i], Z[j]))
 
 
+@gram.mistake(credit=0.3)
+def shaped_like_x(k: Kernel, X: Array, Z: Array) -> Array:
+    """It stores the values in an array with the shape of `X`.
+
+    `X` has a column for each of the d coordinates. The result needs one for each of the m points
+    of `Z`.
+    """
+    K = np.zeros_like(X)
+    for i, j in np.ndindex(len(X), len(Z)):
+        K[i, j] = k(X[i], Z[j])
+    return K
+
+
 def _mirror_lower(k: Kernel, X: Array, Z: Array) -> Array:
     return mirrored(solutions.gram(k, X, Z).T)
 
@@ -45,8 +58,8 @@ def _mirror_lower(k: Kernel, X: Array, Z: Array) -> Array:
 def assumes_symmetric(k: Kernel, X: Array, Z: Array) -> Array:
     """It fills one triangle and mirrors it.
 
-    `k` is symmetric, but the matrix is not: `k(X[i], Z[j])` and `k(X[j], Z[i])` are different pairs
-    of points unless `X` is `Z`.
+    `k` is symmetric, but the matrix need not be: `k(X[i], Z[j])` and `k(X[j], Z[i])` compare
+    different pairs of points unless `X` is `Z`.
     """
     return mirrored(solutions.gram(k, X, Z))
 
@@ -61,7 +74,7 @@ def assumes_symmetric(k: Kernel, X: Array, Z: Array) -> Array:
 def one_set_of_points(k: Kernel, X: Array, Z: Array) -> Array:
     """It takes both arguments of `k` from the same set of points.
 
-    Rows come from `X` and columns from `Z`. Prediction needs the two to differ.
+    Rows come from `X` and columns from `Z`. In prediction, they are different sets.
     """
     return solutions.gram(k, X, X)
 
@@ -95,8 +108,8 @@ def ignores_kernel(k: Kernel, X: Array, Z: Array) -> Array:
 def integer_matrix(k: Kernel, X: Array, Z: Array) -> Array:
     """The values are cut to whole numbers.
 
-    An array made from integers, such as `np.full((n, m), 0)`, drops the fraction of all that is
-    stored in it.
+    An array made from integers, such as `np.full((n, m), 0)`, drops the fractional part of
+    whatever is stored in it.
     """
     return np.trunc(solutions.gram(k, X, Z))
 
@@ -147,7 +160,7 @@ def drops_negative_values(k: Kernel, X: Array, Z: Array) -> Array:
 def symmetrised(k: Kernel, X: Array, Z: Array) -> Array:
     """It averages the matrix with its transpose.
 
-    The matrix is symmetric only where `X` is `Z`, and then it needs no help.
+    The matrix need not be symmetric unless `X` is `Z`, and then it already is.
     """
     K = solutions.gram(k, X, Z)
     return (K + K.T) / 2

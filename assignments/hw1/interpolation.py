@@ -12,6 +12,7 @@ from assignments.draws import (
     decimals,
     diagonal_with_zeros,
     is_singular,
+    mixed_signs,
     psd,
     repeats,
     rotation,
@@ -25,7 +26,9 @@ from autograder.authoring import Case, Curve, question
 from solutions import hw1 as solutions
 
 from .fits import fitted_curve, same_function
+from .kernels import with_repeated_eigenvalues
 from .patterns import interpolation as shows
+from .patterns.common import invertible
 from .patterns.interpolation import least_squares
 
 _NEAREST_MISS = 0.102  # the statement promises at least 10% of ‖y‖
@@ -74,11 +77,12 @@ def min_norm_alpha(rng: Generator) -> Iterator[Case]:
     least-squares α, then compare ‖Kα − y‖ with ‖y‖.
     """
     yield Case("invertible K", K=small_invertible(rng, 2), y=decimals(rng, 2))
-    yield Case("invertible K", K=psd(rng, 8, 5, 0.1), y=decimals(rng, 8) * (np.arange(8) % 3 > 0))
     yield Case("invertible K", K=np.abs(decimals(rng, 1, 1)), y=decimals(rng, 1))
     yield Case("invertible K", K=np.diag(np.abs(decimals(rng, 3))), y=decimals(rng, 3))
     # Nothing is rounded here, so even an exact comparison is seen to answer sometimes.
-    yield Case("invertible K", K=np.eye(2), y=decimals(rng, 2))
+    yield Case("invertible K", K=np.diag([4, 0.25]), y=mixed_signs(rng, 2))
+    some_zeros = decimals(rng, 8) * (np.arange(8) % 3 > 0)
+    yield Case("repeated eigenvalues", K=with_repeated_eigenvalues(rng), y=some_zeros)
 
     name = "large and small eigenvalues"
     for n, norm in (3, 0.101), (20, 1):
@@ -94,7 +98,7 @@ def min_norm_alpha(rng: Generator) -> Iterator[Case]:
 
     # Each singular class has an exact zero pivot, so `solve` cannot pass it by luck.
     name, (K, null) = "singular K, consistent labels", small_singular(rng, 3)
-    y = np.round(K[:, :2] @ decimals(rng, 2), 2)
+    y: Array = np.round(K[:, :2] @ decimals(rng, 2), 2)
     yield Case(name, K=K, y=y)
     for n, top, bottom, rank in (9, 5, 0.5, 3), (25, 1e3, 1e-3, 10), (10, 1e3, 10, 4):
         large, labels, _ = _low_rank(rng, n, spectrum(rng, top, bottom, rank), 3)
@@ -143,6 +147,12 @@ def _fit(solution: Callable[..., Any]) -> Curve:
     return fitted_curve(solution)
 
 
+def _checked(alpha: Array, K: Array, y: Array, threshold: float | np.floating) -> Array:
+    if np.linalg.norm(K @ alpha - y) > threshold:
+        raise ValueError
+    return alpha
+
+
 @min_norm_alpha.mistake(credit=0.5, recognise=shows.always_answers)
 def never_refuses(K: Array, y: Array) -> Array:
     """It returns an α even where no function interpolates the labels.
@@ -172,10 +182,7 @@ def threshold_too_loose(K: Array, y: Array) -> Array:
     ‖y‖ can be as small as 0.1, and a miss as small as a tenth of that. Compare the residual with a
     small multiple of ‖y‖, such as 1e-6 ‖y‖.
     """
-    alpha = least_squares(K, y)
-    if np.linalg.norm(K @ alpha - y) > 0.1:
-        raise ValueError
-    return alpha
+    return _checked(least_squares(K, y), K, y, 0.1)
 
 
 @min_norm_alpha.mistake(credit=0.6, recognise=shows.answers_some_infeasible)
@@ -217,13 +224,10 @@ def ridge_that_never_refuses(K: Array, y: Array) -> Array:
 def adds_a_ridge(K: Array, y: Array) -> Array:
     """It adds a constant to the diagonal of K, so the function misses the labels.
 
-    Adding c shrinks the fit along an eigenvalue μ by about c/μ, and μ can be as small as 1e-3.
-    `lstsq` and `pinv` handle a singular K as it is.
+    Along an eigenvector with eigenvalue μ, adding c loses about a fraction c/μ of the fit, and μ
+    can be as small as 1e-3. `lstsq` and `pinv` handle a singular K as it is.
     """
-    alpha = ridge_that_never_refuses(K, y)
-    if np.linalg.norm(K @ alpha - y) > 0.05 * np.linalg.norm(y):
-        raise ValueError
-    return alpha
+    return _checked(ridge_that_never_refuses(K, y), K, y, 0.05 * np.linalg.norm(y))
 
 
 @min_norm_alpha.mistake(credit=0.3, recognise=shows.refuses_small_determinants)
@@ -265,7 +269,7 @@ def misled_by_rounding(K: Array, y: Array) -> Array:
     """It copes with an exact zero in K, but not always where rounding hides that K is singular.
 
     `solve` then raises no error and can return nonsense, and a zero eigenvalue comes out as about
-    ±1e-16. Use `lstsq` or `pinv` for every K, or a cutoff well above rounding.
+    ±1e-16 times the largest. Use `lstsq` or `pinv` for every K, or a cutoff well above rounding.
     """
     try:
         return np.linalg.solve(K, y)
@@ -280,26 +284,21 @@ def no_room_for_rounding(K: Array, y: Array) -> Array:
     In floating point, Kα is seldom exactly y. Allow ‖Kα − y‖ to be about 1e-6 ‖y‖, and add nothing
     to K that would move the fit further than that.
     """
-    alpha = least_squares(K, y)
-    if np.any(K @ alpha != y):
-        raise ValueError
-    return alpha
+    return _checked(least_squares(K, y), K, y, 0)
 
 
 @min_norm_alpha.mistake(credit=0.7, recognise=shows.fails_on_small_eigenvalues)
 def fails_when_ill_conditioned(K: Array, y: Array) -> Array:
     """It is right except where K has small non-zero eigenvalues.
 
-    They go down to a millionth of the largest. Keep any cutoff or jitter well below that, and allow
-    a residual of about 1e-6 ‖y‖, because rounding grows with the condition number.
+    They go down to a millionth of the largest. Keep any cutoff well below that, add nothing to the
+    diagonal, and allow a residual of about 1e-6 ‖y‖, because rounding grows with the condition
+    number.
     """
-    alpha = np.linalg.pinv(K, rcond=1e-4) @ y
-    if np.linalg.norm(K @ alpha - y) > 1e-6 * np.linalg.norm(y):
-        raise ValueError
-    return alpha
+    return _checked(np.linalg.pinv(K, rcond=1e-4) @ y, K, y, 1e-6 * np.linalg.norm(y))
 
 
-@min_norm_alpha.mistake(credit=0.3, where=lambda K, y: not is_singular(K))
+@min_norm_alpha.mistake(credit=0.3, where=invertible)
 def returns_values(K: Array, y: Array) -> Array:
     """It returns the values of the interpolant, which are y, in place of its coefficients.
 

@@ -1,11 +1,22 @@
-"""What the questions on two sets of points share."""
+"""Kernels, points and Gram matrices that several questions share."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
 
-from assignments.draws import COSINE, CUBIC, GAUSSIAN, LINEAR, TINY_LINEAR, Array, decimals, repeats
+from assignments.draws import (
+    COSINE,
+    CUBIC,
+    GAUSSIAN,
+    LINEAR,
+    TINY_LINEAR,
+    Array,
+    decimals,
+    repeats,
+    rotation,
+    with_spectrum,
+)
 from autograder.authoring import Formula
 
 
@@ -16,6 +27,11 @@ def equally_many(X: Array, Z: Array, **_: object) -> bool:
 def mirrored(K: Array) -> Array:
     """The upper triangle of K (n, n), on both sides of the diagonal."""
     return np.triu(K) + np.triu(K, 1).T
+
+
+def with_repeated_eigenvalues(rng: Generator) -> Array:
+    """A dense, well-conditioned K (8, 8) for which `eig`, unlike `eigh`, gives a skewed basis."""
+    return with_spectrum(rotation(rng, 8), np.repeat([6.0, 2.0], 4))
 
 
 def kernels_and_points(rng: Generator) -> Iterator[tuple[str, Formula, Array, Array]]:

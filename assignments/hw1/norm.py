@@ -9,7 +9,6 @@ from assignments.draws import (
     Array,
     decimals,
     diagonal_with_zeros,
-    is_singular,
     mixed_signs,
     psd,
     rotation,
@@ -21,7 +20,8 @@ from assignments.draws import (
 from autograder.authoring import Case, question, same
 from solutions import hw1 as solutions
 
-from .patterns.common import Calls, failures, singular
+from .kernels import with_repeated_eigenvalues
+from .patterns.common import Calls, failures, invertible, singular
 
 
 def _size_of_terms(K: Array, alpha: Array) -> float:
@@ -39,13 +39,17 @@ def rkhs_norm_squared(rng: Generator) -> Iterator[Case]:
         return Case(name, K=K, alpha=size * mixed_signs(rng, len(K)))
 
     yield case("invertible K", small_invertible(rng, 2))
-    yield case("invertible K", psd(rng, 7, 9, 1))
     yield case("invertible K", psd(rng, 60, 50, 0.5))
+    # Two vectors, since the errors of a skewed basis can cancel in one number.
+    yield case("repeated eigenvalues", with_repeated_eigenvalues(rng)).beside(
+        alpha=decimals(rng, 8)
+    )
     for sign in 1, -1:
         K, alpha = 2 + np.abs(decimals(rng, 1, 1)), sign * (1 + np.abs(decimals(rng, 1)))
         yield Case("a single point", K=K, alpha=alpha)
     yield case("singular K", small_singular(rng, 3)[0])
-    yield case("singular K", psd(rng, 10, 8, 2, rank=4))
+    # With this many zero eigenvalues, `eig` turns complex on every draw and not just on most.
+    yield case("singular K", psd(rng, 30, 8, 2, rank=4))
     yield case("diagonal and zero matrices", diagonal_with_zeros(rng, 4))
     yield case("diagonal and zero matrices", np.zeros((2, 2)))
 
@@ -65,7 +69,7 @@ def rkhs_norm_squared(rng: Generator) -> Iterator[Case]:
         yield Case(name, K=K, alpha=alpha.copy())
 
 
-@rkhs_norm_squared.mistake(credit=0.5, where=lambda K, alpha: not is_singular(K))
+@rkhs_norm_squared.mistake(credit=0.5, where=invertible)
 def norm_not_squared(K: Array, alpha: Array) -> float:
     """It returns the norm, not its square.
 
@@ -85,18 +89,19 @@ def squared_twice(K: Array, alpha: Array) -> float:
 
 @rkhs_norm_squared.mistake(also=[lambda K, alpha: np.linalg.norm(alpha)])
 def norm_of_coefficients(K: Array, alpha: Array) -> float:
-    """It returns the Euclidean size of α, and ignores K.
+    """It returns the Euclidean norm of α or its square, and ignores K.
 
-    The functions k(·, xᵢ) are not orthonormal: their inner products are the entries of K.
+    The functions k(·, xᵢ) need not be orthonormal: their inner products are the entries of K.
     """
     return float(alpha @ alpha)
 
 
 @rkhs_norm_squared.mistake(credit=0.1, also=[lambda K, alpha: np.linalg.norm(K @ alpha)])
 def norm_of_values(K: Array, alpha: Array) -> float:
-    """It returns the Euclidean size of Kα, the values of f at the points.
+    """It returns the Euclidean norm of Kα or its square.
 
-    ‖Kα‖² is αᵀK²α. The RKHS norm has K only once.
+    Kα holds the values of f at the points, and ‖Kα‖² is αᵀK²α. The squared RKHS norm has K only
+    once.
     """
     return float(np.sum((K @ alpha) ** 2))
 
@@ -131,7 +136,7 @@ def cross_terms_once(K: Array, alpha: Array) -> float:
     return float(alpha @ np.triu(K) @ alpha)
 
 
-@rkhs_norm_squared.mistake(credit=0.2, where=lambda K, alpha: not is_singular(K))
+@rkhs_norm_squared.mistake(credit=0.2, where=invertible)
 def inverse_gram(K: Array, alpha: Array) -> float:
     """It returns αᵀK⁻¹α.
 
@@ -200,6 +205,6 @@ def needs_invertible_k(K: Array, alpha: Array) -> float:
     """It is right for an invertible K, but gives no number for some singular ones.
 
     A singular K has no Cholesky factor, and its zero eigenvalues can round to just below zero,
-    where a root is `nan`. αᵀKα needs neither.
+    where a root is `nan`. αᵀKα needs no factor and no root.
     """
     return float(np.sum((np.linalg.cholesky(K).T @ alpha) ** 2))

@@ -192,7 +192,8 @@ def returns_signs(k: Kernel, X_train: Array, alpha: Array, X_new: Array) -> Arra
 def integer_values(k: Kernel, X_train: Array, alpha: Array, X_new: Array) -> Array:
     """The predictions are cut to whole numbers.
 
-    An array made from integers drops the fraction of all that is stored in it. Use `np.zeros(m)`.
+    An array made from integers drops the fractional part of whatever is stored in it. Use
+    `np.zeros(m)`.
     """
     return np.trunc(solutions.predict(k, X_train, alpha, X_new))
 

@@ -20,6 +20,7 @@ from autograder.authoring import Case, Curve, question
 from solutions import hw1 as solutions
 
 from .fits import fitted_curve, same_function
+from .kernels import with_repeated_eigenvalues
 from .patterns import ridge as shows
 
 
@@ -37,8 +38,8 @@ def ridge_alpha(rng: Generator) -> Iterator[Case]:
 
     # The same K and y under two penalties show an answer that never looks at λ.
     yield case("invertible K", small_invertible(rng, 3)).beside(lam=1.5)
-    yield case("invertible K", psd(rng, int(rng.integers(5, 12)), 8, 0.1))
     yield case("invertible K", psd(rng, 60, 40, 20))
+    yield case("repeated eigenvalues", with_repeated_eigenvalues(rng))
     for lam in 0.3, 10.0:
         yield case("a single point", np.abs(decimals(rng, 1, 1)), lam)
 
@@ -90,7 +91,7 @@ def _well_conditioned(K: Array, **_: Any) -> bool:
 def forgot_n(K: Array, y: Array, lam: float) -> Array:
     """It solves (K + λI)α = y, with λ in place of nλ.
 
-    The loss is a mean, so the penalty meets K with a factor n. Trying only n = 1 hides this.
+    The loss is a mean, and clearing its 1/n multiplies λ by n. Trying only n = 1 hides this.
     """
     return _shifted(K, y, lam)
 
@@ -176,7 +177,7 @@ def scalar_added_everywhere(K: Array, y: Array, lam: float) -> Array:
 def euclidean_penalty(K: Array, y: Array, lam: float) -> Array:
     """It penalises ‖α‖², as linear ridge regression with K for a design matrix would.
 
-    The penalty is the RKHS norm of the function, αᵀKα, whose gradient brings a factor K.
+    The penalty is the squared RKHS norm of the function, αᵀKα, whose gradient has a factor K.
     """
     return _shifted(K @ K, K @ y, len(y) * lam)
 
@@ -237,7 +238,7 @@ def entrywise_product(K: Array, y: Array, lam: float) -> Array:
 
 @ridge_alpha.mistake(credit=0.6, recognise=shows.breaks_on_singular_matrices)
 def needs_invertible_k(K: Array, y: Array, lam: float) -> Array:
-    """It is right for an invertible K, but inverts or factorises a matrix that is singular with K.
+    """It is right for an invertible K, but inverts or factorises a matrix that is singular if K is.
 
     K is singular as soon as a point repeats. K + nλI never is: take the common factor K out of the
     gradient, and solve with that matrix.
@@ -315,7 +316,7 @@ def misses_when_ill_conditioned(K: Array, y: Array, lam: float) -> Array:
     """It misses only where the eigenvalues of K are small or far apart.
 
     Small eigenvalues count when λ is small, so cut none off. An iteration is slowest along them,
-    and stops too early. A direct solve has neither problem.
+    and can stop too early. A direct solve has neither problem.
     """
     eigenvalues, U = np.linalg.eigh(K)
     U = U[:, eigenvalues > 1e-3 * eigenvalues[-1]]

@@ -19,6 +19,10 @@ def right_exactly_where(holds: Callable[..., object]) -> Callable[[Calls], bool]
     return lambda calls: all(call.passed == bool(holds(**call.arguments)) for call in calls)
 
 
+def invertible(K: Array, **_: object) -> bool:
+    return not is_singular(K)
+
+
 def singular(call: Observation) -> bool:
     return is_singular(call.arguments["K"])
 

@@ -47,7 +47,9 @@ def _interpolates(calls: Calls) -> bool:
 
 
 def always_answers(calls: Calls) -> bool:
-    return _interpolates(calls) and all(map(_answered, _infeasible(calls)))
+    """It refuses nothing, and interpolates except perhaps where rounding hides a singularity."""
+    missed = failures(_feasible(calls))
+    return all(map(_answered, calls)) and all(map(_singular_up_to_rounding, missed))
 
 
 def signals_another_way(calls: Calls) -> bool:
@@ -106,6 +108,10 @@ def _has_zero_on_diagonal(call: Observation) -> bool:
     return not np.diag(call.arguments["K"]).all()
 
 
+def _singular_up_to_rounding(call: Observation) -> bool:
+    return singular(call) and not _has_zero_on_diagonal(call)
+
+
 def refuses_every_singular(calls: Calls) -> bool:
     tame_pass = not any(map(well_conditioned, failures(calls)))
     return tame_pass and all(_refused(call) for call in calls if singular(call))
@@ -134,22 +140,27 @@ def refuses_small_determinants(calls: Calls) -> bool:
 def misled_by_rounding(calls: Calls) -> bool:
     """It fails only on singular K, feasible labels included, and never where a zero is exact."""
     failed = failures(calls)
-    return (
-        _right_if_invertible(calls)
-        and not any(map(_has_zero_on_diagonal, failed))
-        and not all(map(_delicate, _feasible(failed)))
-    )
+    hidden = all(map(_singular_up_to_rounding, failed))
+    return hidden and not all(map(_delicate, _feasible(failed)))
 
 
 def _delicate(call: Observation) -> bool:
     return condition(call) > 500 or has_small_eigenvalue(call)
 
 
+def _free_of_rounding(call: Observation) -> bool:
+    """K is diagonal, and its diagonal holds powers of two."""
+    K = call.arguments["K"]
+    return len(K) > 1 and np.array_equal(np.frexp(K)[0], np.eye(len(K)) / 2)
+
+
 def refuses_easy_labels(calls: Calls) -> bool:
+    """It answers where nothing is rounded, and refuses both where little is and where much is."""
     failed = failures(calls)
     return (
         all(map(_refused, failed))
-        and any(call.passed for call in _feasible(calls))
+        and not any(map(_free_of_rounding, failed))
+        and any(map(_delicate, failed))
         and any(not singular(call) and not _delicate(call) for call in failed)
     )
 

@@ -9,6 +9,7 @@ from assignments.draws import Array
 from .common import Calls, failures
 
 Triple = tuple[Array, Array, Array]  # A (n, n), α (n,) and B (n, n)
+Condition = Callable[[Array, Array, Array], bool]
 
 
 def symmetric(A: Array, B: Array) -> bool:
@@ -39,11 +40,15 @@ def _failed_pairs(calls: Calls) -> list[Triple]:
     return [(call.answer[0], call.answer[1], call.arguments["B"]) for call in failures(calls)]
 
 
-def _only_the_form_fails(calls: Calls, holds: Callable[[Array, Array, Array], bool]) -> bool:
+def _only_the_form_fails(calls: Calls, holds: Condition) -> bool:
     failed = _failed_pairs(calls)
     return bool(failed) and all(
         symmetric(A, B) and above(A, B) and holds(A, alpha, B) for A, alpha, B in failed
     )
+
+
+def _the_form_always_fails(calls: Calls, holds: Condition) -> bool:
+    return not any(call.passed for call in calls) and _only_the_form_fails(calls, holds)
 
 
 def asymmetric(calls: Calls) -> bool:
@@ -55,18 +60,15 @@ def below(calls: Calls) -> bool:
 
 
 def one_sign(calls: Calls) -> bool:
-    never = len(failures(calls)) == len(calls)
-    return never and _only_the_form_fails(calls, lambda _, alpha, __: not _mixed_signs(alpha))
+    return _the_form_always_fails(calls, lambda _, alpha, __: not _mixed_signs(alpha))
 
 
 def zero_form(calls: Calls) -> bool:
-    never = len(failures(calls)) == len(calls)
-    return never and _only_the_form_fails(calls, lambda A, alpha, _: sign_of_form(A, alpha) == 0)
+    return _the_form_always_fails(calls, lambda A, alpha, _: sign_of_form(A, alpha) == 0)
 
 
 def form_not_lowered(calls: Calls) -> bool:
-    never = len(failures(calls)) == len(calls)
-    return never and _only_the_form_fails(calls, lambda A, a, B: sign_of_form(A - B, a) >= 0)
+    return _the_form_always_fails(calls, lambda A, a, B: sign_of_form(A - B, a) >= 0)
 
 
 def sometimes_too_little(calls: Calls) -> bool:
