@@ -16,8 +16,9 @@ def gram(k: Kernel, X: Array, Z: Array) -> Array:
 
 def gaussian_gram(X: Array, Z: Array, sigma: float) -> Array:
     """The (n, m) matrix of exp(-‖x − z‖² / (2σ²)), for X (n, d) and Z (m, d)."""
-    squared_distances: Array = np.sum((X[:, None, :] - Z[None, :, :]) ** 2, axis=2)
-    return np.exp(-squared_distances / (2 * sigma**2))
+    squared_distances = np.sum((X[:, None, :] - Z[None, :, :]) ** 2, axis=2)
+    K: Array = np.exp(-squared_distances / (2 * sigma**2))
+    return K
 
 
 def ridge_alpha(K: Array, y: Array, lam: float) -> Array:

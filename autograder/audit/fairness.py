@@ -117,7 +117,10 @@ def _check_mistake(
     question: CodeQuestion, mistake: Mistake, trials: Sequence[Trial]
 ) -> Iterator[str]:
     result = verdict(question, trials)
-    if result.status == "correct":
+    raised = (o for trial in trials for o in trial.outcomes if isinstance(o, Raised))
+    if typo := next((error for error in raised if "NameError" in error.types), None):
+        yield f"The mistake {mistake.name} has a slip of its own: {typo.message}."
+    elif result.status == "correct":
         yield f"The mistake {mistake.name} gets full marks. Add a case that it fails."
     elif result.mistakes != (mistake.name,):
         named = ", ".join(result.mistakes) or "nothing"

@@ -41,7 +41,8 @@ def mutants(
 ) -> list[Mutant]:
     """Of the reference, and of the helpers in its file that it calls."""
     module, name = question.reference_module, question.reference.__name__
-    helpers = set(Definitions({0: module}).reached_from(name, other_references)) - other_references
+    definitions = Definitions({0: module}, {})
+    helpers = set(definitions.reached_from(name, other_references)) - other_references
     found = {}
     if returns_matrices:
         source = f"{name} = (lambda right: lambda *args: right(*args).T)({name})"

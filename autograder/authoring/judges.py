@@ -21,6 +21,7 @@ class Judge(ABC):
     """Methods take the calls of one case and an answer for each, and raise `Wrong`."""
 
     shape: Callable[..., Layout] | None = None  # by default, that of the reference's answer
+    rtol: float = RTOL  # within which answers are `alike`
 
     def parse(self, value: Any, arguments: Arguments, expected: Any) -> Any:
         """The value as arrays of the right shape, or None where None is the answer."""
@@ -62,7 +63,6 @@ class Judge(ABC):
 class _Same(Judge):
     view: Callable[..., Any] | None
     scale: Callable[..., SupportsFloat] | None
-    rtol: float
 
     @property
     def has_one_answer(self) -> bool:
@@ -110,7 +110,7 @@ class _SameInnerProducts(Judge):
     def alike(self, calls: Sequence[Arguments], got: Sequence[Any], other: Sequence[Any]) -> bool:
         mine, theirs = self.essence(calls, got), self.essence(calls, other)
         size = max(_size(theirs), self.scale)
-        return mine.shape == theirs.shape and _gap(mine, theirs) <= RTOL * size
+        return mine.shape == theirs.shape and _gap(mine, theirs) <= self.rtol * size
 
     def describe(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Text:
         products = self.essence(calls, answers).reshape(len(np.vstack(answers)), -1)
@@ -216,7 +216,7 @@ def satisfies(
 
     `view`, as in `same`, lets a mistake be named whatever free choices, such as signs, it makes.
     """
-    return Satisfies(condition=condition, view=view, scale=None, rtol=RTOL, shape=shape)
+    return Satisfies(condition=condition, view=view, scale=None, shape=shape)
 
 
 def minimises(

@@ -1,7 +1,8 @@
 """From a shipped name or a folder to an `Assignment`."""
 
+import ast
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 
@@ -74,9 +75,24 @@ def _defined_questions(module: ModuleType) -> dict[str, Question]:
     for value in vars(module).values():
         if isinstance(value, Question) and defined.setdefault(value.id, value) is not value:
             raise DefinitionError(value.id, "it is defined twice")
+    for name in _written_out(Path(module.__file__ or "")):
+        if name not in defined:
+            raise DefinitionError(name, "it is lost: give it a variable that nothing else has")
     if not defined:
         raise UserError(f"{module.__file__} defines no question.")
     return defined
+
+
+def _written_out(path: Path) -> Iterator[str]:
+    """The ids of the questions in a file's text. Running it loses one whose name is used again."""
+    for statement in ast.parse(path.read_bytes()).body:
+        match statement:
+            case ast.FunctionDef(name, decorator_list=[ast.Call(ast.Name("question"))]):
+                yield name
+            case ast.Expr(call) | ast.Assign(value=call):
+                match call:
+                    case ast.Call(ast.Name("proof" | "written"), [ast.Constant(str(name)), *_]):
+                        yield name
 
 
 def _title(given: Sequence[GivenCell]) -> str | None:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from autograder.authoring.wording import cell_key, translate_code
 from autograder.errors import UserError
+from autograder.pictures import inlined
 
 PLACEHOLDER = "_Type your answer here, replacing this text._"  # Otter's, for a written answer
 
@@ -50,7 +51,7 @@ def given_cells(
     """What the student's template holds, in order, apart from what Otter adds."""
     given: list[GivenCell] = []
     for cell, block, question in _placed(read_master(path, lang, appendix), path):
-        kind, source = cell["cell_type"], cell["source"]
+        kind, source = cell["cell_type"], inlined(cell["source"], cell.get("attachments"))
         if block == "tests":
             continue
         if block == "solution" and kind == "markdown":

@@ -4,7 +4,8 @@ import ast
 import re
 import warnings
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
 _MAGIC = re.compile(r"^([ \t]*)(?:%|![^=]).*", re.MULTILINE)
 _DEFINED = re.compile(r"^(?:(?:async +)?def +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
@@ -18,15 +19,21 @@ class Definition:
     source: str
     uses: frozenset[str]
     is_stub: bool = False
+    is_function: bool = False  # a `def` that is no stub
 
 
 class Definitions:
-    def __init__(self, cells: Mapping[int, str]) -> None:
-        self.last = {
-            name: definition
-            for number, source in cells.items()
-            for name, definition in _definitions(number, source)
-        }
+    def __init__(self, cells: Mapping[int, str], files: Mapping[str, bytes]) -> None:
+        self.cells = cells
+        in_files = _in_helper_files(cells, files)
+        self.last = dict(in_files)
+        self.replaced: set[str] = set()  # functions whose name a later cell gave to something else
+        for number, source in cells.items():
+            for name, definition in _definitions(number, source):
+                if name in self.last and self.last[name].is_function and name not in in_files:
+                    self.replaced.add(name)
+                self.last[name] = _with_files(name, definition, in_files)
+        self.replaced -= {name for name, last in self.last.items() if last.is_function}
 
     def reached_from(self, name: str, stop_at: Collection[str] = ()) -> list[str]:
         """The names that the definition uses, directly or through others, nearest first."""
@@ -50,6 +57,33 @@ def bound_names(source: str) -> set[str]:
     return {name for name, _ in _definitions(0, source)}
 
 
+def _in_helper_files(cells: Mapping[int, str], files: Mapping[str, bytes]) -> dict[str, Definition]:
+    """What the `.py` files define, if the notebook mentions any of them."""
+    paths = [PurePosixPath(path) for path in files]
+    if not any(path.stem in source for path in paths for source in cells.values()):
+        return {}
+    return {
+        name: replace(definition, source=f"# {path}\n{definition.source}")
+        for path, data in files.items()
+        for name, definition in _definitions(0, data.decode("utf-8-sig", "replace"))
+    }
+
+
+def _with_files(name: str, own: Definition, in_files: Mapping[str, Definition]) -> Definition:
+    """However it is imported, a name in a helper file is taken to be used if it is mentioned."""
+    if not in_files:
+        return own
+    # One line may import several answers, which do not call each other for that.
+    mentioned = (
+        set() if name in in_files and not own.is_function else re.findall(r"\w+", own.source)
+    )
+    own = replace(own, uses=own.uses | (in_files.keys() & mentioned))
+    if name not in in_files:
+        return own
+    theirs = in_files[name]
+    return replace(own, source=f"{theirs.source}\n\n{own.source}", uses=own.uses | theirs.uses)
+
+
 def _definitions(cell: int, source: str) -> Iterator[tuple[str, Definition]]:
     tree = _parse(source) or _parse(_MAGIC.sub(r"\1pass", source))
     if tree is None:
@@ -64,7 +98,8 @@ def _definitions(cell: int, source: str) -> Iterator[tuple[str, Definition]]:
             cell,
             "\n".join(lines[start - 1 : statement.end_lineno]),
             _uses(statement),
-            _is_stub(statement),
+            is_stub := _is_stub(statement),
+            isinstance(statement, ast.FunctionDef) and not is_stub,
         )
         yield from ((name, definition) for name in _binds(statement))
 

@@ -1,5 +1,6 @@
 """Grading one notebook."""
 
+import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,7 +11,7 @@ from autograder.authoring.assignment import Assignment
 from autograder.authoring.faults import locate
 from autograder.authoring.questions import CodeQuestion, Question, WrittenQuestion
 from autograder.calls import Outcome, Raised, Returned, Undefined
-from autograder.grading.absent import absent_answer
+from autograder.grading.absent import absent_answer, with_causes_elsewhere
 from autograder.grading.code import illustrated, scored_trials, verdict
 from autograder.grading.definitions import Definitions
 from autograder.grading.proofs import grade_proof
@@ -51,7 +52,8 @@ class Grader:
         try:
             cells = self.template.cells_to_run(notebook)
             with self.sandbox.open(cells, notebook.files, self.limits) as session:
-                run = _Run(self, notebook, seed, session, Definitions(cells), watch)
+                definitions = Definitions(cells, notebook.files)
+                run = _Run(self, notebook, seed, session, definitions, watch)
                 return SubmissionResult("graded", None, run.results(earlier or {}), run.notes())
         except Exception as error:
             return grader_error(error)
@@ -99,10 +101,16 @@ class _Run:
         except SandboxFault:
             raise
         except Exception as error:
+            # A worker has the assignment in a temporary folder, which means nothing to the staff.
             fault = locate(error, assignment.folder, question.id)
+            fault = fault.removeprefix(f"{assignment.folder.parent}{os.sep}")
             return QuestionResult("grader_error", None, question.points, (_OUR_FAULT,), fault=fault)
         if result.answer or isinstance(question, WrittenQuestion):
             return result
+        if result.status in _FAILED:
+            result = with_causes_elsewhere(
+                question.id, result, self.definitions, self.session.problems
+            )
         source = self.definitions.source_of(question.id, assignment.question_ids)
         return replace(result, answer=source)
 
@@ -130,7 +138,7 @@ class _Run:
         definition = self.definitions.last.get(question.id)
         is_stub = definition and definition.is_stub and not all(t.passed for t in trials)
         if is_stub or all(map(_is_unwritten, outcomes)):
-            return self._absent(question)
+            return self._absent(question, is_undefined=isinstance(outcomes[0], Undefined))
         return illustrated(question, verdict(question, trials), caller, self.seed)
 
     def _helpers(self, question: Question, among: Collection[str]) -> list[CodeQuestion]:
@@ -165,10 +173,12 @@ class _Run:
         )
         return replace(result, reasons=(*result.reasons, note))
 
-    def _absent(self, question: Question) -> QuestionResult:
+    def _absent(self, question: Question, is_undefined: bool = False) -> QuestionResult:
         prose = self.grader.template.own_prose(self.notebook)
         ids = self.grader.assignment.question_ids
-        return absent_answer(question, self.definitions, self.session.problems, prose, ids)
+        return absent_answer(
+            question, self.definitions, self.session.problems, prose, ids, is_undefined
+        )
 
 
 def _is_unwritten(outcome: Outcome) -> bool:

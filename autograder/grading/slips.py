@@ -117,7 +117,8 @@ def shape_repairs(
             trial if is_fine and slip is not TRANSPOSED else _repaired(question, trial, repair)
             for trial, is_fine in zip(trials, well_formed, strict=True)
         ]
-        if any(new is not old for new, old in zip(repaired, trials, strict=True)):
+        changed = [(new, old) for new, old in zip(repaired, trials, strict=True) if new is not old]
+        if changed and not any(new.fault and not old.fault for new, old in changed):
             yield slip, repaired
 
 
@@ -143,13 +144,14 @@ def constant_factor(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake 
 
 
 def imprecise(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake | None:
-    """Every failure would pass with its error 10,000 times smaller: by default, it is under 1%."""
+    """Every failure is within 1% of the right answer, as the judge measures it."""
+    shrunk = question.judge.rtol / 0.01
     for trial in (trial for trial in trials if trial.fault):
         rows = list(_array_results(trial))
         shaped = all(row.mine is not None and row.mine.shape == row.right.shape for row in rows)
         if len(rows) < len(trial.calls) or not shaped:
             return None
-        nearer = [row.right + (row.mine - row.right) / 10_000 for row in rows]
+        nearer = [row.right + (row.mine - row.right) * shrunk for row in rows]
         if not question.judge.alike(trial.calls, nearer, [row.right for row in rows]):
             return None
     return IMPRECISE

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from autograder.authoring.master import GivenCell
 from autograder.grading.definitions import bound_names
+from autograder.grading.prose import GivenProse
 from autograder.intake import Notebook
 
 # Otter adds these, and in the sandbox they do nothing.
@@ -23,7 +24,9 @@ class Template:
     def __init__(self, given: Mapping[str, Sequence[GivenCell]]) -> None:
         self.editions = list(given.values())
         cells = [cell for edition in self.editions for cell in edition]
-        self.prose = {plain(cell.source) for cell in cells if cell.kind == "markdown"}
+        self.question_ids = {cell.question for cell in cells if cell.question}
+        self.prose = GivenProse(plain(cell.source) for cell in cells if cell.kind == "markdown")
+        self.asks = {plain(cell.source) for cell in cells if cell.role == "prompt"}
         code = [cell for cell in cells if cell.kind == "code"]
         self._setup = "\n".join(cell.source for cell in given["en"] if cell.role == "setup")
         self._binds = {plain(cell.source): bound_names(cell.source) for cell in code}
@@ -55,6 +58,9 @@ class Template:
             added = [kept.setdefault(number, code[number]) for number in needed]
             untouched = {n: names for n, names in untouched.items() if n not in kept}
         return dict(sorted(kept.items()))
+
+    def is_given_code(self, source: str) -> bool:
+        return plain(source) in self._binds
 
     def own_prose(self, notebook: Notebook) -> dict[int, str]:
         """The Markdown and raw cells that the student wrote or changed, by number."""

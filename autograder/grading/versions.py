@@ -6,15 +6,18 @@ from pathlib import Path
 
 from autograder.authoring.assignment import Assignment
 from autograder.sandbox import Limits
+from autograder.sandbox.isolation import library_folders
 
 _PACKAGE = Path(__file__).parents[1]
 _DECIDE_GRADES = ("authoring", "grading", "proof", "sandbox")
 
 
 def fingerprints(assignment: Assignment, limits: Limits) -> dict[str, str]:
-    """By question id. A result is stale when its question, the limits or the engine changed."""
+    """By question id. A result is stale when its question or anything that ran it changed."""
+    libraries = [p.name for folder in library_folders() for p in Path(folder).glob("*.dist-info")]
+    shared = f"{limits} {engine_version()} {sorted(libraries)}"
     return {
-        name: hashlib.sha256(f"{own} {limits} {engine_version()}".encode()).hexdigest()[:16]
+        name: hashlib.sha256(f"{own} {shared}".encode()).hexdigest()[:16]
         for name, own in assignment.fingerprints.items()
     }
 

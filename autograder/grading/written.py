@@ -1,18 +1,23 @@
 """Finding written answers by their place and their words, since cell metadata gets lost."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from autograder.authoring.master import PLACEHOLDER
 from autograder.authoring.questions import WrittenQuestion
 from autograder.grading.template import Template, plain
-from autograder.intake import Notebook
+from autograder.intake import Cell, Notebook
+from autograder.pictures import set_aside
 from autograder.results import QuestionResult
 from autograder.text import text
 
 _END = "<!-- END QUESTION -->"
-_SHORTEST_STRAY = 80  # characters: less is a name or a heading, not a misplaced answer
+# Less is a name or a heading, not a misplaced answer. In bytes, as Chinese needs fewer characters.
+_SHORTEST_STRAY = 80
 _LONGEST = 100_000
+_SENTENCE = re.compile(
+    r"\b(?:[A-Za-z]+[,.]? ){8}|[\u4e00-\u9fff]{8}|\A\s*%%(?:latex|markdown|html)"
+)
 
 
 class WrittenAnswers:
@@ -20,21 +25,22 @@ class WrittenAnswers:
         self._template = template
         self._cells = dict(enumerate(notebook.cells, start=1))
         self._own = template.own_prose(notebook)
-        self._given_lines = {line for source in template.prose for line in source.split("\n")}
         self._starts = {name: start for name in ids if (start := self._start(name))}
-        self._places = {name: self._place(start) for name, start in self._starts.items()}
+        stops = self._starts.values()
+        self._places = {name: self._place(start, stops) for name, start in self._starts.items()}
 
     def result(self, question: WrittenQuestion, variable: str) -> QuestionResult:
         """`variable` is the text of a string with the question's id, if the notebook has one."""
         reasons = [text("A TA will mark this answer.")]
-        answer = self._words(self._places.get(question.id, {})) or variable.strip()
+        answer = _joined([*self._places.get(question.id, {}).values(), variable.strip()])
         if not answer:
             claimed = {number for place in self._places.values() for number in place}
-            answer = self._words({n: s for n, s in self._own.items() if n not in claimed})
-            if len(answer) < _SHORTEST_STRAY:
+            answer = _joined(self._words(s) for n, s in self._own.items() if n not in claimed)
+            if len(answer.encode()) < _SHORTEST_STRAY:
                 reason = text("There is no answer in the Markdown cell below the question.")
                 return QuestionResult("missing", 0, question.points, (reason,))
             reasons.append(text("Its cell was empty, so the TA sees the notebook's other notes."))
+        answer = set_aside(answer)[0]
         if len(answer) > _LONGEST:
             reasons.append(text("Only the first {count} characters are kept.", count=_LONGEST))
         return QuestionResult(
@@ -49,49 +55,48 @@ class WrittenAnswers:
             prompts |= {plain(edition[index].source) for index in at[-1:]}
             before = [cell for cell in edition[: at[0] if at else 0] if cell.kind == "markdown"]
             earlier |= {plain(cell.source) for cell in before[-1:] if cell.role != "answer"}
-        prose = {n: plain(c.source) for n, c in self._cells.items() if c.kind != "code"}
+        origins = {n: self._origin(c) for n, c in self._cells.items() if c.kind != "code"}
         heading = re.compile(rf"[^\n]*\b{name}\b")
         for found in (
-            [n for n, source in prose.items() if source.startswith(tuple(prompts))],
+            [n for n, origin in origins.items() if origin in prompts],
             [n for n, source in self._own.items() if heading.match(source)],
-            [n for n, source in prose.items() if source in earlier],
+            [n for n, origin in origins.items() if origin in earlier],
         ):
             if found:
                 # A copied prompt may have an empty answer below it.
-                return max(found, key=lambda n: len(self._words(self._place(n, stop_at=found))))
+                return max(found, key=lambda n: len(_joined(self._place(n, found).values())))
         return None
 
-    def _place(self, start: int, stop_at: Sequence[int] | None = None) -> dict[int, str]:
-        """The student's cells from `start` up to the next part of the template."""
-        stops = set(self._starts.values() if stop_at is None else stop_at) - {start}
-        place, code = {}, {}
+    def _place(self, start: int, stops: Collection[int]) -> dict[int, str]:
+        """The student's words by cell, from `start` up to the next question."""
+        place = {}
         for number in range(start, len(self._cells) + 1):
             cell = self._cells[number]
-            source, end, _ = (
-                cell.source.partition(_END) if number > start else (cell.source, "", "")
-            )
-            is_given = plain(source) in self._template.prose and plain(source) != PLACEHOLDER
-            if number in stops or (number > start and is_given):
+            if cell.kind == "code":
+                if self._is_prose(cell.source):
+                    place[number] = f"````text\n{cell.source}\n````"
+            elif number > start and (number in stops or self._origin(cell) in self._template.asks):
+                # Otter puts a question's end mark in the cell that follows it.
+                if ours := self._words(cell.source.rpartition(_END)[0]):
+                    place[number] = ours
                 break
-            if cell.kind != "code":
-                place[number] = plain(source)
-            elif _is_prose(source):
-                code[number] = f"````text\n{source}\n````"
-            if end:
-                break
-        return place if self._words(place) else place | code
+            else:
+                place[number] = self._words(cell.source)
+        return place
 
-    def _words(self, cells: Mapping[int, str]) -> str:
-        """The cells' text, less the lines that the template gave."""
-        lines = "\n\n".join(cells.values()).replace(PLACEHOLDER, "").split("\n")
-        # A short line, such as `$$`, can be the student's even though the template has it too.
-        own = [line for line in lines if len(line) < 12 or line not in self._given_lines]
-        return "\n".join(own).strip()
+    def _origin(self, cell: Cell) -> str | None:
+        return self._template.prose.origin(plain(cell.source))
+
+    def _words(self, source: str) -> str:
+        return self._template.prose.own_words(plain(source.replace(PLACEHOLDER, "")))
+
+    def _is_prose(self, code: str) -> bool:
+        """Whether a code cell reads as sentences: its type was changed, or it holds text."""
+        if self._template.is_given_code(code) or not _SENTENCE.search(code):
+            return False
+        answers = "|".join(self._template.question_ids)
+        return not re.search(rf"^\s*(def|import|grader|{answers})\b", code, re.MULTILINE)
 
 
-def _is_prose(code: str) -> bool:
-    """Whether a code cell reads as sentences: the cell's type was changed, or it is comments."""
-    sentences = re.search(r"(?:[A-Za-z]+[,.]? ){8}|[\u4e00-\u9fff]{8}", code)
-    return bool(sentences) and not re.search(
-        r"^\s*(def|import|grader)\b|^\w+ *= *[r'\"]", code, re.M
-    )
+def _joined(parts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, parts))

@@ -8,6 +8,7 @@ from typing import Any
 
 from autograder.intake.files import File, Unreadable
 from autograder.intake.values import Cell, CellKind
+from autograder.pictures import inlined
 from autograder.text import Text, text
 
 MAX_JSON_VALUES = 2_000_000
@@ -91,7 +92,8 @@ def _cell(cell: object) -> Cell:
         bare = "input" in cell and not any("\n" in line for line in lines)
         source = ("\n" if bare else "").join(lines)
     kind = _KINDS.get(str(cell.get("cell_type") or "code").strip().lower(), "raw")
-    return make_cell(kind, source if isinstance(source, str) else "")
+    source = source if isinstance(source, str) else ""
+    return make_cell(kind, inlined(source, cell.get("attachments")))
 
 
 def _why_not_json(content: str, name: str, error: Exception) -> Text:

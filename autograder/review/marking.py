@@ -19,6 +19,7 @@ from werkzeug.exceptions import BadRequest, NotFound
 
 from autograder.course import Conflict, Mark, Override
 from autograder.errors import UserError
+from autograder.pictures import LABEL, set_aside
 from autograder.review import context
 from autograder.review.context import course
 from autograder.review.presence import Presence
@@ -176,6 +177,7 @@ def _page(
         assignment=assignment,
         student=student,
         grade=grade,
+        pictures=_pictures(assignment, student.id, grade.result.answer),
         proofs=[each for each in whole.questions.values() if each.result.proof],
         queue=queue,
         views=VIEWS,
@@ -190,6 +192,14 @@ def _page(
         comments=course().marks.comments(assignment, question),
         changes=[c for c in course().history.of(assignment, student.id) if c.question == question],
     )
+
+
+def _pictures(assignment: str, student: str, answer: str) -> dict[str, str]:
+    """An answer holds only their labels, which keeps a class of scans quick to list."""
+    attempt = course().attempts.counting(assignment, student) if LABEL in answer else None
+    cells = attempt.notebook.cells if attempt and attempt.notebook else ()
+    found = (picture for cell in cells for picture in set_aside(cell.source)[1].items())
+    return {label: address for label, address in found if label in answer}
 
 
 def _queue(assignment: str, question: str) -> Queue:

@@ -7,6 +7,7 @@ from flask import Blueprint, flash, redirect, render_template, request, send_fil
 from flask.typing import ResponseReturnValue
 
 from autograder.errors import UserError
+from autograder.pictures import set_aside
 from autograder.publish.theme import STYLESHEET
 from autograder.results import QuestionOutline
 from autograder.review import context
@@ -86,6 +87,7 @@ def student(assignment: str, handle: str) -> str:
         attempts=course().attempts.of(assignment, who),
         counting=course().attempts.counting(assignment, who),
         changes=course().history.of(assignment, who),
+        set_aside=set_aside,
     )
 
 

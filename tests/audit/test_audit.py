@@ -29,6 +29,7 @@ def test_shipped_assignments_are_fair_and_every_survivor_is_explained(name):
     ("old", "new", "words"),
     [
         ("np.var(x)", "np.var(x, ddof=1)", "divides_by_n gets full marks"),
+        ("np.var(x)", "np.var(y)", "divides_by_n has a slip of its own"),
         ("return np.var(x)", TWIN, "No case tells the mistake divides_by_n from biased"),
         ("rng.normal", "np.random.normal", "same seed gives other cases"),
         ("same(scale=lambda x: np.mean(x**2))", "same(scale=lambda x: 1e9)", "zeros earns points"),

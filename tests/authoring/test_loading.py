@@ -20,6 +20,7 @@ from tests.authoring.scaffolded import edit
         ("def divides_by_n(x)", "def divides_by_n(x, y)", "must take the arguments x"),
         ("def divides_by_n(x):", "def divides_by_n(x)", "SyntaxError"),
         ('"many values", x=', '"many values", y=', "must give exactly x"),
+        ("def divides_by_n(x)", "def sample_variance(x)", "it is lost"),
         ("rng.normal", "rng.abnormal", "AttributeError"),
     ],
 )

@@ -30,8 +30,8 @@ def grader(hw1):
 def grade(grader):
     """Grades cells: a string is a code cell."""
 
-    def run(*cells, seed=b"seed", **options):
+    def run(*cells, seed=b"seed", files=None, **options):
         cells = tuple(Cell("code", c) if isinstance(c, str) else c for c in cells)
-        return grader.grade(Notebook(cells, {}), seed, **options)
+        return grader.grade(Notebook(cells, files or {}), seed, **options)
 
     return run

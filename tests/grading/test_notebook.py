@@ -114,6 +114,10 @@ def test_the_last_definition_wins_but_not_an_untouched_stub(grade, hw1, right):
         (Cell("markdown", "```python\ndef gram(k, X, Z):\n    return 1\n```"), "missing", "Cell 1"),
         ("def gram(k, X, Z):\n    print(X)", "wrong", "returns `None`"),
         ("gram = 3", "error", "not callable"),
+        (f"{TRANSPOSED_GRAM}\ngram = 3", "error", "Cell 1 defines `gram` again"),
+        (f"{TRANSPOSED_GRAM}\ndef gram(k, X, Z): ...", "missing", "Cell 1 defines `gram` again"),
+        (f"%%timeit\n{TRANSPOSED_GRAM}", "missing", "does not define that name"),
+        ("class Model:\n    def gram(self): return 1", "missing", "does not define that name"),
     ],
 )
 def test_an_absent_answer_is_explained(grade, cell, status, words):
@@ -139,6 +143,42 @@ def test_one_mistake_costs_once(grade, gram):
     assert results["predict"].status == "correct"
     assert "a right `gram`" in said(results["predict"])
     assert results["gaussian_gram"].status == ("missing" if "while" in gram else "correct")
+
+
+@pytest.mark.parametrize(
+    ("cell", "helper"),
+    [
+        (f"{TRANSPOSED_GRAM}\nG = gram\n{PREDICT_BY_GRAM.replace('gram', 'G')}", ""),
+        (f"{TRANSPOSED_GRAM}\ndef predict(k, X, a, Z, g=gram): return g(k, Z, X) @ a", ""),
+        (
+            "def gram(f, A, B): return np.array([[f(a, b) for a in A] for b in B])\n"
+            "def predict(k, X, a, Z): return gram(B=X, A=Z, f=k) @ a",
+            "",
+        ),
+        ("from utils import gram, predict", f"{TRANSPOSED_GRAM}\n{PREDICT_BY_GRAM}"),
+        ("from utils import *", f"{TRANSPOSED_GRAM}\n{PREDICT_BY_GRAM}"),
+        (
+            f"import utils\ngram = utils.gram\n{PREDICT_BY_GRAM.replace('gram', 'utils.gram')}",
+            TRANSPOSED_GRAM,
+        ),
+    ],
+    ids=["alias", "default", "keywords", "helper file", "star", "attribute"],
+)
+def test_one_mistake_costs_once_however_the_helper_is_reached(grade, cell, helper):
+    results = grade(cell, files={"utils.py": f"import numpy as np\n{helper}".encode()}).questions
+    assert (results["gram"].mistakes, results["predict"].status) == (("transposed",), "correct")
+    assert "for b in B" in results["gram"].answer or "for z in Z" in results["gram"].answer
+
+
+def test_a_missing_library_costs_only_what_uses_it_and_the_staff_are_told(grade):
+    results = grade(
+        "import absent_library, math",
+        "def rkhs_norm_squared(K, a): return math.fsum(a * (K @ a))",
+        "def gram(k, X, Z): return absent_library.gram(k, X, Z)",
+    ).questions
+    assert results["rkhs_norm_squared"].status == "correct"
+    assert "No module named 'absent_library'" in said(results["gram"])
+    assert "needs the library absent_library" in results["gram"].fault
 
 
 def test_a_second_mistake_still_costs_and_no_reference_code_is_in_reach(grade):

@@ -1,17 +1,32 @@
+import re
+
 import pytest
 
+from autograder.authoring.loading import load_assignment
 from autograder.authoring.master import PLACEHOLDER
 from autograder.authoring.shipped import SHIPPED_ROOT
-from autograder.intake import Cell, read_submissions
+from autograder.grading.notebook import Grader
+from autograder.intake import Cell, Notebook, read_submissions
+from autograder.pictures import inlined
 
 ANSWER = (
     "Each partial sum is pd:\n\n$$\n\\sum_m k^m / m!\n$$\n\n"
     "and so is the limit, 因此成立, as the form is continuous."
 )
+HALVES = ANSWER.split("\n\n", 1)
 
 
 def markdown(source):
     return Cell("markdown", source)
+
+
+def before_last_line(cell, words):
+    start, _, last = cell.source.strip().rpartition("\n")
+    return f"{start}\n{words}\n{last}"
+
+
+def reworded(cell):
+    return markdown(f"{cell.source.strip()[:-3]} ok.")
 
 
 @pytest.fixture(params=["hw1/hw1.ipynb", "hw1/zh/hw1.ipynb"])
@@ -28,13 +43,16 @@ EDITS = {
     "replaced": lambda prompt, end: [prompt, markdown(ANSWER), end],
     "placeholder kept": lambda prompt, end: [prompt, markdown(f"{PLACEHOLDER}\n\n{ANSWER}"), end],
     "new cell": lambda prompt, end: [prompt, markdown(PLACEHOLDER), markdown(ANSWER), end],
-    "split": lambda prompt, end: [prompt, *map(markdown, ANSWER.split("\n\n", 1)), end],
+    "split": lambda prompt, end: [prompt, *map(markdown, HALVES), end],
     "raw cell": lambda prompt, end: [prompt, Cell("raw", ANSWER), end],
     "in the prompt": lambda prompt, end: [markdown(f"{prompt.source}\n\n{ANSWER}"), end],
     "prompt deleted": lambda prompt, end: [markdown(ANSWER), end],
     "end deleted": lambda prompt, end: [prompt, markdown(ANSWER)],
     "copied": lambda prompt, end: [prompt, markdown(ANSWER), prompt, markdown(PLACEHOLDER), end],
     "at the end": lambda prompt, end: [prompt, markdown(PLACEHOLDER), end, markdown(ANSWER)],
+    "in the next cell": lambda prompt, end: [prompt, markdown(before_last_line(end, ANSWER))],
+    "continued later": lambda prompt, end: [prompt, markdown(HALVES[0]), end, markdown(HALVES[1])],
+    "master reworded": lambda prompt, end: [reworded(prompt), markdown(ANSWER), reworded(end)],
     "a string": lambda prompt, end: [prompt, Cell("code", f"ex72_writeup = {ANSWER!r}"), end],
 }
 
@@ -57,7 +75,51 @@ def test_a_notebook_of_ones_own_needs_only_a_heading(grade):
     assert result.questions["ex72_writeup"].answer.endswith("Short.")
 
 
-def test_sentences_in_a_code_cell_reach_the_ta(grade, template):
+@pytest.mark.parametrize(
+    "source",
+    [
+        "# Every partial sum of the series is pd and so is their limit.",
+        'answer = """Every partial sum of the series is pd and so is their limit."""',
+        "%%latex\n$e^k = \\sum_m k^m / m!$",
+    ],
+)
+def test_sentences_in_a_code_cell_reach_the_ta(grade, template, source):
     cells, at = template
-    cells[at] = Cell("code", "# Every partial sum of the series is pd and so is their limit.")
-    assert "Every partial sum" in grade(*cells).questions["ex72_writeup"].answer
+    cells[at] = Cell("code", source)
+    assert source in grade(*cells).questions["ex72_writeup"].answer
+
+
+def test_a_short_chinese_answer_is_not_taken_for_a_name(grade):
+    answer = "泰勒展开后每项系数非负，各次幂正定，和与极限仍然正定，证毕。"
+    assert grade(markdown(answer)).questions["ex72_writeup"].answer == answer
+
+
+def test_an_answer_that_goes_on_from_a_line_of_the_prompt_is_kept(grade, template):
+    cells, at = template
+    cells[at - 1] = markdown(f"{cells[at - 1].source.strip()} Schur.")
+    assert grade(*cells).questions["ex72_writeup"].answer.endswith("Schur.")
+
+
+def test_pasted_pictures_are_answers_that_differ_as_the_pictures_do(grade, template):
+    def answer(data):
+        cells, at = template
+        attached = {"my scan.png": {"image/png": data}}
+        cells[at] = markdown(inlined("![scan](attachment:my%20scan.png)", attached))
+        return grade(*cells).questions["ex72_writeup"].answer
+
+    large = "AAAA" * 100_000
+    assert answer(large) == answer([large[:76] + "\n", large[76:]]) != answer(large + "BBBB")
+    assert re.fullmatch(r"\[picture \w{12}\]", answer(large))
+
+
+def test_each_of_several_write_ups_gets_its_own_words(grader):
+    hw2 = load_assignment("hw2")
+    cells = [
+        markdown(f"About {cell.question}.")
+        if cell.source == PLACEHOLDER
+        else Cell(cell.kind, cell.source)
+        for cell in hw2.given["en"]
+    ]
+    results = Grader(hw2, grader.sandbox, grader.limits).grade(Notebook(tuple(cells), {}), b"")
+    found = {n: r.answer for n, r in results.questions.items() if r.status == "needs_review"}
+    assert found == {name: f"About {name}." for name in hw2.question_ids if "writeup" in name}

@@ -126,3 +126,11 @@ def test_any_json_in_place_of_a_cell_is_a_clean_cell(values):
     found = notebook_cells(json.dumps({"cells": values}), "a.ipynb")
     assert len(found) == len(values)
     assert all(b"\r" not in cell.source.encode() for cell in found)
+
+
+def test_a_pasted_picture_is_kept_in_its_cell():
+    attachments = {"a.png": {"image/png": "AA\nAA"}, "b.svg": {"image/svg+xml": "<svg/>"}, "c": 3}
+    source = "![](attachment:a.png) ![](attachment:b.svg)"
+    cell = {"cell_type": "markdown", "source": source, "attachments": attachments}
+    [read] = notebook_cells(json.dumps({"cells": [cell]}), "hw1.ipynb")
+    assert read.source == "![](data:image/png;base64,AAAA) ![](attachment:b.svg)"

@@ -7,8 +7,10 @@ import pytest
 
 from autograder.course import Course
 from autograder.errors import UserError
+from autograder.pictures import set_aside
 from autograder.review import create_app, serve
-from tests.course.sample import attempt, grade, mark
+from tests.course.sample import FINGERPRINTS, attempt, grade, mark, record
+from tests.publish.classroom import graded
 
 TOKEN = "the-token"
 OWN = {"Origin": "http://localhost"}
@@ -227,3 +229,14 @@ def test_a_wrong_address_gets_a_page_that_says_so(app, address):
     page = Ta(app).open(address).page
     assert page.status_code in (400, 404)
     assert 'role="alert"' in page.text
+
+
+def test_a_pasted_picture_is_shown_with_its_answer(course, app):
+    address = "data:image/png;base64,AAAA"
+    record(course, attempt("s5", essay=f"![]({address})"))
+    [job] = course.results.stale("hw", FINGERPRINTS)
+    course.results.save(job, graded(words=set_aside(f"![]({address})")[0]))
+    ta = Ta(app).open(ESSAY)
+    assert "<img" not in ta.text
+    assert f'<img src="{address}"' in ta.follow("Previous").text
+    assert f'<img src="{address}"' in ta.follow("s5").text

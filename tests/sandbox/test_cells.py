@@ -20,6 +20,7 @@ from tests.sandbox.helpers import numbered, problems, value
         "y = 1\r\nx = y\r\n",
         "display(3)\nget_ipython().run_line_magic('matplotlib', 'inline')\nx = 1",
         "from IPython.display import Markdown, display\ndisplay(Markdown('a'))\nx = 1",
+        "%pylab inline\nx = int(dot(np.ones(1), ones(1))) if plt else 0",
         "import asyncio\nx = await asyncio.sleep(0, 1)",
         "if __name__ == '__main__':\n    x = 1",
         "from __future__ import annotations\nimport dataclasses\n"

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 Statement = ast.stmt | SyntaxError
@@ -21,9 +22,19 @@ def statements(source: str, filename: str) -> list[Statement]:
             return list(ast.parse(call).body)
         source = "\n" * magic[0].count("\n") + body
     try:
-        return list(_parse(source, filename, 0))
+        found: list[Statement] = list(_parse(source, filename, 0))
     except SyntaxError:
-        return _salvage(source.split("\n"), filename)
+        found = _salvage(source.split("\n"), filename)
+    return [part for statement in found for part in _one_name_each(statement)]
+
+
+def _one_name_each(statement: Statement) -> Iterator[Statement]:
+    """So that `import seaborn, math` does not lose `math` where seaborn is missing."""
+    if not isinstance(statement, ast.Import):
+        yield statement
+        return
+    for name in statement.names:
+        yield ast.copy_location(ast.Import([name]), statement)
 
 
 def is_definition(statement: ast.AST) -> bool:

@@ -105,6 +105,8 @@ class Notebook(Inert):
             except SyntaxError:
                 return exec(line, self.user_ns)
             return eval(expression, self.user_ns)
+        if name == "pylab":
+            return exec("import numpy, matplotlib\nfrom matplotlib.pylab import *", self.user_ns)
         if name == "run":
             script = next(word for word in shlex.split(line) if not word.startswith("-"))
             path = Path(script if Path(script).suffix else f"{script}.py").absolute()

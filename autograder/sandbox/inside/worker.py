@@ -8,8 +8,7 @@ import site
 import socket
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from multiprocessing.context import BaseContext
 from os import _exit
@@ -26,6 +25,7 @@ from autograder.sandbox import wire
 from autograder.sandbox.inside.cells import is_definition
 from autograder.sandbox.inside.line import Line
 from autograder.sandbox.inside.notebook import InertModules, Notebook
+from autograder.sandbox.inside.stand_ins import standing_in
 from autograder.sandbox.inside.supervisor import Supervisor
 from autograder.sandbox.limits import MB, Limits
 
@@ -150,7 +150,7 @@ class _Worker:
         proxies = {name: self._resolve(*tree) for name, tree in stand_ins.items()}
         # A function imported from a helper file finds its neighbours there.
         home = function.__globals__ if type(function) is type(prepare) else namespace
-        with _replaced(namespace, proxies), _replaced(home, proxies):
+        with standing_in([namespace] if home is namespace else [namespace, home], proxies):
             for trees, named_trees in calls:
                 args = [request.value(tree, self._resolve) for tree in trees]
                 named = {k: request.value(tree, self._resolve) for k, tree in named_trees.items()}
@@ -200,16 +200,6 @@ class _Worker:
 
 def _apply(function: Any, args: list[Any], named: dict[str, Any]) -> Any:
     return function(*args, **named)
-
-
-@contextmanager
-def _replaced(namespace: dict[str, Any], values: dict[str, Any]) -> Iterator[None]:
-    originals = {name: namespace[name] for name in values if name in namespace}
-    namespace.update(values)
-    yield
-    for name in values:
-        namespace.pop(name, None)
-    namespace.update(originals)
 
 
 def _fingerprint(value: Any, depth: int = 0) -> Any:
