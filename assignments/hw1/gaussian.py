@@ -49,9 +49,9 @@ def gaussian_gram(rng: Generator) -> Iterator[Case]:
     for n, d in (3, 3), *[(6, 7)] * 4:
         X = decimals(rng, n, d)
         yield Case(name, X=X, Z=X, sigma=sigma)
-    # Copies of a point that differ in their last digits each round their own way, so some pair is
-    # all but sure to fall below zero, whatever the order of the sums.
-    X, Z = decimals(rng, 7) + 1e-11 * rng.normal(size=(2, 12, 7))
+    # Copies of two points, differing in their last digits, each round their own way, so some pair
+    # is all but sure to fall below zero, whatever the order of the sums.
+    X, Z = np.repeat(decimals(rng, 2, 7), 7, axis=0) + 1e-11 * rng.normal(size=(2, 14, 7))
     yield Case(name, X=X, Z=Z, sigma=sigma)
     X = rng.normal(size=(8, 5)) * (rng.random((8, 5)) < 0.8)
     X[0] = 0
