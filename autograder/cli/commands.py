@@ -89,7 +89,7 @@ def grade(
     ],
     course: Course = COURSE,
     roster: Annotated[
-        Path | None, Option(metavar="CSV", help="The class list. The course remembers it.")
+        Path | None, Option(metavar="CSV", help="The class list. The assignment keeps it.")
     ] = None,
     jobs: Annotated[
         int | None, Option(metavar="N", min=1, help="Workers; by default one for each core.")
@@ -130,6 +130,26 @@ def show(
     from autograder.cli.outputs import run_show
 
     run_show(assignment, student, course, question, allow_unsandboxed)
+
+
+@app.command()
+def drop(
+    assignment: Assignment,
+    students: Annotated[list[str], Argument(metavar="STUDENT...", help="Ids or e-mail addresses.")],
+    course: Course = COURSE,
+    with_marks: Annotated[
+        bool, Option("--with-marks", help="Also drop work that a TA has marked.")
+    ] = False,
+) -> None:
+    """Delete a student who was made by mistake.
+
+    \b
+    Example:
+      kernelgrade drop hw1 scratch
+    """
+    from autograder.cli.outputs import run_drop
+
+    run_drop(assignment, students, course, with_marks)
 
 
 @app.command()

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from autograder.authoring.loading import load_assignment
 from autograder.cli.terminal import say, table, track, warn
-from autograder.course import Course, listing, moved_scores
-from autograder.course.run import Run, find_submissions
+from autograder.course import Course, StudentGrade, listing, moved_scores
+from autograder.course.finding import find_submissions
+from autograder.course.run import Run
 from autograder.grading.pools import cores
 from autograder.grading.worker import require_isolation
 from autograder.intake import read_roster
@@ -31,9 +32,9 @@ def run_grade(
             warn("Student code is not sandboxed on this machine: only time limits apply.")
     assignment = load_assignment(name_or_folder)
     roster = read_roster(roster_file) if roster_file else None
-    submissions = find_submissions(download, assignment)
+    submissions = find_submissions(download, assignment, folder)
     with Course.open(folder) as course:
-        before = course.gradebook.totals(assignment.name)
+        before = course.gradebook.last_graded(assignment.name)
         run = Run(course, assignment, download)
         due = run.record(track(submissions, "Reading"), roster)
         try:
@@ -43,19 +44,22 @@ def run_grade(
             warn("Stopped. What was graded is saved: run the same command to go on.")
             raise
         seconds = time.perf_counter() - start
-        unchanged = "" if count else " Nothing has changed."
+        grades = course.gradebook.grades(assignment.name, feedback=False)
+        after = {grade.student.id: grade for grade in grades}
+        unchanged = "" if count or after != before else " Nothing has changed."
         say(f"Graded {count} of {len(submissions)} submission(s) in {seconds:.1f} s.{unchanged}")
-        _summarise(course, assignment.name, before)
+        _summarise(folder, before, after)
         if submissions.strays:
             warn(f"These belong to no student: {listing(list(submissions.strays))}.")
         for warning in (*run.warnings, *course.gradebook.warnings(assignment.name)):
             warn(warning)
 
 
-def _summarise(course: Course, name: str, before: dict[str, float | None]) -> None:
-    totals, statuses, trouble, unmarked = {}, Counter[str](), [], 0
-    for grade in course.gradebook.grades(name, feedback=False):
-        totals[grade.student.id] = grade.score
+def _summarise(
+    folder: Path, before: dict[str, StudentGrade], after: dict[str, StudentGrade]
+) -> None:
+    statuses, trouble, unmarked = Counter[str](), [], 0
+    for grade in after.values():
         statuses[grade.status] += 1
         unmarked += len(grade.pending) if grade.status == "graded" else 0
         if grade.status != "graded":
@@ -63,12 +67,12 @@ def _summarise(course: Course, name: str, before: dict[str, float | None]) -> No
     say(f"The class: {', '.join(f'{n} {status}' for status, n in statuses.most_common())}.")
     if trouble:
         table(("Student", "Status", "Cause"), trouble)
-    if moves := moved_scores(before, totals):
+    if moves := moved_scores(before, after):
         say(f"{len(moves)} score(s) moved:")
         rows = ((move.student, _total(move.before), _total(move.after)) for move in moves)
         table(("Student", "Before", "After"), rows, numbers=range(1, 3))
     if unmarked:
-        say(f"{unmarked} answer(s) wait for a TA: kernelgrade review --course {course.folder}")
+        say(f"{unmarked} answer(s) wait for a TA: kernelgrade review --course {folder}")
 
 
 def _total(score: float | None) -> str:

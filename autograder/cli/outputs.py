@@ -1,4 +1,4 @@
-"""The commands that hand something out of a course."""
+"""The commands that hand something out of a course, or take it out."""
 
 import sys
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from autograder.authoring.loading import load_assignment
 from autograder.authoring.shipped import ENTRY_FILE
 from autograder.cli.terminal import say, track, warn
-from autograder.course import Course
+from autograder.course import Course, listing
 from autograder.errors import UserError
 from autograder.grading.worker import require_isolation
 from autograder.publish.exports import Format, export
@@ -33,6 +33,14 @@ def run_show(
         loaded = load_assignment(_folder_of(course, assignment))
         for line in replay(course, loaded, student, question):
             say(line)
+
+
+def run_drop(assignment: str, students: list[str], folder: Path, with_marks: bool) -> None:
+    name = _name_of(assignment)
+    with Course.open(folder, create=False) as course:
+        ids = sorted({course.gradebook.grade(name, student).student.id for student in students})
+        course.students.drop(name, ids, with_marks)
+    say(f"Dropped from {name}: {listing(ids)}. Grading their files again brings them back.")
 
 
 def run_review(folder: Path, port: int) -> None:

@@ -3,15 +3,15 @@
 A grading run:
 
     with Course.open(folder) as course:
-        before = course.gradebook.totals("hw1")  # {student: score or None}
+        before = course.gradebook.last_graded("hw1")  # {student: StudentGrade}
         course.assignments.save(outline, origin, fingerprints)
-        course.students.set_roster(roster)  # only when one is given: it is remembered
+        course.students.set_roster(roster, "hw1")  # only when one is given: it is remembered
         course.attempts.record("hw1", read_submissions(path, ...), place=str(path.resolve()))
         stale = course.results.stale("hw1", fingerprints)  # has a len(), and loads lazily
         for job in stale:
             seed = course.seed(job.attempt.student, job.attempt.digest)
             course.results.save(job, grade(job.notebook, seed, only=job.changed))
-        moved = moved_scores(before, course.gradebook.totals("hw1"))
+        moved = moved_scores(before, course.gradebook.last_graded("hw1"))
         warnings = course.gradebook.warnings("hw1")
 
 Reading:

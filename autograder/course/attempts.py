@@ -3,11 +3,12 @@
 The last attempt that a download holds for a student takes over from the one that counted,
 unless it is known to be older: by the LMS's time or upload number, or, where the LMS gives
 neither, because the gradebook had it already. A file that changes in place always takes over.
+A notebook of another assignment counts only while the student has nothing else.
 """
 
 import sqlite3
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 
@@ -40,6 +41,14 @@ class KeptAttempt:
     seen_at: datetime
 
 
+@dataclass
+class PassedOver:
+    """The LMS ids of those whose last attempt in a download is not the one that counts."""
+
+    older: list[str] = field(default_factory=list)
+    wrong_assignment: list[str] = field(default_factory=list)
+
+
 class Attempts:
     def __init__(self, database: Database, history: History, students: Students) -> None:
         self._db = database
@@ -48,21 +57,28 @@ class Attempts:
 
     def record(
         self, assignment: str, download: Iterable[Sequence[Attempt]], place: str = ""
-    ) -> list[str]:
-        """Keep each student's attempts, which come oldest first. `place` is the download's path.
-
-        Returns the LMS ids of those for whom an attempt from elsewhere still counts.
-        """
-        passed_over = []
+    ) -> PassedOver:
+        """Keep each student's attempts, which come oldest first. `place` is the download's path."""
+        self._students.inherit_roster(assignment)
+        passed_over = PassedOver()
         students = iter(download)
         while batch := list(islice(students, _STUDENTS_A_TRANSACTION)):
             with self._db.transaction():
                 for attempts in batch:
                     if not self._record_student(assignment, attempts, place):
-                        passed_over.append(attempts[-1].student)
+                        last = attempts[-1]
+                        wrong = last.wrong_assignment
+                        (passed_over.wrong_assignment if wrong else passed_over.older).append(
+                            last.student
+                        )
         with self._db.transaction():
             self._students.match(assignment)
         return passed_over
+
+    def kinds(self, assignment: str) -> dict[str, tuple[str, bool]]:
+        """By student: the status of the attempt that counts, and if it is the wrong assignment."""
+        rows = self._db.run(COUNTING, assignment)
+        return {row["student"]: (row["status"], bool(row["wrong_assignment"])) for row in rows}
 
     def counting(self, assignment: str, student: str) -> Attempt | None:
         kept = self.of(assignment, student)
@@ -110,14 +126,33 @@ class Attempts:
             late=bool(row["late"]),
             order=row["lms_order"],
             has_namesake=bool(row["has_namesake"]),
+            wrong_assignment=bool(row["wrong_assignment"]),
         )
 
     def _record_student(self, assignment: str, attempts: Sequence[Attempt], place: str) -> bool:
         """Whether the last of `attempts` is the one that counts."""
-        last = attempts[-1]
-        sender = self._sender(assignment, last)
-        known = self._db.run("SELECT * FROM attempts WHERE sender = ? ORDER BY rank DESC", sender)
-        newest = [self._keep(sender, attempt) for attempt in attempts][-1]
+        sender = self._sender(assignment, attempts[-1])
+        known = self._db.run(
+            "SELECT * FROM attempts WHERE sender = ? AND rank >= 0 ORDER BY rank DESC", sender
+        )
+        kept = [(self._keep(assignment, sender, attempt), attempt) for attempt in attempts]
+        ours = [(number, attempt) for number, attempt in kept if not attempt.wrong_assignment]
+        if not ours:
+            return not known or known[0]["id"] == kept[-1][0]
+        newest, last = ours[-1]
+        counts = self._take_over(assignment, sender, newest, last, known, place)
+        return counts and last is attempts[-1]
+
+    def _take_over(
+        self,
+        assignment: str,
+        sender: int,
+        newest: int,
+        last: Attempt,
+        known: list[sqlite3.Row],
+        place: str,
+    ) -> bool:
+        """Whether `last`, whose id is `newest`, counts from now on."""
         was_here = self._db.value(
             "SELECT attempt FROM sightings WHERE sender = ? AND place = ?", sender, place
         )
@@ -142,7 +177,7 @@ class Attempts:
         )
         return sender
 
-    def _keep(self, sender: int, attempt: Attempt) -> int:
+    def _keep(self, assignment: str, sender: int, attempt: Attempt) -> int:
         """The attempt's id, after storing it if it is new."""
         time = dump_time(attempt.submitted_at)
         order = attempt.order and min(attempt.order, _LARGEST_INTEGER)
@@ -161,17 +196,21 @@ class Attempts:
             self._db.run("INSERT OR IGNORE INTO notebooks VALUES (?, ?)", attempt.digest, packed)
         added: int = self._db.value(
             """INSERT INTO attempts (sender, digest, status, lms_order, submitted_at,
-                                     late, source, message, seen_at, rank)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0) RETURNING id""",
-            *(*identity, *details, now()),
+                                     late, source, message, seen_at, wrong_assignment, rank)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0) RETURNING id""",
+            *(*identity, *details, now(), attempt.wrong_assignment),
         )
+        if attempt.wrong_assignment:
+            self._db.run("UPDATE attempts SET rank = id - ? WHERE id = ?", _LARGEST_INTEGER, added)
+            change = f"Attempt {added} was received, and is another assignment's notebook."
+            self._history.add(assignment, change, sender=sender)
         return added
 
     def _promote(self, attempt: int) -> int:
         """Make the attempt count, and return its sender."""
         sender: int = self._db.value(
-            """UPDATE attempts SET rank = (SELECT max(rank) + 1 FROM attempts) WHERE id = ?
-               RETURNING sender""",
+            """UPDATE attempts SET rank = 1 + max(0, (SELECT max(rank) FROM attempts))
+               WHERE id = ? RETURNING sender""",
             attempt,
         )
         return sender

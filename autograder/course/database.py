@@ -23,8 +23,11 @@ MIGRATIONS = (
         item TEXT NOT NULL, points REAL NOT NULL,
         PRIMARY KEY (assignment, question, item)
     );
+    -- Each assignment's own. The latest one given is also kept under the empty name.
     CREATE TABLE roster (
-        id TEXT PRIMARY KEY, name TEXT NOT NULL, email TEXT NOT NULL, aliases TEXT NOT NULL
+        assignment TEXT NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, email TEXT NOT NULL,
+        aliases TEXT NOT NULL,
+        PRIMARY KEY (assignment, id)
     );
     -- A sender is whoever a download names. All work hangs on senders, so a new roster only
     -- changes `student`.
@@ -35,12 +38,13 @@ MIGRATIONS = (
         UNIQUE (assignment, lms_id)
     );
     CREATE INDEX senders_by_student ON senders (assignment, student);
-    -- Of a student's attempts, the one with the highest rank counts.
+    -- Of a student's attempts, the one with the highest rank counts. A notebook of another
+    -- assignment starts below zero, and any other attempt at zero.
     CREATE TABLE attempts (
         id INTEGER PRIMARY KEY, sender INTEGER NOT NULL REFERENCES senders,
         rank INTEGER NOT NULL, digest TEXT NOT NULL, status TEXT NOT NULL, lms_order INTEGER,
         submitted_at TEXT, late INTEGER NOT NULL, source TEXT NOT NULL, message TEXT NOT NULL,
-        seen_at TEXT NOT NULL
+        seen_at TEXT NOT NULL, wrong_assignment INTEGER NOT NULL
     );
     CREATE INDEX attempts_by_sender ON attempts (sender);
     CREATE INDEX attempts_by_rank ON attempts (rank);

@@ -31,13 +31,15 @@ class Move:
 
 
 def moved_scores(
-    before: Mapping[str, float | None], after: Mapping[str, float | None]
+    before: Mapping[str, StudentGrade], after: Mapping[str, StudentGrade]
 ) -> list[Move]:
-    """Whose total changed between two calls of `Gradebook.totals`. A newcomer's has not."""
+    """Whose total changed. Work that was not there, or not graded yet, had no total to move."""
     return [
-        Move(student, before[student], score)
-        for student, score in after.items()
-        if before.get(student, score) != score
+        Move(student, old.score, new.score)
+        for student, new in after.items()
+        if (old := before.get(student))
+        and old.status not in ("missing", "grader_error")
+        and old.score != new.score
     ]
 
 
@@ -104,13 +106,13 @@ class Gradebook:
     def students(self, assignment: str) -> list[Student]:
         return [student for student, _ in self._class(assignment)]
 
-    def totals(self, assignment: str) -> dict[str, float | None]:
-        """Each total as it was last graded, stale or not. Empty for a new assignment."""
+    def last_graded(self, assignment: str) -> dict[str, StudentGrade]:
+        """Each grade, stale or not, without its feedback. Empty for a new assignment."""
         if assignment not in self._assignments.names():
             return {}
         view = replace(self._view(assignment), fingerprints=None, feedback=False)
         return {
-            student.id: self._grade(view, student, attempt).score
+            student.id: self._grade(view, student, attempt)
             for student, attempt in self._class(assignment)
         }
 
@@ -130,6 +132,9 @@ class Gradebook:
             and not entry_for(schedule.submitted, student.names)
         ]
         lists = {
+            "Check the roster, where the name in the download has another id": (
+                self._students.contradictions(assignment)
+            ),
             "Graded, but not on the roster": [s.id for s, _ in everyone if s.unlisted],
             "In the settings, but not a student of this assignment": [
                 name
@@ -159,7 +164,7 @@ class Gradebook:
         self, assignment: str, only: Collection[str] | None = None
     ) -> list[tuple[Student, sqlite3.Row | None]]:
         """Each student, and their counting attempt."""
-        roster = {entry.id: entry for entry in self._students.entries()}
+        roster = {entry.id: entry for entry in self._students.entries(assignment)}
         attempts = {row["student"]: row for row in self._db.run(COUNTING, assignment)}
         everyone = sorted(key for key in {*roster, *attempts} if only is None or key in only)
         return [(_student(key, roster, attempts.get(key)), attempts.get(key)) for key in everyone]

@@ -16,6 +16,7 @@ from autograder.results import (
 from autograder.text import Text, text
 
 NOT_GRADED = text("This has not been graded yet. The course staff need to run the grader again.")
+UNGRADED, UNTIMED = "not graded", "late, time unknown"
 DECIMALS = 4  # hides the noise of floating point, and keeps an eighth of a half point
 
 
@@ -124,9 +125,9 @@ class StudentGrade:
     def unfinished(self) -> list[str]:
         """For the staff: what keeps the total from being final."""
         if self.status == "grader_error":
-            return ["not graded"]
+            return [UNGRADED]
         unknown_time = self.status == "graded" and self.lateness.unknown
-        return self.pending + (["late, time unknown"] if unknown_time else [])
+        return self.pending + ([UNTIMED] if unknown_time else [])
 
 
 def assess(

@@ -1,13 +1,12 @@
 """A grading run: from a download, through the workers, into the gradebook."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 from autograder.authoring.assignment import Assignment
-from autograder.authoring.master import given_cells
-from autograder.authoring.shipped import shipped_folders
 from autograder.course.folder import Course
 from autograder.course.gradebook import listing
 from autograder.course.results import Job
@@ -15,19 +14,10 @@ from autograder.grading.batch import grade_batch
 from autograder.grading.pools import cluster_pool, local_pool
 from autograder.grading.versions import fingerprints
 from autograder.grading.worker import Setup, Task, cool_down, grade_task
-from autograder.intake import Attempt, Roster, Submissions, read_submissions
+from autograder.intake import Attempt, Roster
 from autograder.results import SubmissionResult
 
-
-def find_submissions(download: Path, assignment: Assignment) -> Submissions:
-    """A notebook of another shipped assignment, handed in by mistake, is named as that."""
-    own = set(assignment.question_ids)
-    others = {
-        name: {cell.question for cell in given_cells(folder / f"{name}.ipynb") if cell.question}
-        for name, folder in shipped_folders().items()
-        if name != assignment.name
-    }
-    return read_submissions(download, own, {n: ids for n, ids in others.items() if ids - own})
+_SAMPLE = 25  # students by whom a download is told to be another assignment's
 
 
 @dataclass
@@ -46,12 +36,47 @@ class Run:
         course, name = self.course, self.assignment.name
         origin = str(self.assignment.folder)
         course.assignments.save(self.assignment.outline(), origin, self._fingerprints)
-        if roster:
-            course.students.set_roster(roster)
-        if older := course.attempts.record(name, attempts, str(self.download.resolve())):
-            self.warnings.append(f"Another attempt still counts for: {listing(older)}.")
+        students = iter(attempts)
+        sample = list(islice(students, _SAMPLE))
+        known = course.attempts.kinds(name)
+        slip = _is_another_assignments([(a[-1].status, a[-1].wrong_assignment) for a in sample])
+        slip_before = _is_another_assignments(known.values())
+        if slip and known and not slip_before:
+            self.warnings.append(
+                f"{self.download} looks like the download of another assignment than {name}, "
+                "so nothing in it was recorded."
+            )
+        else:
+            if slip_before and not slip:
+                self._forget(known)
+            self._keep(chain(sample, students), roster)
         self._stale = course.results.stale(name, self._fingerprints)
         return len(self._stale)
+
+    def _forget(self, students: Iterable[str]) -> None:
+        """Take back what the wrong download brought, but no work that can be graded."""
+        name = self.assignment.name
+        unread = [
+            student
+            for student in students
+            if all(kept.status != "readable" for kept in self.course.attempts.of(name, student))
+        ]
+        if unread:
+            self.course.students.drop(name, unread)
+            self.warnings.append(f"Dropped, as from another assignment: {listing(unread)}.")
+
+    def _keep(self, attempts: Iterable[Sequence[Attempt]], roster: Roster | None) -> None:
+        name = self.assignment.name
+        if roster:
+            self.course.students.set_roster(roster, name)
+        passed_over = self.course.attempts.record(name, attempts, str(self.download.resolve()))
+        if passed_over.older:
+            self.warnings.append(f"Another attempt still counts for: {listing(passed_over.older)}.")
+        if passed_over.wrong_assignment:
+            self.warnings.append(
+                f"A notebook of another assignment was set aside, and the attempt at {name} still "
+                f"counts, for: {listing(passed_over.wrong_assignment)}."
+            )
 
     def grade(
         self, jobs: int, scheduler: str | None = None, allow_unsandboxed: bool = False
@@ -85,3 +110,10 @@ class Run:
                 yield from ((job, grade_task(setup, task)) for job, task in tasks)
             finally:
                 cool_down()
+
+
+def _is_another_assignments(kinds: Collection[tuple[str, bool]]) -> bool:
+    """Whether so much of a class has the wrong assignment that the slip is the instructor's."""
+    wrong = sum(wrong for _, wrong in kinds)
+    readable = sum(status == "readable" for status, _ in kinds)
+    return len(kinds) > 1 and 2 * wrong >= len(kinds) and wrong > 2 * readable

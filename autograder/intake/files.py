@@ -20,13 +20,16 @@ MB = 1_000_000
 MAX_FILE_BYTES = 50 * MB
 MAX_UPLOAD_BYTES = 200 * MB
 MAX_UPLOAD_ENTRIES = 2_000
+MAX_ZIP_ENTRIES = 50_000  # with those that are skipped
 MAX_DEPTH = 32
 MAX_NESTED_ZIPS = 3
 
+ENVIRONMENT_FILE = "pyvenv.cfg"
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DIRECTORY_RECORD = b"PK\x01\x02"
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
+_ENVIRONMENT_FOLDERS = {"bin", "etc", "include", "lib", "lib64", "man", "scripts", "share"}
 
 
 class Unreadable(Exception):
@@ -71,7 +74,7 @@ class File:
 class Folder:
     path: PurePosixPath
     entries: Callable[[], list["Entry"]]
-    """Lists what is inside, without hidden files and an operating system's clutter."""
+    """Lists what is inside, without hidden files, clutter and a virtual environment."""
 
 
 Entry = File | Folder
@@ -103,7 +106,7 @@ def disk_name(location: Path) -> str:
 def _list_disk(location: Path, path: PurePosixPath) -> list[Entry]:
     try:
         children = sorted(child for child in location.iterdir() if not _is_clutter(child.name))
-        return [on_disk(child, path / disk_name(child)) for child in children]
+        return _without_environment([on_disk(each, path / disk_name(each)) for each in children])
     except OSError as error:
         raise _cannot_open(path, error) from None
 
@@ -113,7 +116,7 @@ def in_zip(archive: zipfile.ZipFile, path: PurePosixPath) -> Folder:
     children: dict[tuple[str, ...], dict[str, Entry]] = defaultdict(dict)
 
     def listing(parts: tuple[str, ...]) -> list[Entry]:
-        return [entry for _, entry in sorted(children[parts].items())]
+        return _without_environment([entry for _, entry in sorted(children[parts].items())])
 
     for member, name in zip(archive.infolist(), _member_names(archive), strict=True):
         steps = name.replace("\\", "/").split("/")
@@ -173,7 +176,7 @@ class Unpacked:
         self._entries += len(entries)
         self._bytes += sum(entry.size for entry in entries.values() if isinstance(entry, File))
         if self._entries > MAX_UPLOAD_ENTRIES:
-            raise _too_many_entries()
+            raise _too_many_entries(MAX_UPLOAD_ENTRIES)
         if self._bytes > MAX_UPLOAD_BYTES:
             raise Unreadable(
                 text(
@@ -198,8 +201,8 @@ class Unpacked:
         try:
             data = file.read()
             # Counted first, because zipfile takes seconds to list a million entries.
-            if data.count(_DIRECTORY_RECORD) > MAX_UPLOAD_ENTRIES:
-                raise _too_many_entries()
+            if data.count(_DIRECTORY_RECORD) > MAX_ZIP_ENTRIES:
+                raise _too_many_entries(MAX_ZIP_ENTRIES)
             return in_zip(zipfile.ZipFile(io.BytesIO(data)), file.path)
         except ZIP_FAULTS:
             self.faults[file] = _bad_zip(file.path).message
@@ -210,6 +213,12 @@ class Unpacked:
 
 def _is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _CLUTTER
+
+
+def _without_environment(entries: list[Entry]) -> list[Entry]:
+    if all(entry.path.name != ENVIRONMENT_FILE for entry in entries):
+        return entries
+    return [entry for entry in entries if entry.path.name.lower() not in _ENVIRONMENT_FOLDERS]
 
 
 def _refuse_link(path: PurePosixPath) -> IO[bytes]:
@@ -228,11 +237,11 @@ def _cannot_open(path: PurePosixPath, error: OSError) -> Unreadable:
     )
 
 
-def _too_many_entries() -> Unreadable:
+def _too_many_entries(limit: int) -> Unreadable:
     return Unreadable(
         text(
             "The submission has more than the limit of {limit} files. Submit only the notebook "
             "and its helper files.",
-            limit=MAX_UPLOAD_ENTRIES,
+            limit=limit,
         )
     )

@@ -42,7 +42,7 @@ def plain(entries: list[Entry]) -> Layout:
     layout = Layout()
     owned: dict[str, list[Entry]] = {}
     for entry in entries:
-        if student_id(entry) and (isinstance(entry, Folder) or _is_work(entry)):
+        if student_id(entry) and (isinstance(entry, Folder) or is_work(entry)):
             owned.setdefault(student_id(entry), []).append(entry)
         else:
             layout.strays.append(entry)
@@ -53,7 +53,7 @@ def plain(entries: list[Entry]) -> Layout:
     return layout
 
 
-def _is_work(file: File) -> bool:
+def is_work(file: File) -> bool:
     """Something that a student may hand in, even by mistake, and not a roster or a README."""
     endings = _ENDINGS.search(file.path.name)
     return bool(endings and endings[0].lower() not in (".txt", ".json")) or is_notebook(file)
@@ -109,17 +109,19 @@ def _canvas_uploads(student: str, named: _Named) -> Iterator[Upload]:
 
     Canvas also numbers two files of one submission like that, so a file that did not come again
     stays. The LATE flag belongs to a whole submission, and nothing is carried across it.
+    Each Otter export has a new time in its name, and is the same file coming again.
     """
     upload: Upload | None = None
     fresh: set[str] = set()
     for match, entry in sorted(named, key=lambda pair: int(pair[0]["attachment"] or 0)):
         name = _CANVAS_COPY_NUMBER.sub("", match["file"] or match["page"])
         late = bool(match["late"])
-        if upload and (name in fresh or late != upload.late):
+        if upload and (_role(name) in fresh or late != upload.late):
             yield upload
             fresh.clear()
-        fresh.add(name)
-        kept = upload.entries if upload and late == upload.late else {}
+        fresh.add(_role(name))
+        earlier = upload.entries if upload and late == upload.late else {}
+        kept = {other: file for other, file in earlier.items() if _role(other) != _role(name)}
         upload = Upload(
             student,
             {**kept, name: entry},
@@ -130,6 +132,10 @@ def _canvas_uploads(student: str, named: _Named) -> Iterator[Upload]:
         )
     if upload:
         yield upload
+
+
+def _role(name: str) -> str:
+    return "Otter's export" if _OTTER_EXPORT.fullmatch(name) else name
 
 
 def moodle(entries: list[Entry]) -> Layout:

@@ -78,8 +78,18 @@ def _worked_on(code: str) -> Iterator[str]:
         match statement:
             case ast.FunctionDef(name=name, body=body) if not all(map(_is_placeholder, body)):
                 yield name
-            case ast.Assign(targets=[ast.Name(id=name)]) if not _is_placeholder(statement):
+            case (
+                ast.Assign(targets=[ast.Name(id=name)], value=value)
+                | ast.AnnAssign(target=ast.Name(id=name), value=value)
+            ) if not _is_blank(value):
                 yield name
+
+
+def _is_blank(value: ast.expr | None) -> bool:
+    """Such as `...`, `None` or empty quotes. A string with words in it, as a proof is, is not."""
+    if isinstance(value, ast.Constant):
+        return not (isinstance(value.value, str) and value.value.strip())
+    return value is None
 
 
 def _is_placeholder(statement: ast.stmt) -> bool:

@@ -65,11 +65,14 @@ class Roster:
         }
         return _only([entry for entry, rank in ranks.items() if rank == max(ranks.values())])
 
+    def named(self, name: str) -> set[RosterEntry]:
+        return self._by_name.get(squashed(name), set())
+
     def match(self, attempt: Attempt) -> RosterEntry | None:
         """By id, alias or email; failing those, by a name that only one person has."""
         if entry := self.find(attempt.student, [attempt.email]):
             return entry
-        entry = _only(self._by_name.get(squashed(attempt.name or attempt.student), ()))
+        entry = _only(self.named(attempt.name or attempt.student))
         if entry is None or attempt.has_namesake or (attempt.email and entry.email):
             return None
         return entry

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from autograder.authoring.master import PLACEHOLDER
 from autograder.intake.files import MB, File, Unpacked, Unreadable
 from autograder.intake.notebooks import is_notebook, notebook_cells, read_text
 from autograder.intake.relevance import Questions
@@ -19,6 +20,7 @@ MAX_NOTEBOOKS = 50
 _HANDED_OUT = {"tests", "proofcheck", "proofcheck.py"}
 _LOADS_CODE = re.compile(r"\bimport|%run|%load|\.py\b|sys\.path")
 _LISTED_FILES = 5
+_UNWRITTEN = Cell("markdown", PLACEHOLDER)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Candidate:
             return other.notebook.files.items() <= self.notebook.files.items()
         if other.path in (self.path.parent / helper for helper in self.notebook.files):
             return True
+        if not other.answered and set(other.content) - {_UNWRITTEN} < set(self.content):
+            return True  # a written answer has no name by which `answered` could know it
         return other.answered < self.answered and 2 * len(other.answered) < len(self.answered)
 
 
@@ -52,6 +56,7 @@ class Search:
         self._files = unpacked.files
         self._faults = dict(unpacked.faults)
         self._rejections: list[Text] = []
+        self._misfits: list[PurePosixPath] = []
         self._notebooks = [path for path, file in self._files.items() if is_notebook(file)]
         self._scripts = [
             path
@@ -86,6 +91,10 @@ class Search:
         if any(file.size for file in self._faults):
             return 2 * len(only.answered) < len(self._questions.ids)
         return bool(self._faults) and not only.answered
+
+    def is_wrong_assignment(self) -> bool:
+        """Where nothing is plausible: whether the work could be read, and is for something else."""
+        return bool(self._misfits) and not self._faults
 
     def why_none(self) -> Text:
         if reasons := [*self._faults.values(), *self._rejections]:
@@ -123,6 +132,7 @@ class Search:
                 continue
             if misfit := self._questions.misfit(notebook, path.name):
                 self._rejections.append(misfit)
+                self._misfits.append(path)
             else:
                 found.append(Candidate(path, file, notebook, self._questions))
         return found

@@ -1,34 +1,18 @@
 """A class's download, or one student's folder, read into attempts."""
 
-import zipfile
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from autograder.errors import UserError
-from autograder.intake.files import (
-    ZIP_FAULTS,
-    Entry,
-    File,
-    Folder,
-    Unreadable,
-    by_name,
-    disk_name,
-    in_zip,
-    is_zip,
-    on_disk,
-)
-from autograder.intake.gradescope import gradescope
-from autograder.intake.layouts import Layout, canvas, contents, moodle, plain, student_id
-from autograder.intake.notebooks import is_notebook
+from autograder.intake.downloads import Download
+from autograder.intake.files import Unreadable, disk_name, on_disk
+from autograder.intake.layouts import Layout, contents
 from autograder.intake.relevance import Questions
+from autograder.intake.search import listed
 from autograder.intake.uploads import Upload
 from autograder.intake.values import Attempt
-
-MAX_DOWNLOAD_ENTRIES = 200_000
-
-_TOP = PurePosixPath()
 
 
 class Submissions:
@@ -58,17 +42,27 @@ def read_submissions(
     path: Path,
     question_ids: Collection[str],
     other_assignments: Mapping[str, Collection[str]] | None = None,
+    *,
+    assignment: str = "",
+    skip: Callable[[Path], bool] = lambda _: False,
 ) -> Submissions:
-    """The students in a folder, a zip or an LMS's download, or the one whose file this is."""
+    """The students in a folder, a zip or an LMS's download, or the one whose file this is.
+
+    `assignment` is the name that students' notebooks come with. What `skip` accepts is no student.
+    """
+    questions = Questions(question_ids, other_assignments or {})
     try:
-        layout = _layout(path)
+        layout = Download(path, questions, assignment, skip).layout()
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     except Unreadable as fault:
         raise UserError(f"Cannot read {path}: {fault.message}") from None
     if not layout.students:
-        raise UserError(f"{path} has no submissions. Give a folder or a zip of notebooks.")
-    return Submissions(layout, Questions(question_ids, other_assignments or {}))
+        only = f", only {listed([each.path for each in layout.strays])}" if layout.strays else ""
+        raise UserError(
+            f"{path} has no submissions{only}. Give one folder or zip of notebooks, or a notebook."
+        )
+    return Submissions(layout, questions)
 
 
 def read_upload(
@@ -80,68 +74,7 @@ def read_upload(
     """The attempt in a folder that holds all the files of one student."""
     if not folder.is_dir():
         raise UserError(f"{folder} is not a folder. Check the path.")
-    upload = Upload(student, contents([on_disk(folder.resolve(), _TOP)]), disk_name(folder))
+    upload = Upload(
+        student, contents([on_disk(folder.resolve(), PurePosixPath())]), disk_name(folder)
+    )
     return upload.read(Questions(question_ids, other_assignments or {}))
-
-
-def _layout(path: Path) -> Layout:
-    given = on_disk(path.resolve(), _TOP if path.is_dir() else PurePosixPath(disk_name(path)))
-    if isinstance(given, Folder):
-        entries = given.entries()
-        return _from_lms(entries) or plain(entries)
-    if is_zip(path.name):
-        return _from_lms([given]) or _zip_layout(path, given)
-    return _from_lms([given]) or _single_file(path, given)
-
-
-def _from_lms(entries: list[Entry]) -> Layout | None:
-    """An LMS's layout, here or in the folder that unzipping wrapped around it."""
-    for lms in (gradescope, moodle, canvas):
-        if (layout := lms(entries)).students:
-            return layout
-    inner = _unwrapped(entries)
-    return _from_lms(inner) if inner else None
-
-
-def _unwrapped(entries: list[Entry]) -> list[Entry] | None:
-    match entries:
-        case [Folder() as only]:
-            return only.entries()
-    return None
-
-
-def _zip_layout(path: Path, file: File) -> Layout:
-    try:
-        # Left open for the files that are read later; it closes with the last of them.
-        archive = zipfile.ZipFile(path)
-    except ZIP_FAULTS:
-        raise UserError(f"{path} is not a zip, or is cut off. Download it again.") from None
-    if len(archive.infolist()) > MAX_DOWNLOAD_ENTRIES:
-        raise UserError(
-            f"{path} has more than the limit of {MAX_DOWNLOAD_ENTRIES:,} files. Grade it in parts."
-        )
-    entries = in_zip(archive, _TOP).entries()
-    if layout := _from_lms(entries):
-        return layout
-    work = [each for each in _walk(entries) if is_zip(each.path.name) or is_notebook(each)]
-    if len(work) == 1:
-        return plain([file])
-    while inner := _unwrapped(entries):
-        entries = inner
-    return plain(entries)
-
-
-def _walk(entries: list[Entry]) -> Iterator[File]:
-    for entry in entries:
-        yield from _walk(entry.entries()) if isinstance(entry, Folder) else [entry]
-
-
-def _single_file(path: Path, file: File) -> Layout:
-    """One notebook. The `.py` files beside it are its own only if no other notebook is there."""
-    files: list[Entry] = [file]
-    beside = list(contents([on_disk(path.resolve().parent, _TOP)]).values())
-    notebooks = [each for each in beside if isinstance(each, File) and is_notebook(each)]
-    if [each.path for each in notebooks] == [file.path]:
-        files += [each for each in beside if each.path.suffix == ".py"]
-    student = student_id(file)
-    return Layout({student: [Upload(student, by_name(files), str(file.path))]})

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from autograder.intake.files import Entry, File, Unpacked, Unreadable
@@ -43,7 +43,8 @@ class Upload:
             digest = _digest(message, [candidate.file for candidate in found])
             return self._attempt("ambiguous", digest, message=message)
         message = search.why_none()
-        return self._attempt("unreadable", _digest(message, search.files()), message=message)
+        attempt = self._attempt("unreadable", _digest(message, search.files()), message=message)
+        return replace(attempt, wrong_assignment=search.is_wrong_assignment())
 
     def _attempt(
         self,

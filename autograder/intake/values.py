@@ -60,3 +60,5 @@ class Attempt:
     """Where the LMS numbers uploads, this grows with each, also from one download to the next."""
     has_namesake: bool = False
     """Someone else in the same download has this name, so it identifies nobody."""
+    wrong_assignment: bool = False
+    """It is unreadable because it is not an attempt at this assignment at all."""

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Literal
 
 from autograder.course import Course, QuestionGrade, StudentGrade, listing
+from autograder.course.folder import SETTINGS
+from autograder.course.grades import UNGRADED, UNTIMED
 from autograder.errors import UserError
 from autograder.publish.plain import catalogue_for, grade_text, question_text
 from autograder.publish.sheets import SheetGrade, fill_canvas, fill_moodle, spreadsheet_text
@@ -55,14 +57,30 @@ def export(
     else:
         raise UserError("Give Moodle's own sheet with --sheet: it is Download grading worksheet.")
     if unfinished:
-        whose = f"{len(unfinished)} total(s) are not final: {listing(unfinished)}."
+        each = [f"{student} ({'; '.join(causes)})" for student, causes in unfinished.items()]
+        whose = f"{len(each)} total(s) are not final: {listing(each)}."
         if not allow_unmarked:
+            remedies = dict.fromkeys(
+                _remedy(cause, course, assignment)
+                for causes in unfinished.values()
+                for cause in causes
+            )
             raise UserError(
-                f"{whose} Mark them with `kernelgrade review`, grade again what is not graded, "
-                "or export as it stands with --allow-unmarked."
+                f"{whose} {' '.join(remedies)} Or export as it stands with --allow-unmarked."
             )
         notes.append(whose)
     return Export(filled.text, (*notes, *filled.notes))
+
+
+def _remedy(cause: str, course: Course, assignment: str) -> str:
+    if cause == UNTIMED:
+        return (
+            f"Give the time of late work under [assignments.{assignment}.submitted] in "
+            f"{course.folder / SETTINGS}."
+        )
+    if cause == UNGRADED:
+        return "Run `kernelgrade grade` again for what is not graded."
+    return "Mark the answers with `kernelgrade review`."
 
 
 def to_json(grades: Iterable[StudentGrade]) -> str:
@@ -135,14 +153,14 @@ def _cell(value: str | float | None) -> str:
 
 def _sheet_grades(
     outline: Outline, grades: Iterable[StudentGrade], lang: str
-) -> tuple[list[SheetGrade], list[str]]:
+) -> tuple[list[SheetGrade], dict[str, list[str]]]:
     """A row for each student, and whose total is not final and why."""
     catalogue = catalogue_for(outline, lang)
-    rows, unfinished = [], []
+    rows, unfinished = [], {}
     for grade in grades:
         student = grade.student
         comment = "" if grade.status == "missing" else grade_text(grade, catalogue, short=True)
         rows.append(SheetGrade(student.id, tuple(student.names), grade.score, comment))
         if grade.unfinished:
-            unfinished.append(f"{student.id} ({'; '.join(grade.unfinished)})")
+            unfinished[student.id] = grade.unfinished
     return rows, unfinished

@@ -12,6 +12,7 @@ from autograder.errors import UserError
 from autograder.publish.plain import catalogue_for, summary
 from autograder.publish.theme import environment
 
+_PAGES = "students"
 _LONGEST_NAME = 50  # characters, of up to four bytes each
 _WINDOWS_DEVICE = re.compile(r"^(?=(con|prn|aux|nul|com\w|lpt\w)(\.|$))", re.IGNORECASE)
 
@@ -19,10 +20,16 @@ _WINDOWS_DEVICE = re.compile(r"^(?=(con|prn|aux|nul|com\w|lpt\w)(\.|$))", re.IGN
 def write_feedback(
     course: Course, assignment: str, folder: Path, lang: str = "en"
 ) -> Iterator[Path]:
-    """Write `folder/students/<id>.html` for everyone, and yield each page once it is written."""
+    """Write `folder/students/<id>.html` for everyone, and yield each page once it is written.
+
+    Pages that were written there for ids which the class no longer has are removed.
+    """
     outline = course.assignments.outline(assignment)
     template = environment(catalogue_for(outline, lang)).get_template("feedback.html")
     paths = page_paths([student.id for student in course.gradebook.students(assignment)])
+    for path in set((folder / _PAGES).glob("*.html")) - {folder / each for each in paths.values()}:
+        if _is_our_page(path):
+            path.unlink()
     for grade in course.gradebook.grades(assignment, only=paths):
         questions = grade.questions.values()
         headline, *remarks = summary(grade)
@@ -37,7 +44,8 @@ def write_feedback(
             waiting=[question for question in questions if standing(question) == "waiting"],
             right=[question for question in questions if standing(question) == "full"],
         )
-        yield save(page, folder / paths[grade.student.id])
+        path = folder / paths[grade.student.id]
+        yield save(page + _signature(path), path)
 
 
 def page_paths(students: Collection[str]) -> dict[str, Path]:
@@ -50,7 +58,7 @@ def page_paths(students: Collection[str]) -> dict[str, Path]:
     for student, stem in stems.items():
         if stem != student or uses[_as_compared(stem)] > 1:
             stems[student] += "~" + hashlib.sha256(ascii(student).encode()).hexdigest()[:12]
-    return {student: Path("students", f"{stem}.html") for student, stem in stems.items()}
+    return {student: Path(_PAGES, f"{stem}.html") for student, stem in stems.items()}
 
 
 def standing(question: QuestionGrade) -> str:
@@ -71,6 +79,20 @@ def save(page: str, path: Path) -> Path:
             f"Cannot write {path}: {error.strerror}. Choose another folder with -o."
         ) from error
     return path
+
+
+def _signature(path: Path) -> str:
+    """It depends on the file's name, so a copy that someone made under another is theirs."""
+    name = hashlib.sha256(ascii(_as_compared(path.name)).encode()).hexdigest()[:12]
+    return f"<!-- kernelgrade feedback {name} -->"
+
+
+def _is_our_page(path: Path) -> bool:
+    try:
+        regular = path.is_file() and not path.is_symlink()
+        return regular and path.read_bytes().endswith(_signature(path).encode())
+    except OSError:
+        return False
 
 
 def _safe(student: str) -> str:

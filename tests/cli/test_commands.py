@@ -6,12 +6,12 @@ import pytest
 
 from tests.cli.running import exported, kernelgrade
 
-COMMANDS = ["demo", "release", "grade", "show", "review", "feedback", "export", "new", "audit"]
+COMMANDS = "demo release grade show drop review feedback export new audit"
 
 
 def test_help_has_examples_and_loads_nothing_heavy(tmp_path):
     listed = kernelgrade("--help", cwd=tmp_path).stdout
-    for command in COMMANDS:
+    for command in COMMANDS.split():
         assert command in listed
         assert f"  kernelgrade {command}" in kernelgrade(command, "--help", cwd=tmp_path).stdout
     assert kernelgrade("--version", cwd=tmp_path).stdout.startswith("kernelgrade 0.")

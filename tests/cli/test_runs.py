@@ -80,7 +80,9 @@ def test_a_stopped_run_resumes_with_nothing_lost_or_doubled(plain_run, start, tm
     assert "Traceback" not in first.communicate(timeout=60)[0]
     kept = saved(tmp_path)
     assert 0 < kept < SIZE
-    assert f"Graded {SIZE - kept} of {SIZE}" in finish(start("--jobs", "1"))
+    resumed = finish(start("--jobs", "1"))
+    assert f"Graded {SIZE - kept} of {SIZE}" in resumed
+    assert "moved" not in resumed
     assert exported("hw1", tmp_path) == plain_run[1]
 
 

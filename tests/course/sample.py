@@ -55,6 +55,10 @@ def grade(course, *attempts, place="download", fingerprints=FINGERPRINTS, factor
     return jobs
 
 
+def totals(course, assignment="hw"):
+    return {key: found.score for key, found in course.gradebook.last_graded(assignment).items()}
+
+
 def mark(course, student, question="essay", **fields):
     answer = course.gradebook.grade("hw", student).questions[question].result.answer
     versions = {student: course.marks.versions("hw", question).get(student, 0)}

@@ -6,13 +6,9 @@ import pytest
 from autograder.errors import UserError
 from autograder.intake import Attempt, Cell, Notebook, Roster, RosterEntry
 from autograder.text import text
-from tests.course.sample import attempt, grade, mark, record
+from tests.course.sample import FINGERPRINTS, OUTLINE, attempt, grade, mark, record, totals
 
 MONDAY, TUESDAY = datetime(2020, 3, 2, tzinfo=UTC), datetime(2020, 3, 3, tzinfo=UTC)
-
-
-def totals(course):
-    return course.gradebook.totals("hw")
 
 
 def test_an_attempt_comes_back_whole(course):
@@ -50,7 +46,7 @@ def test_the_last_attempt_counts_and_the_others_are_kept(course):
 )
 def test_the_lms_order_wins_whichever_download_comes_first(course, old, new):
     grade(course, attempt("s1", 8, **new))
-    assert record(course, attempt("s1", 3, **old)) == ["s1"]
+    assert record(course, attempt("s1", 3, **old)).older == ["s1"]
     assert totals(course) == {"s1": 8}
 
 
@@ -133,3 +129,71 @@ def test_unknown_names_are_refused(course):
         course.gradebook.grades("hw9")
     with pytest.raises(UserError, match="no student"):
         course.gradebook.grade("hw", "s9")
+
+
+def misfit(student, **details):
+    message = text("The wrong assignment.")
+    return Attempt(
+        student, "a", "unreadable", "x", message=message, wrong_assignment=True, **details
+    )
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [({"order": 1}, {"order": 2}), ({}, {})])
+def test_another_assignments_notebook_never_displaces_an_attempt(course, ours, theirs):
+    grade(course, attempt("s1", 7, **ours))
+    passed_over = record(course, misfit("s1", **theirs), misfit("s2", **theirs))
+    assert passed_over.wrong_assignment == ["s1"]
+    assert course.gradebook.grade("hw", "s2").status == "unreadable"
+    grade(course, attempt("s2", 8, **ours))
+    course.attempts.record("hw", [[attempt("s3", 9, **ours), misfit("s3", **theirs)]])
+    grade(course)
+    assert totals(course) == {"s1": 7, "s2": 8, "s3": 9}
+
+
+def test_nor_does_it_under_another_spelling_of_the_id(course):
+    course.students.set_roster(Roster((RosterEntry("s1"),)))
+    grade(course, attempt("s1", 7), misfit("S1"))
+    assert totals(course) == {"s1": 7}
+
+
+def test_each_assignment_keeps_its_own_roster(course):
+    def start(name):
+        course.assignments.save(replace(OUTLINE, name=name), name, FINGERPRINTS)
+        course.attempts.record(name, [[attempt("201")]])
+
+    start("unlisted")
+    course.students.set_roster(Roster((RosterEntry("101", "One", "a@example.org"),)), "hw")
+    grade(course, attempt("101"))
+    before = course.gradebook.last_graded("hw")
+    course.students.set_roster(Roster((RosterEntry("201", "One"), RosterEntry("202"))), "second")
+    for name in ("second", "third", "unlisted"):
+        start(name)
+    grade(course, attempt("101"))
+    assert course.gradebook.last_graded("hw") == before
+    assert list(totals(course, "second")) == list(totals(course, "third")) == ["201", "202"]
+    assert list(totals(course, "unlisted")) == ["201"]
+
+
+def test_a_name_that_the_roster_gives_another_id_is_pointed_out(course):
+    names = {"11": "Wang Wu", "12": "Li Na", "13": "Li Na", "14": "Zhao Liu"}
+    course.students.set_roster(Roster(RosterEntry(*each) for each in names.items()))
+    sent = {"11": "lina", "12": "wangwu", "13": "nali", "14": "nickname"}
+    grade(course, *(attempt(key, name=name) for key, name in sent.items()))
+    (warning,) = course.gradebook.warnings("hw")
+    assert warning.endswith(
+        ": lina is graded as 11 (Wang Wu) and not as 12, "
+        "wangwu is graded as 12 (Li Na) and not as 11."
+    )
+
+
+def test_dropping_students_loses_no_marks_by_accident(course):
+    grade(course, attempt("s1"), attempt("slip"), attempt("marked", 2))
+    mark(course, "marked", items=("idea",))
+    with pytest.raises(UserError, match="--with-marks"):
+        course.students.drop("hw", ["slip", "marked"])
+    assert totals(course) == {"s1": 10, "slip": 10, "marked": 5}
+    course.students.drop("hw", ["slip", "marked"], with_marks=True)
+    assert totals(course) == {"s1": 10}
+    assert course.attempts.counting("hw", "s1").notebook == attempt("s1").notebook
+    grade(course, attempt("marked", 2))
+    assert totals(course) == {"s1": 10, "marked": 2}

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from tests.course.sample import attempt, configure, grade
+from tests.course.sample import attempt, configure, grade, totals
 
 POLICY = """
 timezone = "Europe/Paris"
@@ -29,9 +29,9 @@ def at(time):
 )
 def test_each_started_day_costs_a_share(course, time, score):
     grade(course, attempt("s1", **at(time)))
-    assert course.gradebook.totals("hw") == {"s1": 10}
+    assert totals(course) == {"s1": 10}
     configure(course, POLICY)
-    assert course.gradebook.totals("hw") == {"s1": score}
+    assert totals(course) == {"s1": score}
 
 
 def test_an_extension_by_id_or_email_and_a_mistyped_one(course):
@@ -39,7 +39,7 @@ def test_an_extension_by_id_or_email_and_a_mistyped_one(course):
     grade(course, *(attempt(s, email=f"{s}@example.org", **late) for s in ("007", "s2", "s3")))
     extended = (f'"{name}" = "2020-04-01 12:00"' for name in ("007", "S2@example.org", "s33"))
     configure(course, POLICY + "[assignments.hw.extensions]\n" + "\n".join(extended))
-    assert course.gradebook.totals("hw") == {"007": 10, "s2": 10, "s3": 8}
+    assert totals(course) == {"007": 10, "s2": 10, "s3": 8}
     assert [warning.split(": ")[1] for warning in course.gradebook.warnings("hw")] == ["s33."]
 
 
@@ -63,7 +63,7 @@ def test_work_already_held_before_an_extended_deadline_is_on_time(course):
 def test_work_with_no_time_is_on_time_and_the_instructor_is_told(course):
     grade(course, attempt("s1"))
     configure(course, POLICY + "[assignments.hw7]")
-    assert course.gradebook.totals("hw") == {"s1": 10}
+    assert totals(course) == {"s1": 10}
     assert [warning.split(": ")[1] for warning in course.gradebook.warnings("hw")] == [
         "hw7.",
         "s1.",

@@ -10,7 +10,7 @@ import pytest
 from autograder.course import Course, database
 from autograder.course.settings import TEMPLATE
 from autograder.errors import UserError
-from tests.course.sample import attempt, configure, grade
+from tests.course.sample import attempt, configure, grade, totals
 
 
 def test_a_new_course_is_private(course):
@@ -50,9 +50,9 @@ def test_a_frozen_reader_neither_sees_nor_blocks_a_run(course):
     grade(course, attempt("s1", 1))
     with Course.open(course.folder) as reader:
         reader.freeze()
-        assert reader.gradebook.totals("hw") == {"s1": 1}
+        assert totals(reader) == {"s1": 1}
         grade(course, attempt("s1", 2))
-        assert reader.gradebook.totals("hw") == {"s1": 1}
+        assert totals(reader) == {"s1": 1}
 
 
 def test_a_lost_secret_is_not_remade(course):
@@ -93,7 +93,7 @@ def test_an_older_gradebook_is_migrated_once(course, monkeypatch):
     monkeypatch.setattr(database, "MIGRATIONS", (*database.MIGRATIONS, "CREATE TABLE later (x)"))
     for _ in range(2):
         with Course.open(course.folder) as migrated:
-            assert migrated.gradebook.totals("hw") == {"s1": 7}
+            assert totals(migrated) == {"s1": 7}
     with closing(sqlite3.connect(course.folder / "gradebook.sqlite")) as connection:
         assert connection.execute("SELECT * FROM later").fetchall() == []
 

@@ -4,7 +4,7 @@ import pytest
 
 from autograder.course import Conflict, Mark, Override
 from autograder.errors import UserError
-from tests.course.sample import FINGERPRINTS, OUTLINE, RUBRIC, attempt, grade, mark
+from tests.course.sample import FINGERPRINTS, OUTLINE, RUBRIC, attempt, grade, mark, totals
 
 
 def essay(course, student="s1"):
@@ -27,7 +27,7 @@ def test_marks_survive_a_regrade_and_a_resubmission_of_other_answers(course):
     mark(course, "s1", items=("idea",), comment="Good.")
     mark(course, "s2", "code", override=Override(8, "Copied a solver."))
     grade(course, attempt("s1", 4), fingerprints={"code": "b", "essay": "b"}, factor=0.5)
-    assert course.gradebook.totals("hw") == {"s1": 2 + 3, "s2": 8}
+    assert totals(course) == {"s1": 2 + 3, "s2": 8}
     assert essay(course).comment == "Good."
 
 

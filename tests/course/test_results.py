@@ -6,7 +6,7 @@ from pathlib import Path
 from autograder.course import Move, Override, moved_scores
 from autograder.results import Example, Plot, ProofLine, QuestionResult, SubmissionResult
 from autograder.text import text
-from tests.course.sample import FINGERPRINTS, attempt, grade, judge, mark, record
+from tests.course.sample import FINGERPRINTS, attempt, grade, judge, mark, record, totals
 
 NEW_CODE = {**FINGERPRINTS, "code": "b"}
 FAULT = QuestionResult("grader_error", None, 10)
@@ -52,10 +52,10 @@ def test_a_rerun_does_only_what_changed_and_says_who_moved(course):
     assert grade(course, *everyone) == []
     record(course, fingerprints=NEW_CODE)
     assert course.gradebook.grade("hw", "s1").score is None
-    before = course.gradebook.totals("hw")
+    before = course.gradebook.last_graded("hw")
     jobs = grade(course, *everyone, fingerprints=NEW_CODE, factor=0.5)
     assert [(job.changed, list(job.earlier)) for job in jobs] == [({"code"}, ["essay"])] * 2
-    assert moved_scores(before, course.gradebook.totals("hw")) == [Move("s1", 10, 5)]
+    assert moved_scores(before, course.gradebook.last_graded("hw")) == [Move("s1", 10, 5)]
     latest = course.history.of("hw", "s1")[0]
     assert latest.description == "Regraded: 10/10 (correct) → 5/10 (wrong)."
 
@@ -84,7 +84,7 @@ def test_a_second_run_neither_doubles_nor_spoils_a_result(course):
     (job,) = grade(course, attempt("s1"))
     history = course.history.of("hw", "s1")
     course.results.save(job, SubmissionResult("grader_error", text("It broke.")))
-    assert course.gradebook.totals("hw") == {"s1": 10}
+    assert totals(course) == {"s1": 10}
     assert course.history.of("hw", "s1") == history
 
 
@@ -114,5 +114,13 @@ def test_runs_that_overlap_or_are_killed_lose_and_double_nothing(course):
     assert start(die_at=22).wait() == -signal.SIGKILL  # half way through the eleventh result
     assert len(course.results.stale("hw", FINGERPRINTS)) == 50
     assert [run.wait() for run in [start(-1), start(-1)]] == [0, 0]
-    assert course.gradebook.totals("hw") == {f"s{n}": n % 11 for n in range(60)}
+    assert totals(course) == {f"s{n}": n % 11 for n in range(60)}
     assert len(course.history.page("hw", 1000, 0)) == 2 * 60  # received and graded, once each
+
+
+def test_a_first_score_is_not_a_move(course):
+    record(course, attempt("s1"))
+    before = course.gradebook.last_graded("hw")
+    grade(course, attempt("s2"))
+    assert totals(course) == {"s1": 10, "s2": 10}
+    assert moved_scores(before, course.gradebook.last_graded("hw")) == []

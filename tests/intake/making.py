@@ -61,4 +61,4 @@ def write(folder, files):
 
 
 def attempts(path):
-    return {found[-1].student: found for found in read_submissions(path, IDS)}
+    return {found[-1].student: found for found in read_submissions(path, IDS, assignment="hw1")}

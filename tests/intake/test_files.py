@@ -34,6 +34,7 @@ REFUSED = {
     "limit of 200 MB": claiming_size(files.MAX_UPLOAD_BYTES + 1),
     "zip is damaged": claiming_size(10),
     "limit of 2000 files": zipped({f"{n}.txt": "" for n in range(2001)}),
+    "limit of 50000 files": nested(1) + b"PK\x01\x02" * files.MAX_ZIP_ENTRIES,
     "limit of 50 notebooks": zipped({f"{n}.ipynb": GOOD for n in range(51)}),
     "limit of 5 MB": zipped({"a.ipynb": code("import gram"), "gram.py": "#" * 5_000_001}),
     "folders or zips are nested": zipped({"a/" * 5000 + "a.ipynb": GOOD}),

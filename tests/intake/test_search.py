@@ -47,6 +47,22 @@ def test_one_answer_is_a_submission_even_beside_the_template(submit, name):
     assert submit({name: mine, "hw1.ipynb": TEMPLATE}).source == name
 
 
+@pytest.mark.parametrize("names", ["ab", "ba"])
+@pytest.mark.parametrize(
+    ("blank", "answer"),
+    [(rb"ex72_proof = \"\"\"", rb"ex72_proof = \"\"\"1. k is pd"), (b"_Type your answer", b"So")],
+)
+def test_a_proof_or_a_write_up_alone_is_told_from_the_template(submit, names, blank, answer):
+    mine, template = (f"{name}.ipynb" for name in names)
+    assert submit({mine: TEMPLATE.replace(blank, answer), template: TEMPLATE}).source == mine
+
+
+@pytest.mark.parametrize("folder", [".venv", "env"])
+def test_a_virtual_environment_counts_for_nothing(submit, folder):
+    files = {f"{folder}/lib/{n}.ipynb": "" for n in range(2001)} | {f"{folder}/pyvenv.cfg": ""}
+    assert submit({"a.zip": zipped(files | {"hw1.ipynb": GOOD})}).notebook.cells == cells()
+
+
 def test_the_template_alone_is_readable(submit):
     assert submit({"hw1.ipynb": TEMPLATE}).status == "readable"
 
@@ -82,6 +98,8 @@ def test_the_assignment_that_fits_clearly_better_is_named(submit):
     theirs = ["def svm_dual(): return f()", "def nystrom(): return f()"]
     wrong = submit({"a.ipynb": code(ONE_ANSWER, *theirs)}, other_assignments=others)
     assert "the questions of hw2" in str(wrong.message)
+    assert wrong.wrong_assignment
+    assert not submit({"a.ipynb": code("1"), "hw1.ipynb": GOOD[:99]}).wrong_assignment
     both = ipynb([*cells(), *(Cell("code", source) for source in theirs)])
     for right in (both, code(ONE_ANSWER)):
         assert submit({"a.ipynb": right}, other_assignments=others).status == "readable"

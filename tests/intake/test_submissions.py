@@ -131,6 +131,44 @@ def test_canvas_resubmissions_go_by_attachment_id(download):
     assert [each.status for each in found["2"]] == ["ambiguous"]
 
 
+def test_each_otter_export_in_canvas_is_an_attempt(download):
+    later = STAMP.replace("03_01", "03_02")
+    files = {f"a_1_98_hw1_{STAMP}.zip": otter(GOOD), f"a_1_99_hw1 (1)_{later}.zip": otter(OTHER)}
+    found = attempts(download(files))["1"]
+    assert [each.notebook.cells for each in found] == [cells(), cells(1)]
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        ("submissions/s1.ipynb submissions/s2.ipynb roster.csv", "s1 s2"),
+        ("hw1_submissions/s1/hw1.ipynb hw1_submissions/s2.ipynb roster.csv", "s1 s2"),
+        ("week/a.ipynb week/b.ipynb week/c.ipynb week/d/hw1.ipynb roster.csv", "a b c d"),
+        ("week/a_1_8_hw1.ipynb week/b_2_9_hw1.ipynb roster.csv", "1 2"),
+        ("s1.ipynb submissions/s2.ipynb", "s1"),
+        ("s1/a.ipynb s1/b.ipynb roster.csv", "s1"),
+        ("s1/hw1.ipynb s1/a.ipynb s1/b.ipynb s1/c.ipynb roster.csv", "s1"),
+    ],
+)
+def test_a_folder_that_holds_the_class_is_no_student(download, names, students):
+    assert list(attempts(download(dict.fromkeys(names.split(), GOOD)))) == students.split()
+
+
+@pytest.mark.parametrize(
+    ("files", "students"),
+    [
+        ({"hw1.ipynb": GOOD, "scratch.ipynb": code("1 + 1")}, ["s9"]),
+        ({"hw1/HW1.ipynb": GOOD, "hw1/hw1 (2).ipynb": OTHER}, ["s9"]),
+        ({"hw1.pdf": "%PDF"}, ["s9"]),
+        ({"hw1.ipynb": code("gram = ..."), "s1.ipynb": GOOD}, ["hw1", "s1"]),
+        ({"hw1.ipynb": GOOD, "s1.ipynb": OTHER}, ["hw1", "s1"]),
+        ({"s1.ipynb": GOOD, "s2.ipynb": code("1 + 1")}, ["s1", "s2"]),
+    ],
+)
+def test_one_students_zip_is_told_from_a_class(tmp_path, files, students):
+    assert list(attempts(write(tmp_path, {"s9.zip": zipped(files)}) / "s9.zip")) == students
+
+
 @pytest.mark.parametrize("joint", ["/", "_/", "_"])
 def test_moodle(download, joint):
     files = {
@@ -186,6 +224,8 @@ def test_gradescope(download):
     [
         ({}, "nowhere", "Check the path"),
         ({"roster.csv": ""}, "", "has no submissions"),
+        ({"roster.csv": "id"}, "roster.csv", "has no submissions"),
+        ({"submissions.zip": zipped({"a.ipynb": GOOD})}, "", "only submissions.zip"),
         ({"class.zip": b"PK"}, "class.zip", "Download it again"),
         ({"submission_metadata.yml": "a: ["}, "", "from Gradescope again"),
         ({"submission_metadata.yml": ""}, "", "from Gradescope again"),

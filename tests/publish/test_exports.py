@@ -83,7 +83,7 @@ def test_csv_leaves_unmarked_cells_empty_and_keeps_text_as_text(course):
 @pytest.mark.parametrize(("form", "content"), [("canvas", CANVAS), ("moodle", MOODLE)])
 def test_a_sheet_is_refused_while_totals_are_not_final(course, form, content):
     record(course, attempt("103"))
-    with pytest.raises(UserError, match=r"s2 \(essay\), s3 \(not graded\)"):
+    with pytest.raises(UserError, match=r"s2 \(essay\), s3 \(not graded\).* review.* grade` again"):
         export(course, "hw", form, sheet=sheet(course, content))
 
 
@@ -98,8 +98,10 @@ def test_a_moodle_sheet_has_the_penalty_and_short_comments(course):
     mark(course, "s2", override=Override(2.5, "Half there."))
     policy = "[assignments.hw]\ndeadline = 2020-01-01T12:00:00Z\nlate.percent_per_day = 20\n"
     configure(course, policy)
-    with pytest.raises(UserError, match=r"s2 \(late, time unknown\)"):
+    with pytest.raises(UserError, match=r"s2 \(late, time unknown\)") as refusal:
         export(course, "hw", "moodle", sheet=sheet(course, MOODLE))
+    assert f"[assignments.hw.submitted] in {course.folder / 'settings.toml'}" in str(refusal.value)
+    assert "kernelgrade review" not in str(refusal.value)
     configure(course, policy + "submitted.s2 = 2020-01-01T13:00:00Z")
     found = rows(export(course, "hw", "moodle", sheet=sheet(course, MOODLE)))
     assert [row["Grade"] for row in found] == ["13", "4"]

@@ -143,6 +143,16 @@ def test_file_names_are_safe_and_distinct_on_any_disk():
         assert path.name.lower().split(".")[0] not in ("", "nul", "com1")
 
 
+def test_only_our_own_outdated_pages_are_removed(course, tmp_path):
+    enrol(course, {"a": graded(), "b": graded()})
+    old, _ = write_feedback(course, "hw", tmp_path)
+    shutil.copy(old, old.with_name("copy.html"))
+    old.with_name("mine.html").write_text("<p>Mine</p>")
+    course.students.set_roster(Roster((RosterEntry("007", aliases=("a",)),)), "hw")
+    list(write_feedback(course, "hw", tmp_path))
+    assert {path.stem for path in old.parent.iterdir()} == {"007", "b", "copy", "mine"}
+
+
 def test_a_folder_that_cannot_be_written_is_named(course, tmp_path):
     enrol(course, {"a": graded()})
     (tmp_path / "file").touch()

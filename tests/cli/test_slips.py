@@ -1,0 +1,73 @@
+"""An instructor's slip in the path does no lasting harm."""
+
+import pytest
+
+from autograder.authoring.loading import load_assignment
+from autograder.cli.grade import run_grade
+from autograder.course import Course
+from autograder.course.finding import find_submissions
+from autograder.errors import UserError
+from tests.cli.running import exported, kernelgrade
+from tests.intake.making import code, write
+
+RIGHT = code("def rkhs_norm_squared(K, a): return a @ K @ a")
+ELSE = code("def something_else(): return 1")
+
+
+@pytest.fixture
+def grade(tmp_path, capsys):
+    def run(download, roster=None):
+        run_grade("hw1", tmp_path / download, tmp_path / "course", roster, jobs=1)
+        printed = capsys.readouterr()
+        with Course.open(tmp_path / "course") as course:
+            scores = {each.student.id: each.score for each in course.gradebook.grades("hw1")}
+        return scores, printed.out + printed.err
+
+    return run
+
+
+def test_another_assignments_download_leaves_no_trace(tmp_path, grade):
+    write(tmp_path / "right", {"a_1_10_hw1.ipynb": RIGHT, "b_2_11_hw1.ipynb": RIGHT})
+    wrong = {"a_1_20_hw2.ipynb": ELSE, "b_2_21_hw2.ipynb": b"", "c_3_22_hw2.ipynb": ELSE}
+    write(tmp_path / "wrong", wrong)
+    scores, printed = grade("wrong")
+    assert scores == {"1": None, "2": None, "3": None}
+    assert "Nothing has changed" not in printed
+    assert grade("right")[0] == {"1": 5, "2": 5}
+    scores, printed = grade("wrong")
+    assert scores == {"1": 5, "2": 5}
+    assert "the download of another assignment" in printed
+    scores, printed = grade("wrong/a_1_20_hw2.ipynb")
+    assert scores == {"1": 5, "2": 5}
+    assert "another assignment was set aside" in printed
+
+
+def test_nothing_has_changed_only_if_nothing_has(tmp_path, grade):
+    write(tmp_path, {"class/s1.ipynb": RIGHT, "roster.csv": "id,name\ns1,One\n"})
+    roster = tmp_path / "roster.csv"
+    printed = [grade("class", each)[1] for each in (None, None, roster, roster)]
+    write(tmp_path, {"class/s1.ipynb": b""})
+    printed.append(grade("class")[1])
+    assert ["Nothing has changed" in each for each in printed] == [False, True, False, True, False]
+    assert "1 score(s) moved" in printed[-1]
+
+
+def test_our_own_files_are_no_students(tmp_path):
+    ours = [
+        *("course/settings.toml", "courses/old/gradebook.sqlite", "courses/old/secret"),
+        *("release/hw1-student/hw1.ipynb", "release/hw1-autograder.zip", "venv/pyvenv.cfg"),
+        *("pages/report.html", "pages/students/s1.html"),
+    ]
+    write(tmp_path, dict.fromkeys([*ours, "s1.ipynb", "s2/hw1-student/hw1.ipynb"], RIGHT))
+    hw1, course = load_assignment("hw1"), tmp_path / "course"
+    assert [each.student for (each,) in find_submissions(tmp_path, hw1, course)] == ["s1", "s2"]
+    for path in ("course", "release", "release/hw1-autograder.zip", "pages", "venv"):
+        with pytest.raises(UserError, match="submissions"):
+            find_submissions(tmp_path / path, hw1, course)
+
+
+def test_a_student_made_by_mistake_is_dropped(tmp_path, grade):
+    write(tmp_path, {"class/s1.pdf": "", "class/syllabus.pdf": ""})
+    grade("class")
+    kernelgrade("drop", "hw1", "Syllabus", cwd=tmp_path)
+    assert list(exported("hw1", tmp_path)) == ["s1"]
