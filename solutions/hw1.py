@@ -62,7 +62,7 @@ def break_pointwise_bound(B: Array) -> tuple[Array, Array]:
 
 
 def exp_features(x: Array, order: int) -> Array:
-    """The tensor powers x^⊗m / √m! for m = 0..order, joined: ⟨x^⊗m, z^⊗m⟩ = ⟨x, z⟩ᵐ."""
+    """The tensor powers x^⊗m / √(m!) for m = 0..order, joined: ⟨x^⊗m, z^⊗m⟩ = ⟨x, z⟩ᵐ."""
     blocks = [np.ones(1)]
     for m in range(1, order + 1):
         blocks.append(np.outer(blocks[-1], x).ravel() / np.sqrt(m))

@@ -144,17 +144,22 @@ def constant_factor(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake 
 
 
 def imprecise(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake | None:
-    """Every failure is within 1% of the right answer, as the judge measures it."""
-    shrunk = question.judge.rtol / 0.01
-    for trial in (trial for trial in trials if trial.fault):
-        rows = list(_array_results(trial))
-        shaped = all(row.mine is not None and row.mine.shape == row.right.shape for row in rows)
-        if len(rows) < len(trial.calls) or not shaped:
-            return None
-        nearer = [row.right + (row.mine - row.right) * shrunk for row in rows]
-        if not question.judge.alike(trial.calls, nearer, [row.right for row in rows]):
-            return None
-    return IMPRECISE
+    """Every failure is the right answer rounded, or within 1% of it as the judge measures."""
+    failed = [trial for trial in trials if trial.fault]
+    rows = [row for trial in failed for row in _array_results(trial)]
+    shaped = all(row.mine is not None and row.mine.shape == row.right.shape for row in rows)
+    if not shaped or len(rows) < sum(len(trial.calls) for trial in failed):
+        return None
+
+    def is_rounded(decimals: int) -> bool:
+        return all(np.allclose(r.mine, r.right.round(decimals), 1e-12, 0) for r in rows)
+
+    def is_near(trial: Trial) -> bool:
+        own, shrunk = list(_array_results(trial)), question.judge.rtol / 0.01
+        nearer = [row.right + (row.mine - row.right) * shrunk for row in own]
+        return question.judge.alike(trial.calls, nearer, [row.right for row in own])
+
+    return IMPRECISE if all(map(is_near, failed)) or any(map(is_rounded, range(2, 13))) else None
 
 
 def ignored_argument(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake | None:

@@ -33,6 +33,7 @@ def answer(name, expression):
         ("ridge_alpha", f"({FORGOT_N}, y.fill(0))[0]", ("forgot_n", "argument_modified"), 0.25),
         ("ridge_alpha", "np.sin(y)", ("ignores_argument",), 0),
         ("gram", f"{GRAM} * (1 + 1e-4 * np.sin(Z[:, 0]))", ("imprecise",), 0.6),
+        ("gram", f"{GRAM}.round(4)", ("imprecise",), 0.6),
         ("ridge_alpha", "np.sin(y + lam + K[0])", (), 0),
         ("ridge_alpha", "np.full(len(y), 1e308) * np.sin(y + lam + K[0])", (), 0),
     ],

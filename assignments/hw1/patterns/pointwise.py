@@ -92,7 +92,8 @@ def _shapes(value: object) -> list[tuple[int, ...]] | None:
 
 
 def one_answer(calls: Calls) -> bool:
-    return bool(_shapes(calls[0].returned)) and len({repr(call.returned) for call in calls}) == 1
+    first = calls[0].returned
+    return bool(_shapes(first)) and all(repr(call.returned) == repr(first) for call in calls[1:])
 
 
 def reversed_pair(calls: Calls) -> bool:
