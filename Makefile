@@ -26,6 +26,7 @@ templates: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python -m compileall -q autograder
 	touch $@
 
 .venv/installed-dev: .venv/installed

@@ -1,15 +1,14 @@
 """The `kernelgrade` command."""
 
 import io
-import os
 import sys
 
 from autograder.errors import UserError
+from autograder.tuning import tune_process
 
 
 def main() -> None:
-    # Before NumPy loads. The matrices are small, and each core has a worker of its own.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune_process()
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 from autograder.errors import UserError
 from autograder.grading.worker import cool_down
+from autograder.tuning import tune_worker
 
 Pool = Callable[[], AbstractContextManager[tuple[Executor, int]]]
 """Opens a pool. A batch opens it again if it breaks."""
@@ -26,7 +27,7 @@ def local_pool(workers: int) -> Iterator[tuple[Executor, int]]:
     # Spawned, so that a worker inherits neither the gradebook's connection nor the secret.
     context = multiprocessing.get_context("spawn")
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(workers, context, initializer=_follow_parent) as executor:
+    with ProcessPoolExecutor(workers, context, initializer=_start_worker) as executor:
         try:
             yield executor, workers
         except BaseException:
@@ -53,6 +54,11 @@ def cluster_pool(address: str) -> Iterator[tuple[Executor, int]]:
         except TimeoutError as error:
             raise UserError(f"{address} has no workers. Start some with `dask worker`.") from error
         yield client.get_executor(pure=False), sum(client.nthreads().values())
+
+
+def _start_worker() -> None:
+    tune_worker()
+    _follow_parent()
 
 
 def _follow_parent() -> None:
