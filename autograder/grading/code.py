@@ -69,7 +69,8 @@ def illustrated(
         return result
     rng = generator(seed, question.id, "example")
     if trial := examples.small_failure(question, caller, rng, failed):
-        traceback = _traceback(trial) or result.traceback
+        # Beside an example that returned, a traceback makes sense only if the reason is that error.
+        traceback = _traceback(trial) or (result.traceback if result.status == "error" else "")
         result = replace(result, example=examples.example(question, trial), traceback=traceback)
     return replace(result, plot=examples.plot(question, caller))
 

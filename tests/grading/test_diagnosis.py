@@ -86,3 +86,12 @@ def test_unnamed_answers_that_fail_alike_are_grouped(grade):
         for expression in ("np.sin(y + lam + K[0])", "np.cos(y + lam + K[0])", "K.nothing")
     )
     assert first == second != other
+
+
+def test_an_example_that_returned_gets_no_other_cases_traceback(grade):
+    source = answer("ridge_alpha", "np.linalg.inv(K @ K + len(y) * lam * K) @ K @ y")
+    results = [grade(source, seed=bytes([seed])).questions["ridge_alpha"] for seed in range(8)]
+    assert {("raised" in str(r.example.got), bool(r.traceback)) for r in results} == {
+        (True, True),
+        (False, False),
+    }
