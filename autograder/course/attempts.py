@@ -3,7 +3,7 @@
 The last attempt that a download holds for a student takes over from the one that counted,
 unless it is known to be older: by the LMS's time or upload number, or, where the LMS gives
 neither, because the gradebook had it already. A file that changes in place always takes over.
-A notebook of another assignment counts only while the student has nothing else.
+A notebook of another assignment counts only while the student has nothing readable.
 """
 
 import sqlite3
@@ -75,11 +75,6 @@ class Attempts:
             self._students.match(assignment)
         return passed_over
 
-    def kinds(self, assignment: str) -> dict[str, tuple[str, bool]]:
-        """By student: the status of the attempt that counts, and if it is the wrong assignment."""
-        rows = self._db.run(COUNTING, assignment)
-        return {row["student"]: (row["status"], bool(row["wrong_assignment"])) for row in rows}
-
     def counting(self, assignment: str, student: str) -> Attempt | None:
         kept = self.of(assignment, student)
         return self.load(kept[0].id) if kept else None
@@ -138,7 +133,14 @@ class Attempts:
         kept = [(self._keep(assignment, sender, attempt), attempt) for attempt in attempts]
         ours = [(number, attempt) for number, attempt in kept if not attempt.wrong_assignment]
         if not ours:
-            return not known or known[0]["id"] == kept[-1][0]
+            if any(row["status"] == "readable" for row in known):
+                return bool(known[0]["id"] == kept[-1][0])
+            # It gives the cause, at a rank that any attempt at this assignment will pass.
+            self._db.run(
+                "UPDATE attempts SET rank = iif(id = ?, -1, id - ?) WHERE sender = ?",
+                *(kept[-1][0], _LARGEST_INTEGER, sender),
+            )
+            return True
         newest, last = ours[-1]
         counts = self._take_over(assignment, sender, newest, last, known, place)
         return counts and last is attempts[-1]

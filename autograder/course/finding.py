@@ -11,26 +11,30 @@ from autograder.intake import Submissions, read_submissions
 from autograder.intake.files import ENVIRONMENT_FILE
 
 _RELEASED = re.compile(r"(.+)-(student|student\.zip|autograder\.zip)")
+_IN_ENVIRONMENT = re.compile(r"(?i)bin|etc|include|lib(64)?|man|scripts|share|.*\.(cfg|tag)")
 
 
 def find_submissions(download: Path, assignment: Assignment, course: Path) -> Submissions:
-    """A notebook of another shipped assignment, handed in by mistake, is named as that."""
-    own = set(assignment.question_ids)
-    others = {
-        name: {cell.question for cell in given_cells(folder / f"{name}.ipynb") if cell.question}
-        for name, folder in shipped_folders().items()
-        if name != assignment.name
-    }
     places = {place.resolve() for place in (course, assignment.folder)}
     # Notebooks may lie in the course folder itself.
     is_course = download.resolve() == course.resolve()
     return read_submissions(
         download,
-        own,
-        {name: ids for name, ids in others.items() if ids - own},
+        assignment.question_ids,
+        other_assignments(assignment),
         assignment=assignment.name,
         skip=lambda path: not (is_course and path == download) and _is_staffs(places, path),
     )
+
+
+def other_assignments(assignment: Assignment) -> dict[str, list[str]]:
+    """The question ids of the other shipped ones, so that one handed in by mistake is named."""
+    others = {
+        name: {cell.question for cell in given_cells(folder / f"{name}.ipynb") if cell.question}
+        for name, folder in shipped_folders().items()
+        if name != assignment.name
+    }
+    return {name: sorted(ids) for name, ids in others.items() if ids - {*assignment.question_ids}}
 
 
 def _is_staffs(places: set[Path], path: Path, depth: int = 3) -> bool:
@@ -47,7 +51,7 @@ def _is_staffs(places: set[Path], path: Path, depth: int = 3) -> bool:
     return (
         {GRADEBOOK, SECRET} <= names
         or names == {"report.html", "students"}
-        or (ENVIRONMENT_FILE in names and not any(".ipynb" in name.lower() for name in names))
+        or (ENVIRONMENT_FILE in names and all(map(_IN_ENVIRONMENT.fullmatch, names)))
         or path.resolve() in places
         or (bool(names) and all(_is_staffs(places, path / name, depth - 1) for name in names))
     )

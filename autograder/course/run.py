@@ -1,7 +1,8 @@
 """A grading run: from a download, through the workers, into the gradebook."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -38,32 +39,17 @@ class Run:
         course.assignments.save(self.assignment.outline(), origin, self._fingerprints)
         students = iter(attempts)
         sample = list(islice(students, _SAMPLE))
-        known = course.attempts.kinds(name)
-        slip = _is_another_assignments([(a[-1].status, a[-1].wrong_assignment) for a in sample])
-        slip_before = _is_another_assignments(known.values())
-        if slip and known and not slip_before:
+        students = chain(sample, students)
+        if _is_another_assignments([each[-1] for each in sample]):
             self.warnings.append(
-                f"{self.download} looks like the download of another assignment than {name}, "
-                "so nothing in it was recorded."
+                f"{self.download} looks like the download of another assignment than {name}. What "
+                "could not be graded in it replaces no attempt. To remove a student whom it added, "
+                "use `kernelgrade drop`."
             )
-        else:
-            if slip_before and not slip:
-                self._forget(known)
-            self._keep(chain(sample, students), roster)
+            students = ([_as_misfit(attempt) for attempt in each] for each in students)
+        self._keep(students, roster)
         self._stale = course.results.stale(name, self._fingerprints)
         return len(self._stale)
-
-    def _forget(self, students: Iterable[str]) -> None:
-        """Take back what the wrong download brought, but no work that can be graded."""
-        name = self.assignment.name
-        unread = [
-            student
-            for student in students
-            if all(kept.status != "readable" for kept in self.course.attempts.of(name, student))
-        ]
-        if unread:
-            self.course.students.drop(name, unread)
-            self.warnings.append(f"Dropped, as from another assignment: {listing(unread)}.")
 
     def _keep(self, attempts: Iterable[Sequence[Attempt]], roster: Roster | None) -> None:
         name = self.assignment.name
@@ -85,13 +71,14 @@ class Run:
         hidden = (self.course.folder, self.download, *self.assignment.secret_paths)
         paths = tuple(path.resolve() for path in hidden)
         setup = Setup(self.assignment.bundle, self._limits, paths, allow_unsandboxed)
-        faults: dict[str, None] = {}
+        faults = defaultdict(list)
         for job, result in self._results(setup, min(jobs, len(self._stale)), scheduler):
             self.course.results.save(job, result)
             found = [str(result.message or ""), *(q.fault for q in result.questions.values())]
-            faults |= dict.fromkeys(filter(None, found))
+            for fault in dict.fromkeys(filter(None, found)):
+                faults[fault].append(job.student)
             yield job.student
-        self.warnings += list(faults)[:5]
+        self.warnings += [f"{fault} For: {listing(who)}." for fault, who in faults.items()][:5]
 
     def _results(
         self, setup: Setup, workers: int, scheduler: str | None
@@ -112,8 +99,11 @@ class Run:
                 cool_down()
 
 
-def _is_another_assignments(kinds: Collection[tuple[str, bool]]) -> bool:
+def _is_another_assignments(attempts: Collection[Attempt]) -> bool:
     """Whether so much of a class has the wrong assignment that the slip is the instructor's."""
-    wrong = sum(wrong for _, wrong in kinds)
-    readable = sum(status == "readable" for status, _ in kinds)
-    return len(kinds) > 1 and 2 * wrong >= len(kinds) and wrong > 2 * readable
+    wrong = sum(attempt.wrong_assignment for attempt in attempts)
+    return wrong > 1 and 2 * wrong > len(attempts)
+
+
+def _as_misfit(attempt: Attempt) -> Attempt:
+    return replace(attempt, wrong_assignment=attempt.status != "readable")

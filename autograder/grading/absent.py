@@ -93,8 +93,8 @@ def with_causes_elsewhere(
         library = isinstance(problem.outcome, Raised) and _NO_MODULE.match(problem.outcome.message)
         if library and any(d.cell == problem.cell and library[1] in d.source for d in used):
             fault = (
-                f"An answer needs the library {library[1]}, which is not installed. If students "
-                "may use it, install it and grade again."
+                f"An answer imports {library[1]}, which was neither handed in nor installed. If it "
+                "is a library that you allow, install it and grade again."
             )
             return replace(result, reasons=(*result.reasons, cell_problem(problem)), fault=fault)
     return result

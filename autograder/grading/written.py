@@ -11,13 +11,15 @@ from autograder.pictures import set_aside
 from autograder.results import QuestionResult
 from autograder.text import text
 
-_END = "<!-- END QUESTION -->"
-# Less is a name or a heading, not a misplaced answer. In bytes, as Chinese needs fewer characters.
-_SHORTEST_STRAY = 80
+_BEGIN, _END = "<!-- BEGIN QUESTION -->", "<!-- END QUESTION -->"
+# In bytes, as Chinese needs fewer characters.
+_SHORTEST_STRAY = 40  # less is a name, not a misplaced answer
+_SHORTEST_WHOLE = 80  # less may only point elsewhere, as "See above" does
 _LONGEST = 100_000
 _SENTENCE = re.compile(
     r"\b(?:[A-Za-z]+[,.]? ){8}|[\u4e00-\u9fff]{8}|\A\s*%%(?:latex|markdown|html)"
 )
+_PROGRAM = re.compile(r"^[ \t]*(def |import |grader\b)", re.MULTILINE)
 
 
 class WrittenAnswers:
@@ -33,19 +35,28 @@ class WrittenAnswers:
         """`variable` is the text of a string with the question's id, if the notebook has one."""
         reasons = [text("A TA will mark this answer.")]
         answer = _joined([*self._places.get(question.id, {}).values(), variable.strip()])
+        if len(answer.encode()) < _SHORTEST_WHOLE and (notes := self._notes(question.id)):
+            answer = _joined([answer, notes])
+            reasons.append(
+                text("Its place is empty or nearly, so the TA sees your other notes too.")
+            )
         if not answer:
-            claimed = {number for place in self._places.values() for number in place}
-            answer = _joined(self._words(s) for n, s in self._own.items() if n not in claimed)
-            if len(answer.encode()) < _SHORTEST_STRAY:
-                reason = text("There is no answer in the Markdown cell below the question.")
-                return QuestionResult("missing", 0, question.points, (reason,))
-            reasons.append(text("Its cell was empty, so the TA sees the notebook's other notes."))
+            reason = text("There is no answer in the Markdown cell below the question.")
+            return QuestionResult("missing", 0, question.points, (reason,))
         answer = set_aside(answer)[0]
         if len(answer) > _LONGEST:
             reasons.append(text("Only the first {count} characters are kept.", count=_LONGEST))
         return QuestionResult(
             "needs_review", None, question.points, tuple(reasons), answer=answer[:_LONGEST]
         )
+
+    def _notes(self, name: str) -> str:
+        """Where else the answer may be. If its question is not found, under another one too."""
+        places = self._places.values() if name in self._places else ()
+        claimed = {number for place in places for number in place}
+        notes = _joined(self._words(s) for n, s in self._own.items() if n not in claimed)
+        body = re.sub(r"(?m)^#.*", "", notes).strip()
+        return notes if len(body.encode()) >= _SHORTEST_STRAY else ""
 
     def _start(self, name: str) -> int | None:
         """The question's prompt; or a cell that names it; or the last given cell before it."""
@@ -56,10 +67,12 @@ class WrittenAnswers:
             before = [cell for cell in edition[: at[0] if at else 0] if cell.kind == "markdown"]
             earlier |= {plain(cell.source) for cell in before[-1:] if cell.role != "answer"}
         origins = {n: self._origin(c) for n, c in self._cells.items() if c.kind != "code"}
-        heading = re.compile(rf"[^\n]*\b{name}\b")
+        named = re.compile(rf"[^\n]*\b{name}\b", re.ASCII)
+        naming = [n for n, source in self._own.items() if named.match(source)]
         for found in (
             [n for n, origin in origins.items() if origin in prompts],
-            [n for n, source in self._own.items() if heading.match(source)],
+            [n for n in naming if self._own[n].startswith(("#", "*"))],
+            naming,
             [n for n, origin in origins.items() if origin in earlier],
         ):
             if found:
@@ -70,10 +83,14 @@ class WrittenAnswers:
     def _place(self, start: int, stops: Collection[int]) -> dict[int, str]:
         """The student's words by cell, from `start` up to the next question."""
         place = {}
+        after = range(start + 1, len(self._cells) + 1)
+        end = next((n for n in after if _END in self._cells[n].source), 0)
+        # Up to Otter's end mark, the cells are this question's, whatever their type.
+        is_marked = _BEGIN in self._cells[start].source
         for number in range(start, len(self._cells) + 1):
             cell = self._cells[number]
             if cell.kind == "code":
-                if self._is_prose(cell.source):
+                if self._holds_words(cell.source, is_marked and number < end):
                     place[number] = f"````text\n{cell.source}\n````"
             elif number > start and (number in stops or self._origin(cell) in self._template.asks):
                 # Otter puts a question's end mark in the cell that follows it.
@@ -90,12 +107,14 @@ class WrittenAnswers:
     def _words(self, source: str) -> str:
         return self._template.prose.own_words(plain(source.replace(PLACEHOLDER, "")))
 
-    def _is_prose(self, code: str) -> bool:
-        """Whether a code cell reads as sentences: its type was changed, or it holds text."""
-        if self._template.is_given_code(code) or not _SENTENCE.search(code):
-            return False
+    def _holds_words(self, code: str, is_in_place: bool) -> bool:
+        """Whether a code cell is part of the write-up: by its place, or by its sentences."""
         answers = "|".join(self._template.question_ids)
-        return not re.search(rf"^\s*(def|import|grader|{answers})\b", code, re.MULTILINE)
+        if self._template.is_given_code(code) or re.search(rf"(?m)^({answers}) *=", code):
+            return False
+        if is_in_place:
+            return bool(code.strip())
+        return bool(_SENTENCE.search(code)) and not _PROGRAM.search(code)
 
 
 def _joined(parts: Iterable[str]) -> str:

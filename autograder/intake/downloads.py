@@ -34,6 +34,7 @@ MAX_DOWNLOAD_ENTRIES = 200_000
 
 _TOP = PurePosixPath()
 _NAMED_AS_CLASS = re.compile(r"[\W_]*submissions[\W_\d]*")
+_NAMES_NOBODY = re.compile(r"^Untitled|^未命名|_\d{4}_\d\d_\d\dT")  # by Jupyter, or by Otter
 _MOST_NOTEBOOKS_OF_A_STUDENT = 3
 
 
@@ -76,7 +77,8 @@ class Download:
 
     def _is_named_as_class(self, entry: Entry) -> bool:
         name = student_id(entry).casefold().removeprefix(self.assignment.casefold())
-        return bool(_NAMED_AS_CLASS.fullmatch(name))
+        holds_files = isinstance(entry, Folder) or is_zip(entry.path.name)
+        return holds_files and bool(_NAMED_AS_CLASS.fullmatch(name))
 
     def _holds_class(self, entry: Entry) -> bool:
         """It has an LMS's names, or more notebooks than one student has and none named as ours."""
@@ -87,7 +89,10 @@ class Download:
             if layout := _from_lms(inside):
                 return len(layout.students) > 1
             owners = {student_id(each) for each in inside if any(_notebooks_and_zips([each]))}
-            many = len(owners) > _MOST_NOTEBOOKS_OF_A_STUDENT
+            many = (
+                sum(not _NAMES_NOBODY.search(owner) for owner in owners)
+                > _MOST_NOTEBOOKS_OF_A_STUDENT
+            )
             return many and not any(map(self._is_named_as_ours, owners))
         return False
 

@@ -91,7 +91,7 @@ def _by_student(pattern: re.Pattern[str], entries: list[Entry]) -> tuple[dict[st
             owned.setdefault(match["student"], []).append((match, entry))
         else:
             strays.append(entry)
-    if not owned or len(owned) < len(plain(strays).students):
+    if not owned or len(owned) <= len(plain(strays).students):
         return {}, Layout()
     return owned, Layout(strays=strays)
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from autograder.intake.tables import Table, squashed
 
@@ -77,5 +78,5 @@ def _is_one_number(table: Table, column: int) -> bool:
 
 def number(cell: str) -> float | None:
     """As Canvas reads it: the last point or comma is the decimal mark."""
-    match = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", "".join(cell.split()))
+    match = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", "".join(normalize("NFKC", cell).split()))
     return float(f"{re.sub('[.,]', '', match[1])}.{match[2] or 0}") if match else None

@@ -7,6 +7,7 @@ from pathlib import Path
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.loading import load_assignment
 from autograder.course import Course, StudentGrade, assess
+from autograder.course.finding import other_assignments
 from autograder.course.folder import SECRET, SETTINGS
 from autograder.errors import UserError
 from autograder.grading.notebook import Grader
@@ -30,12 +31,17 @@ _OTTER_CONFIG = {
 
 def autograder_files(assignment: Assignment, course: Course, lang: str) -> dict[str, bytes]:
     wheel_name, wheel = grader_wheel()
+    manifest = {
+        "assignment": assignment.name,
+        "lang": lang,
+        "others": other_assignments(assignment),
+    }
     return {
         **read_files(_SCRIPTS),
         **assignment.bundle.files,
         **{f"course/{name}": (course.folder / name).read_bytes() for name in (SECRET, SETTINGS)},
         wheel_name: wheel,
-        _MANIFEST: json.dumps({"assignment": assignment.name, "lang": lang}).encode(),
+        _MANIFEST: json.dumps(manifest).encode(),
         "otter_config.json": json.dumps(_OTTER_CONFIG).encode(),
         "tests/.keep": b"",  # Otter insists on the folder
     }
@@ -52,7 +58,7 @@ def grade_upload(source: Path, upload: Path, student: str) -> tuple[StudentGrade
     manifest = json.loads((source / _MANIFEST).read_bytes())
     with Sandbox(hidden=[source]) as sandbox, Course.open(source / "course") as course:
         assignment = load_assignment(source / "assignments" / manifest["assignment"])
-        attempt = read_upload(upload, assignment.question_ids, student)
+        attempt = read_upload(upload, assignment.question_ids, student, manifest["others"])
         if attempt.notebook:
             grader = Grader(assignment, sandbox, course.settings.limits)
             result = grader.grade(attempt.notebook, course.seed(student, attempt.digest))

@@ -117,6 +117,12 @@ class _Scale:
     ours: float
     cell: str
 
+    def __post_init__(self) -> None:
+        if self.cell.strip() and number(self.cell) is None:
+            raise UserError(
+                f"The sheet's maximum grade, {self.cell!r}, is not a number. Correct it."
+            )
+
     @property
     def theirs(self) -> float:
         return number(self.cell) or self.ours

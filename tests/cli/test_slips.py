@@ -26,20 +26,34 @@ def grade(tmp_path, capsys):
     return run
 
 
-def test_another_assignments_download_leaves_no_trace(tmp_path, grade):
+def test_another_assignments_download_replaces_no_attempt(tmp_path, grade):
     write(tmp_path / "right", {"a_1_10_hw1.ipynb": RIGHT, "b_2_11_hw1.ipynb": RIGHT})
     wrong = {"a_1_20_hw2.ipynb": ELSE, "b_2_21_hw2.ipynb": b"", "c_3_22_hw2.ipynb": ELSE}
     write(tmp_path / "wrong", wrong)
     scores, printed = grade("wrong")
     assert scores == {"1": None, "2": None, "3": None}
     assert "Nothing has changed" not in printed
-    assert grade("right")[0] == {"1": 5, "2": 5}
+    right = {"1": 5, "2": 5, "3": None}
+    assert grade("right")[0] == right
     scores, printed = grade("wrong")
-    assert scores == {"1": 5, "2": 5}
+    assert scores == right
     assert "the download of another assignment" in printed
     scores, printed = grade("wrong/a_1_20_hw2.ipynb")
-    assert scores == {"1": 5, "2": 5}
+    assert scores == right
     assert "another assignment was set aside" in printed
+
+
+def test_real_work_among_wrong_notebooks_is_graded(tmp_path, grade):
+    write(tmp_path / "class", {"s1.ipynb": ELSE, "s2.ipynb": ELSE, "s3.ipynb": b""})
+    grade("class")
+    write(tmp_path / "class", {"s3.ipynb": RIGHT, "s4.ipynb": ELSE})
+    assert grade("class")[0] == {"s1": None, "s2": None, "s3": 5, "s4": None}
+
+
+def test_the_cause_follows_the_file(tmp_path, grade):
+    for content, cause in (b"", "empty"), (ELSE, "wrong assignment"), (b"", "empty"):
+        write(tmp_path / "class", {"s1.ipynb": content})
+        assert cause in grade("class")[1]
 
 
 def test_nothing_has_changed_only_if_nothing_has(tmp_path, grade):
@@ -58,7 +72,8 @@ def test_our_own_files_are_no_students(tmp_path):
         *("release/hw1-student/hw1.ipynb", "release/hw1-autograder.zip", "venv/pyvenv.cfg"),
         *("pages/report.html", "pages/students/s1.html"),
     ]
-    write(tmp_path, dict.fromkeys([*ours, "s1.ipynb", "s2/hw1-student/hw1.ipynb"], RIGHT))
+    theirs = ["s2/hw1-student/hw1.ipynb", "s2/pyvenv.cfg"]
+    write(tmp_path, dict.fromkeys([*ours, "s1.ipynb", *theirs], RIGHT))
     hw1, course = load_assignment("hw1"), tmp_path / "course"
     assert [each.student for (each,) in find_submissions(tmp_path, hw1, course)] == ["s1", "s2"]
     for path in ("course", "release", "release/hw1-autograder.zip", "pages", "venv"):

@@ -178,7 +178,7 @@ def test_a_missing_library_costs_only_what_uses_it_and_the_staff_are_told(grade)
     ).questions
     assert results["rkhs_norm_squared"].status == "correct"
     assert "No module named 'absent_library'" in said(results["gram"])
-    assert "needs the library absent_library" in results["gram"].fault
+    assert "imports absent_library" in results["gram"].fault
 
 
 def test_a_second_mistake_still_costs_and_no_reference_code_is_in_reach(grade):

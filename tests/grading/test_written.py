@@ -80,6 +80,8 @@ def test_a_notebook_of_ones_own_needs_only_a_heading(grade):
     [
         "# Every partial sum of the series is pd and so is their limit.",
         'answer = """Every partial sum of the series is pd and so is their limit."""',
+        "# e^k = sum k^m / m!, k^m pd",
+        "Image('proof.png')",
         "%%latex\n$e^k = \\sum_m k^m / m!$",
     ],
 )
@@ -112,14 +114,39 @@ def test_pasted_pictures_are_answers_that_differ_as_the_pictures_do(grade, templ
     assert re.fullmatch(r"\[picture \w{12}\]", answer(large))
 
 
-def test_each_of_several_write_ups_gets_its_own_words(grader):
-    hw2 = load_assignment("hw2")
-    cells = [
-        markdown(f"About {cell.question}.")
-        if cell.source == PLACEHOLDER
-        else Cell(cell.kind, cell.source)
+@pytest.fixture(scope="module")
+def hw2():
+    return load_assignment("hw2")
+
+
+@pytest.fixture
+def grade_hw2(grader, hw2):
+    grader = Grader(hw2, grader.sandbox, grader.limits)
+    return lambda cells: grader.grade(Notebook(tuple(cells), {}), b"").questions
+
+
+def test_each_of_several_write_ups_gets_its_own_words(hw2, grade_hw2):
+    results = grade_hw2(
+        Cell(cell.kind, cell.source.replace(PLACEHOLDER, f"About {cell.question}."))
         for cell in hw2.given["en"]
-    ]
-    results = Grader(hw2, grader.sandbox, grader.limits).grade(Notebook(tuple(cells), {}), b"")
-    found = {n: r.answer for n, r in results.questions.items() if r.status == "needs_review"}
+    )
+    found = {n: r.answer for n, r in results.items() if r.status == "needs_review"}
     assert found == {name: f"About {name}." for name in hw2.question_ids if "writeup" in name}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"## representer_writeup\n{ANSWER}\n## riesz_writeup\nBy Riesz."],
+        [f"## representer_writeup\n{ANSWER}", "## Q10\nBy Riesz."],
+        [f"## rkhs_writeup\n{ANSWER}", "## 第10题riesz_writeup", "As in rkhs_writeup. By Riesz."],
+    ],
+)
+def test_one_write_up_does_not_swallow_another(grade_hw2, cells):
+    assert "By Riesz." in grade_hw2(map(markdown, cells))["riesz_writeup"].answer
+
+
+def test_a_short_note_does_not_hide_a_misplaced_write_up(grade, template):
+    cells, at = template
+    cells.insert(at - 1, markdown(ANSWER))
+    assert ANSWER in grade(*cells, markdown("Thanks!")).questions["ex72_writeup"].answer

@@ -147,6 +147,9 @@ def test_each_otter_export_in_canvas_is_an_attempt(download):
         ("week/a_1_8_hw1.ipynb week/b_2_9_hw1.ipynb roster.csv", "1 2"),
         ("s1.ipynb submissions/s2.ipynb", "s1"),
         ("s1/a.ipynb s1/b.ipynb roster.csv", "s1"),
+        ("s1/a.ipynb s1/Untitled.ipynb s1/Untitled1.ipynb s1/Untitled2.ipynb roster.csv", "s1"),
+        ("s1.ipynb submissions.ipynb", "s1 submissions"),
+        ("a_2023001_1_hw1.ipynb b.ipynb", "a_2023001_1_hw1 b"),
         ("s1/hw1.ipynb s1/a.ipynb s1/b.ipynb s1/c.ipynb roster.csv", "s1"),
     ],
 )

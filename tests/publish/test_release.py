@@ -189,8 +189,9 @@ def test_run_autograder(root, isolation):
         ({"hw1.pdf": "%PDF"}, "only a PDF"),
         ({"hw1.ipynb": '{"cells": ['}, "hw1.ipynb"),
         ({"a.ipynb": notebook("a = 1"), "b.ipynb": notebook("b = 1")}, "More than one"),
+        ({"hw1.ipynb": (ROOT / "student_templates/hw2/hw2.ipynb").read_text()}, "questions of hw2"),
     ],
-    ids=["empty", "pdf", "cut off", "two"],
+    ids=["empty", "pdf", "cut off", "two", "another assignment"],
 )
 def test_a_broken_upload_is_explained_at_once(root, files, words):
     for name, content in files.items():
@@ -201,7 +202,8 @@ def test_a_broken_upload_is_explained_at_once(root, files, words):
 
 
 def test_the_receipt_names_missing_answers_in_the_language_of_the_release(root):
-    (root / "source/kernelgrade.json").write_text('{"assignment": "hw1", "lang": "zh"}')
+    manifest = root / "source/kernelgrade.json"
+    manifest.write_text(manifest.read_text().replace('"en"', '"zh"'))
     shutil.copy(ROOT / "student_templates/hw1/zh/hw1.ipynb", root / "submission")
     _, results = on_gradescope(root)
     assert "已成功读取" in results["output"] and "ridge_alpha" in results["output"]

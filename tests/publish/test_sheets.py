@@ -72,6 +72,18 @@ def test_canvas_scales_to_the_named_columns_points(saved, column):
     assert "Scores were scaled from 100 points to the sheet's 10." in filled.notes
 
 
+def test_a_maximum_is_read_in_any_width_or_refused(saved):
+    header = "Student,ID,SIS User ID,SIS Login ID,Section,hw1 (7)"
+
+    def fill(maximum):
+        sheet = f"{header}\n    Points Possible,,,,,{maximum}\nA,11,,,,\n"
+        return rows(fill_canvas(saved(sheet), [grade("11", 90)], NAMES, 100).text)[-1][-1]
+
+    assert fill("５０．００") == "45"
+    with pytest.raises(UserError, match="not a number"):
+        fill("50 pts")
+
+
 @pytest.mark.parametrize("title", ["hw1", "Homework 01", "The Representer Theorem"])
 def test_an_exact_title_wins(saved, title):
     sheet = CANVAS.replace("HW10", title)
