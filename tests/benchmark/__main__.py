@@ -74,8 +74,8 @@ def compare(sample):
         print(f"  ratio {ratio:.1f}; {len(right ^ passed)} verdicts differ, {len(right)} are right")
 
 
-def scale():
-    report("kernelgrade", run("grade", "hw1", write_class(3000), course="course-3000"), 3000)
+def scale(size):
+    report("kernelgrade", run("grade", "hw1", write_class(size), course=f"course-{size}"), size)
 
 
 def everyday():
@@ -119,12 +119,17 @@ def median_seconds(action):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sample", type=int, default=20, help="notebooks for each peer")
+    parser.add_argument("--size", type=int, default=3000, help="notebooks in the large class")
     parser.add_argument("--only", choices=["compare", "scale", "everyday"])
     options = parser.parse_args()
     shutil.rmtree(WORK, ignore_errors=True)
     compileall.compile_dir(Path(autograder.__file__).parent, quiet=1)
     print(f"{cores()} cores")
-    parts = {"compare": lambda: compare(options.sample), "scale": scale, "everyday": everyday}
+    parts = {
+        "compare": lambda: compare(options.sample),
+        "scale": lambda: scale(options.size),
+        "everyday": everyday,
+    }
     for name, part in parts.items():
         if options.only in (None, name):
             part()
