@@ -13,3 +13,12 @@ def scaffold(tmp_path):
 
     new_assignment(tmp_path / "stats")
     return tmp_path / "stats"
+
+
+@pytest.fixture
+def course(tmp_path):
+    """A new, empty course."""
+    from autograder.course import Course
+
+    with Course.open(tmp_path / "course") as opened:
+        yield opened

@@ -17,11 +17,12 @@ from assignments.draws import (
     spectrum,
     with_spectrum,
 )
+from assignments.patterns import Calls, failures
 from autograder.authoring import Case, question, same
 from solutions import hw1 as solutions
 
 from .kernels import with_repeated_eigenvalues
-from .patterns.common import Calls, failures, invertible, singular
+from .patterns.common import invertible, singular
 
 
 def _size_of_terms(K: Array, alpha: Array) -> float:

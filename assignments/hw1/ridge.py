@@ -16,6 +16,7 @@ from assignments.draws import (
     small_invertible,
     small_singular,
 )
+from assignments.patterns import breaks_on_singular_k
 from autograder.authoring import Case, Curve, question
 from solutions import hw1 as solutions
 
@@ -236,7 +237,7 @@ def entrywise_product(K: Array, y: Array, lam: float) -> Array:
     return np.linalg.inv(K + len(y) * lam * np.eye(len(y))) * y
 
 
-@ridge_alpha.mistake(credit=0.6, recognise=shows.breaks_on_singular_matrices)
+@ridge_alpha.mistake(credit=0.6, recognise=breaks_on_singular_k)
 def needs_invertible_k(K: Array, y: Array, lam: float) -> Array:
     """It is right for an invertible K, but inverts or factorises a matrix that is singular if K is.
 

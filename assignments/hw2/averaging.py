@@ -7,11 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 from assignments.draws import Array, decimals, repeats
+from assignments.patterns import failures
 from autograder.authoring import Case, Curve, Formula, Observation, question, same
 from solutions import hw2 as solutions
 from solutions.hw2 import Window
-
-from .patterns import failures
 
 # Each also takes a scalar, so that an answer which passes a distance gets its mistake named.
 BELL = Formula("lambda u: float(np.exp(-np.sum(u * u) / 2))")

@@ -18,10 +18,9 @@ from assignments.draws import (
     spectrum,
     with_spectrum,
 )
+from assignments.patterns import failures
 from autograder.authoring import Case, Observation, Wrong, question, satisfies
 from solutions import hw2 as solutions
-
-from .patterns import failures
 
 
 def _is_negative_direction(alpha: Array, K: Array) -> None:

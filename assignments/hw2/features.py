@@ -7,10 +7,10 @@ from numpy.linalg import eigh
 from numpy.random import Generator
 
 from assignments.draws import Array, is_singular
+from assignments.patterns import breaks_on_singular_k, failures
 from autograder.authoring import Case, Observation, question, same_inner_products
 from solutions import hw2 as solutions
 
-from .patterns import breaks_on_singular_k, failures
 from .spectra import gram_cases, has_distinct_eigenvalues, uses_general_eig
 
 

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from assignments.draws import Array, decimals, unit_points
+from assignments.patterns import failures
 from autograder.authoring import Case, Curve, Observation, question, same_inner_products
 from solutions import hw2 as solutions
-
-from .patterns import failures
 
 
 @question(

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from assignments.draws import Array, decimals, mixed_signs, psd, repeats
+from assignments.patterns import breaks_on_singular_k, failures
 from autograder.authoring import Case, Curve, Observation, minimises, question
 from solutions import hw2 as solutions
-
-from .patterns import breaks_on_singular_k, failures
 
 
 def _objective(alpha: Array, K: Array, y: Array, lam: float) -> float:

@@ -7,10 +7,10 @@ from numpy.linalg import eigh
 from numpy.random import Generator
 
 from assignments.draws import Array
+from assignments.patterns import failures
 from autograder.authoring import Case, Observation, Wrong, question, satisfies
 from solutions import hw2 as solutions
 
-from .patterns import failures
 from .spectra import gram_cases, has_distinct_eigenvalues, uses_general_eig
 
 Pair = tuple[Array, Array]

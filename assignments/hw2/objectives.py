@@ -14,11 +14,10 @@ from assignments.draws import (
     small_invertible,
     small_singular,
 )
+from assignments.patterns import failures
 from autograder.authoring import Case, Formula, Observation, question, same
 from solutions import hw2 as solutions
 from solutions.hw2 import Loss
-
-from .patterns import failures
 
 SQUARE = Formula("lambda y, u: float((y - u) ** 2 / 2)")
 LOGISTIC = Formula("lambda y, u: float(np.logaddexp(0, -y * u))")

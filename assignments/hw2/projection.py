@@ -7,10 +7,9 @@ from numpy.linalg import matrix_rank, norm, pinv
 from numpy.random import Generator
 
 from assignments.draws import Array, decimals, rotation, small_invertible, spectrum
+from assignments.patterns import failures, with_ridges
 from autograder.authoring import Case, Observation, question, same
 from solutions import hw2 as solutions
-
-from .patterns import failures, with_ridges
 
 Pair = tuple[Array, Array]
 

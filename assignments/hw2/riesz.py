@@ -7,10 +7,9 @@ from numpy.linalg import cholesky
 from numpy.random import Generator
 
 from assignments.draws import Array, decimals, psd, small_invertible
+from assignments.patterns import with_ridges
 from autograder.authoring import Case, question
 from solutions import hw2 as solutions
-
-from .patterns import with_ridges
 
 
 @question(solutions.reproducing_kernel, points=7)

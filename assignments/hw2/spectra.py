@@ -17,9 +17,8 @@ from assignments.draws import (
     small_singular,
     with_spectrum,
 )
+from assignments.patterns import failures
 from autograder.authoring import Case, Observation
-
-from .patterns import failures
 
 
 def gram_cases(rng: Generator) -> Iterator[Case]:

@@ -1,15 +1,13 @@
 """A loaded assignment."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from autograder import proof
 from autograder.authoring.bundle import Bundle
-from autograder.authoring.master import Cell, GivenCell
+from autograder.authoring.master import Cell, GivenCell, translation_files
 from autograder.authoring.questions import Question
-from autograder.errors import UserError
 from autograder.results import Outline
 from autograder.text import LANGUAGES
 
@@ -44,10 +42,6 @@ class Assignment:
     def _translations(self, lang: str) -> dict[str, str]:
         english = proof.templates("en")
         found = {english[key]: message for key, message in proof.templates(lang).items()}
-        for path in sorted((self.folder / lang).glob("*.toml")):
-            try:
-                entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-            except ValueError as error:
-                raise UserError(f"{path}: {error}") from error
+        for entries in translation_files(self.folder / lang):
             found |= {key: entry for key, entry in entries.items() if isinstance(entry, str)}
         return found

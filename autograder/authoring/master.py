@@ -108,14 +108,19 @@ def _read(path: Path) -> Notebook:
     return notebook
 
 
-def _catalogue(folder: Path) -> dict[str, str]:
-    catalogue: dict[str, str] = {}
+def translation_files(folder: Path) -> Iterator[dict[str, Any]]:
+    """The contents of each `*.toml` in a language's folder."""
     for path in sorted(folder.glob("*.toml")):
         try:
-            entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-            entries |= entries.pop("cells", {})
+            yield tomllib.loads(path.read_text(encoding="utf-8-sig"))
         except ValueError as error:
             raise UserError(f"{path} is not valid TOML in UTF-8: {error}.") from error
+
+
+def _catalogue(folder: Path) -> dict[str, str]:
+    catalogue: dict[str, str] = {}
+    for entries in translation_files(folder):
+        entries |= entries.pop("cells", {})
         catalogue |= {key: it.strip() for key, it in entries.items() if isinstance(it, str)}
     return catalogue
 

@@ -20,21 +20,20 @@ class Students:
         self._db = database
         self._history = history
 
-    def set_roster(self, roster: Roster, *assignments: str) -> None:
-        """Replace the roster of these assignments, or of all, and the one that new ones start from.
+    def set_roster(self, roster: Roster, assignment: str) -> None:
+        """Replace this assignment's roster, and the one that new assignments start from.
 
         Attempts, results and marks follow whoever sent the work.
         """
         with self._db.transaction():
-            known = (name for (name,) in self._db.run("SELECT name FROM assignments"))
-            for assignment in (*(assignments or known), _LATEST):
-                self._db.run("DELETE FROM roster WHERE assignment = ?", assignment)
+            for owner in (assignment, _LATEST):
+                self._db.run("DELETE FROM roster WHERE assignment = ?", owner)
                 for entry in roster.entries:
                     self._db.run(
                         "INSERT INTO roster VALUES (?, ?, ?, ?, ?)",
-                        *(assignment, entry.id, entry.name, entry.email, dump(entry.aliases)),
+                        *(owner, entry.id, entry.name, entry.email, dump(entry.aliases)),
                     )
-                self.match(assignment)
+            self.match(assignment)
 
     def inherit_roster(self, assignment: str) -> None:
         """An assignment with no roster and no work yet starts from the latest roster given."""

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from types import EllipsisType, NoneType
 from typing import Any
 
@@ -121,12 +121,16 @@ class _Run:
         value = outcome.value if isinstance(outcome, Returned) else None
         words = value if isinstance(value, str) else ""
         if isinstance(question, WrittenQuestion):
-            ids = [q.id for q in self.grader.assignment.questions if isinstance(q, WrittenQuestion)]
-            return WrittenAnswers(self.grader.template, self.notebook, ids).result(question, words)
+            return self._written.result(question, words)
         if not isinstance(value, str | NoneType | EllipsisType):
             reason = text("`{name}` should be one string, a step on each line.", name=question.id)
             return QuestionResult("wrong", 0, question.points, (reason,))
         return grade_proof(question, words) or self._absent(question)
+
+    @cached_property
+    def _written(self) -> WrittenAnswers:
+        ids = [q.id for q in self.grader.assignment.questions if isinstance(q, WrittenQuestion)]
+        return WrittenAnswers(self.grader.template, self.notebook, ids)
 
     def _grade_code(
         self, question: CodeQuestion, stand_ins: Mapping[str, Callable[..., Any]]

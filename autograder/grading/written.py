@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from autograder.authoring.master import PLACEHOLDER
 from autograder.authoring.questions import WrittenQuestion
 from autograder.grading.template import Template, plain
-from autograder.intake import Cell, Notebook
+from autograder.intake import Notebook
 from autograder.pictures import set_aside
 from autograder.results import QuestionResult
 from autograder.text import text
@@ -27,9 +27,13 @@ class WrittenAnswers:
         self._template = template
         self._cells = dict(enumerate(notebook.cells, start=1))
         self._own = template.own_prose(notebook)
-        self._starts = {name: start for name in ids if (start := self._start(name))}
-        stops = self._starts.values()
-        self._places = {name: self._place(start, stops) for name, start in self._starts.items()}
+        self._origins = {
+            number: template.prose.origin(plain(cell.source))
+            for number, cell in self._cells.items()
+            if cell.kind != "code"
+        }
+        starts = {name: start for name in ids if (start := self._start(name))}
+        self._places = {name: self._place(start, starts.values()) for name, start in starts.items()}
 
     def result(self, question: WrittenQuestion, variable: str) -> QuestionResult:
         """`variable` is the text of a string with the question's id, if the notebook has one."""
@@ -66,14 +70,13 @@ class WrittenAnswers:
             prompts |= {plain(edition[index].source) for index in at[-1:]}
             before = [cell for cell in edition[: at[0] if at else 0] if cell.kind == "markdown"]
             earlier |= {plain(cell.source) for cell in before[-1:] if cell.role != "answer"}
-        origins = {n: self._origin(c) for n, c in self._cells.items() if c.kind != "code"}
         named = re.compile(rf"[^\n]*\b{name}\b", re.ASCII)
         naming = [n for n, source in self._own.items() if named.match(source)]
         for found in (
-            [n for n, origin in origins.items() if origin in prompts],
+            [n for n, origin in self._origins.items() if origin in prompts],
             [n for n in naming if self._own[n].startswith(("#", "*"))],
             naming,
-            [n for n, origin in origins.items() if origin in earlier],
+            [n for n, origin in self._origins.items() if origin in earlier],
         ):
             if found:
                 # A copied prompt may have an empty answer below it.
@@ -92,7 +95,9 @@ class WrittenAnswers:
             if cell.kind == "code":
                 if self._holds_words(cell.source, is_marked and number < end):
                     place[number] = f"````text\n{cell.source}\n````"
-            elif number > start and (number in stops or self._origin(cell) in self._template.asks):
+            elif number > start and (
+                number in stops or self._origins[number] in self._template.asks
+            ):
                 # Otter puts a question's end mark in the cell that follows it.
                 if ours := self._words(cell.source.rpartition(_END)[0]):
                     place[number] = ours
@@ -100,9 +105,6 @@ class WrittenAnswers:
             else:
                 place[number] = self._words(cell.source)
         return place
-
-    def _origin(self, cell: Cell) -> str | None:
-        return self._template.prose.origin(plain(cell.source))
 
     def _words(self, source: str) -> str:
         return self._template.prose.own_words(plain(source.replace(PLACEHOLDER, "")))

@@ -91,7 +91,7 @@ def test_a_classmates_attempt_cannot_be_chosen(course):
 
 
 def test_the_roster_is_remembered_and_nobody_is_lost(course):
-    course.students.set_roster(Roster((RosterEntry("s1", "One"), RosterEntry("s2", "Two"))))
+    course.students.set_roster(Roster((RosterEntry("s1", "One"), RosterEntry("s2", "Two"))), "hw")
     grade(course, attempt("S1"), attempt("visitor", 4))
     found = [(g.student.id, g.status, g.score) for g in course.gradebook.grades("hw")]
     assert found == [("s1", "graded", 10), ("s2", "missing", None), ("visitor", "graded", 4)]
@@ -103,20 +103,20 @@ def test_marks_follow_their_work_when_the_roster_is_corrected(course):
     mark(course, "101", items=("idea",))
     for first, second in ("ab", "ba"):
         entries = RosterEntry(first, aliases=("101",)), RosterEntry(second, aliases=("102",))
-        course.students.set_roster(Roster(entries))
+        course.students.set_roster(Roster(entries), "hw")
         assert totals(course) == {first: 4, second: 2}
     assert grade(course) == []
     assert course.gradebook.grade("hw", "101").student.id == "b"
 
 
 def test_namesakes_stay_two_people(course):
-    course.students.set_roster(Roster((RosterEntry("s1", "Same Name"),)))
+    course.students.set_roster(Roster((RosterEntry("s1", "Same Name"),)), "hw")
     grade(course, attempt("101", 1, name="Same Name"), attempt("102", 2, name="Same Name"))
     assert totals(course) == {"101": 1, "102": 2, "s1": None}
 
 
 def test_two_spellings_of_one_id_are_one_student(course):
-    course.students.set_roster(Roster((RosterEntry("s1", email="one@example.org"),)))
+    course.students.set_roster(Roster((RosterEntry("s1", email="one@example.org"),)), "hw")
     grade(course, attempt("s1", 1))
     mark(course, "s1", items=("idea",))
     grade(course, attempt("one@example.org", 2))
@@ -151,7 +151,7 @@ def test_another_assignments_notebook_never_displaces_an_attempt(course, ours, t
 
 
 def test_nor_does_it_under_another_spelling_of_the_id(course):
-    course.students.set_roster(Roster((RosterEntry("s1"),)))
+    course.students.set_roster(Roster((RosterEntry("s1"),)), "hw")
     grade(course, attempt("s1", 7), misfit("S1"))
     assert totals(course) == {"s1": 7}
 
@@ -176,7 +176,7 @@ def test_each_assignment_keeps_its_own_roster(course):
 
 def test_a_name_that_the_roster_gives_another_id_is_pointed_out(course):
     names = {"11": "Wang Wu", "12": "Li Na", "13": "Li Na", "14": "Zhao Liu"}
-    course.students.set_roster(Roster(RosterEntry(*each) for each in names.items()))
+    course.students.set_roster(Roster(RosterEntry(*each) for each in names.items()), "hw")
     sent = {"11": "lina", "12": "wangwu", "13": "nali", "14": "nickname"}
     grade(course, *(attempt(key, name=name) for key, name in sent.items()))
     (warning,) = course.gradebook.warnings("hw")

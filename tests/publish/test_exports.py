@@ -29,7 +29,7 @@ Participant 102,Two,Submitted,,15.00,Yes,-,-,
 def course(tmp_path):
     with Course.open(tmp_path / "course") as course:
         roster = [RosterEntry(f"s{n}", f"=Name {n}", aliases=(f"10{n}",)) for n in (1, 2, 3)]
-        course.students.set_roster(Roster(roster))
+        course.students.set_roster(Roster(roster), "hw")
         grade(course, attempt("101", 10), attempt("102", 2.5, late=True))
         mark(course, "s1", items=("idea",), comment="Why is it pd?")
         yield course

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from jinja2 import nodes
 from playwright.sync_api import sync_playwright
 
-from autograder.course import Course, Override
+from autograder.course import Override
 from autograder.errors import UserError
 from autograder.intake import Roster, RosterEntry
 from autograder.publish.pages import page_paths, write_feedback
@@ -22,12 +22,6 @@ EXAMPLE = Example("x = 1\nprint(code(x))", text("`{v}`", v=3), text("`{v}`", v=2
 PLOT = Plot(Text("The fit"), (0, 1, 2), (0, 2, 4), (0, 1, 2), ((1, 1),))
 DIAGNOSED = wrong("It doubles.", hint=Text("Halve $x$."), example=EXAMPLE, plot=PLOT)
 TAG = '"></pre></title><img src=x onerror=alert(1)><script>alert(1)</script>'
-
-
-@pytest.fixture
-def course(tmp_path):
-    with Course.open(tmp_path / "course") as course:
-        yield course
 
 
 @pytest.fixture
@@ -84,7 +78,7 @@ def test_a_page_has_nothing_of_the_staff_or_of_others(course, pages):
 
 def test_a_student_who_handed_nothing_in_is_told_so(course, pages):
     enrol(course, {"a": graded()})
-    course.students.set_roster(Roster((RosterEntry("a"), RosterEntry("b"))))
+    course.students.set_roster(Roster((RosterEntry("a"), RosterEntry("b"))), "hw")
     assert words(pages()["b"].select_one(".lead")) == "No submission was received."
 
 

@@ -2,7 +2,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from autograder.course import Course, Override
+from autograder.course import Override
 from autograder.intake import Roster, RosterEntry
 from autograder.publish.pages import write_feedback
 from autograder.publish.report import write_report
@@ -10,12 +10,6 @@ from autograder.results import ProofLine, QuestionResult
 from autograder.text import Text, text
 from tests.course.sample import mark, record
 from tests.publish.classroom import enrol, graded, read, words, wrong
-
-
-@pytest.fixture
-def course(tmp_path):
-    with Course.open(tmp_path / "course") as course:
-        yield course
 
 
 @pytest.fixture
@@ -90,7 +84,7 @@ def test_write_ups_are_identical_but_for_blank_space_and_case(course, report):
 def test_what_needs_a_person(course, report):
     faulty = QuestionResult("grader_error", None, 10, fault="gram.py, line 3")
     enrol(course, {"a": graded(), "b": graded(faulty), "done": graded()})
-    course.students.set_roster(Roster(tuple(map(RosterEntry, ("a", "b", "absent")))))
+    course.students.set_roster(Roster(tuple(map(RosterEntry, ("a", "b", "absent")))), "hw")
     mark(course, "done", items=())
     found = findings(report(), "to-do")
     assert list(found.values()) == [["b"], ["a", "b"], ["b"], ["absent"], []]

@@ -1,17 +1,12 @@
 """What the recognisers of several questions ask about calls."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from assignments.draws import Array, is_singular
+from assignments.patterns import Calls
 from autograder.authoring import Observation
-
-Calls = Sequence[Observation]
-
-
-def failures(calls: Calls) -> list[Observation]:
-    return [call for call in calls if not call.passed]
 
 
 def right_exactly_where(holds: Callable[..., object]) -> Callable[[Calls], bool]:

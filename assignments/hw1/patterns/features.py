@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from .common import Calls, failures
+from assignments.patterns import Calls, failures
 
 
 def _lengths_are(calls: Calls, length: Callable[[int, int], int]) -> bool:

@@ -2,9 +2,8 @@
 
 import numpy as np
 
+from assignments.patterns import Calls, failures
 from autograder.authoring import Observation
-
-from .common import Calls, failures
 
 
 def _is_matrix(call: Observation) -> bool:

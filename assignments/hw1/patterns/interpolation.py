@@ -3,13 +3,12 @@
 import numpy as np
 
 from assignments.draws import Array
+from assignments.patterns import Calls, failures
 from autograder.authoring import Observation
 
 from .common import (
-    Calls,
     condition,
     diagonal_shift,
-    failures,
     has_small_eigenvalue,
     nonzero_eigenvalues,
     singular,

@@ -5,8 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from assignments.draws import Array
-
-from .common import Calls, failures
+from assignments.patterns import Calls, failures
 
 Triple = tuple[Array, Array, Array]  # A (n, n), α (n,) and B (n, n)
 Condition = Callable[[Array, Array, Array], bool]

@@ -2,14 +2,10 @@
 
 import numpy as np
 
+from assignments.patterns import Calls, failures
 from autograder.authoring import Observation
 
-from .common import Calls, condition, diagonal_shift, failures, has_small_eigenvalue, singular
-
-
-def breaks_on_singular_matrices(calls: Calls) -> bool:
-    failed = failures(calls)
-    return any("LinAlgError" in call.raised for call in failed) and all(map(singular, failed))
+from .common import condition, diagonal_shift, has_small_eigenvalue, singular
 
 
 def other_shift(calls: Calls) -> bool:

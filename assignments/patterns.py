@@ -1,4 +1,4 @@
-"""Patterns of failure that several questions share."""
+"""Patterns of failure that questions of both assignments share."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,12 +7,14 @@ from typing import Any
 from assignments.draws import is_singular
 from autograder.authoring import Observation
 
+Calls = Sequence[Observation]
 
-def failures(calls: Sequence[Observation]) -> list[Observation]:
+
+def failures(calls: Calls) -> list[Observation]:
     return [call for call in calls if not call.passed]
 
 
-def breaks_on_singular_k(calls: Sequence[Observation]) -> bool:
+def breaks_on_singular_k(calls: Calls) -> bool:
     """It fails only where K is singular, and there a solver or a factorisation gives up."""
     failed = failures(calls)
     broke = any("LinAlgError" in call.raised for call in failed)
