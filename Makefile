@@ -21,7 +21,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m tests.benchmark $(ARGS)
 
 templates: .venv/installed
-	$(BIN)/python -m autograder.publish.template assignments student_templates
+	$(BIN)/python -m autograder.release.template assignments student_templates
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

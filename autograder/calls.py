@@ -44,11 +44,20 @@ class Returned:
 
 
 @dataclass(frozen=True)
+class Lack:
+    """Something that code asked for, which the student's machine may have and ours has not."""
+
+    kind: Literal["library", "file", "process", "network", "python"]
+    name: str = ""  # the top-level package, or the path as the code gave it
+
+
+@dataclass(frozen=True)
 class Raised:
     types: tuple[str, ...]  # the exception's class, then its bases
     message: str
     traceback: str = ""  # the student's own lines only
     changed_arguments: tuple[int, ...] = ()
+    lack: Lack | None = None
 
 
 @dataclass(frozen=True)

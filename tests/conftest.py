@@ -18,7 +18,19 @@ def scaffold(tmp_path):
 @pytest.fixture
 def course(tmp_path):
     """A new, empty course."""
-    from autograder.course import Course
+    from autograder.gradebook import Course
 
     with Course.open(tmp_path / "course") as opened:
         yield opened
+
+
+@pytest.fixture
+def submit(tmp_path_factory):
+    """Reads these files as one student's upload."""
+    from autograder.lms import read_upload
+    from tests.lms.making import IDS, write
+
+    def read(files, **options):
+        return read_upload(write(tmp_path_factory.mktemp("upload"), files), IDS, "s1", **options)
+
+    return read

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 import autograder
+from autograder.authoring.kinds.code import CodeQuestion
+from autograder.authoring.kinds.written import WrittenQuestion
 from autograder.authoring.loading import load_assignment
 from autograder.authoring.mistakes import headline_and_hint
-from autograder.authoring.questions import CodeQuestion, WrittenQuestion
 from autograder.authoring.shipped import shipped_folders
 from autograder.text import Catalogue, Text, engine_translations, text
 

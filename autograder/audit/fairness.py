@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from autograder.authoring.assignment import Assignment
+from autograder.authoring.kinds.code import CodeQuestion
+from autograder.authoring.kinds.proof import ProofQuestion
+from autograder.authoring.kinds.written import WrittenQuestion
 from autograder.authoring.mistakes import Mistake
-from autograder.authoring.questions import CodeQuestion, ProofQuestion, WrittenQuestion
 from autograder.calls import Outcome, Raised, Returned
 from autograder.grading.code import generator, scored_trials, verdict
-from autograder.grading.matching import matched
-from autograder.grading.notebook import Grader
+from autograder.grading.diagnosis.named_mistakes import matched
+from autograder.grading.grader import Grader
 from autograder.grading.trials import Trial, call_trusted, judge_trial, trusted_caller
-from autograder.intake import Cell, Notebook
+from autograder.notebook.cells import Cell, Notebook
 from autograder.results import QuestionResult
 
 Problem = tuple[str, str]  # a question's id, and what is wrong with it

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
 
-from autograder.authoring.questions import CodeQuestion
-from autograder.grading.definitions import Definitions
+from autograder.authoring.kinds.code import CodeQuestion
+from autograder.notebook.definitions import Definitions
 
 _OPERATORS: dict[type, tuple[type, ...]] = {
     ast.Add: (ast.Sub,),

@@ -8,9 +8,9 @@ from typing import Any
 from autograder.audit.fairness import check_notebooks, check_wrong_answers, seed_bytes
 from autograder.audit.strength import Verdict, try_mutants
 from autograder.authoring.assignment import Assignment
-from autograder.authoring.faults import definition_errors
-from autograder.authoring.questions import CodeQuestion
-from autograder.grading.notebook import Grader
+from autograder.authoring.definition_errors import definition_errors
+from autograder.authoring.kinds.code import CodeQuestion
+from autograder.grading.grader import Grader
 from autograder.sandbox import Limits, Sandbox
 
 MUTANT_SEEDS = 3

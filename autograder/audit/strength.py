@@ -9,11 +9,11 @@ import numpy as np
 
 from autograder.audit.mutants import Mutant, mutants
 from autograder.authoring.assignment import Assignment
-from autograder.authoring.questions import CodeQuestion
+from autograder.authoring.kinds.code import CodeQuestion
 from autograder.calls import Returned
 from autograder.errors import UserError
 from autograder.grading.code import scored_trials
-from autograder.grading.notebook import Grader
+from autograder.grading.grader import Grader
 from autograder.grading.trials import trusted_caller
 
 EXPLANATIONS = "equivalent_mutants.toml"

@@ -2,8 +2,10 @@
 
 from autograder.authoring.cases import Case
 from autograder.authoring.judges import exactly, minimises, same, same_inner_products, satisfies
+from autograder.authoring.kinds.code import Curve, question
+from autograder.authoring.kinds.proof import proof
+from autograder.authoring.kinds.written import written
 from autograder.authoring.mistakes import Observation
-from autograder.authoring.questions import Curve, proof, question, written
 from autograder.authoring.shapes import Wrong
 from autograder.calls import Formula
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from autograder import proof
 from autograder.authoring.bundle import Bundle
-from autograder.authoring.master import Cell, GivenCell, translation_files
-from autograder.authoring.questions import Question
+from autograder.authoring.kinds.base import Question
+from autograder.authoring.master import Cell, translation_files
+from autograder.notebook.cells import GivenCell
 from autograder.results import Outline
 from autograder.text import LANGUAGES
 

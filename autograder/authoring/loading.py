@@ -8,14 +8,15 @@ from types import ModuleType
 
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.bundle import Bundle
-from autograder.authoring.faults import DefinitionError, definition_errors
+from autograder.authoring.definition_errors import DefinitionError, definition_errors
 from autograder.authoring.fingerprint import fingerprint
 from autograder.authoring.importing import PACKAGE, import_assignment
-from autograder.authoring.master import GivenCell, given_cells
-from autograder.authoring.questions import Question
+from autograder.authoring.kinds.base import Question
+from autograder.authoring.master import given_cells
 from autograder.authoring.sections import section
 from autograder.authoring.shipped import ENTRY_FILE, SHIPPED_ROOT, shipped_folders
 from autograder.errors import UserError
+from autograder.notebook.cells import GivenCell
 from autograder.text import LANGUAGES
 
 

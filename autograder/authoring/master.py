@@ -4,15 +4,13 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from autograder.authoring.wording import cell_key, translate_code
+from autograder.authoring.translation import cell_key, translate_code
 from autograder.errors import UserError
-from autograder.pictures import inlined
-
-PLACEHOLDER = "_Type your answer here, replacing this text._"  # Otter's, for a written answer
+from autograder.notebook.cells import PLACEHOLDER, GivenCell
+from autograder.notebook.pictures import inlined
 
 _BOUNDARY = re.compile(r"#\s+(begin|end)\s+(question|prompt|solution|tests)", re.IGNORECASE)
 _NAME = re.compile(r"^name:\s*[\"']?([\w-]+)", re.MULTILINE)
@@ -24,14 +22,6 @@ _REWRITTEN = re.compile(
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class GivenCell:
-    kind: Literal["code", "markdown"]
-    source: str
-    role: Literal["setup", "prompt", "answer", "other"]
-    question: str | None
 
 
 def read_master(path: Path, lang: str = "en", appendix: Sequence[Cell] = ()) -> Notebook:

@@ -2,8 +2,10 @@
 
 import inspect
 
+from autograder.authoring.kinds.base import Question
+from autograder.authoring.kinds.code import CodeQuestion
+from autograder.authoring.kinds.proof import ProofQuestion
 from autograder.authoring.master import Cell
-from autograder.authoring.questions import CodeQuestion, ProofQuestion, Question
 
 
 def section(question: Question) -> list[Cell]:

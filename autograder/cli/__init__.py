@@ -4,7 +4,7 @@ import io
 import sys
 
 from autograder.errors import UserError
-from autograder.tuning import tune_process
+from autograder.grading.workers.performance import tune_process
 
 
 def main() -> None:

@@ -2,8 +2,8 @@
 
 from autograder.audit.run import MUTANT_SEEDS, audit
 from autograder.audit.strength import EXPLANATIONS
+from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.loading import load_assignment
-from autograder.authoring.questions import CodeQuestion
 from autograder.cli.terminal import say, table, track
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from autograder.cli.grade import run_grade
 from autograder.cli.outputs import run_export, run_feedback
 from autograder.cli.terminal import say, table
-from autograder.course import Course, StudentGrade
 from autograder.demo.download import ASSIGNMENT, write_download
-from autograder.publish.plain import points
+from autograder.feedback.as_text import points
+from autograder.gradebook import Course, StudentGrade
 
 _MISTAKES_SHOWN = 6
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from autograder.authoring.loading import load_assignment
 from autograder.cli.terminal import say, table, track, warn
-from autograder.course import Course, StudentGrade, listing, moved_scores
-from autograder.course.finding import find_submissions
-from autograder.course.run import Run
-from autograder.grading.pools import cores
-from autograder.grading.worker import require_isolation
-from autograder.intake import read_roster
-from autograder.publish.plain import points
+from autograder.feedback.as_text import points
+from autograder.gradebook import Course, StudentGrade, listing, moved_scores
+from autograder.gradebook.run import Run
+from autograder.gradebook.staff_files import find_submissions
+from autograder.grading.workers.pools import cores
+from autograder.grading.workers.task import require_isolation
+from autograder.lms import read_roster
 from autograder.sandbox import available_isolation
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 from autograder.authoring.loading import load_assignment
 from autograder.authoring.shipped import ENTRY_FILE
 from autograder.cli.terminal import say, track, warn
-from autograder.course import Course, listing
 from autograder.errors import UserError
-from autograder.grading.worker import require_isolation
-from autograder.publish.exports import Format, export
+from autograder.feedback.exports import Format, export
+from autograder.gradebook import Course, listing
+from autograder.grading.workers.task import require_isolation
 
 
 def run_release(assignment: str, folder: Path, lang: str, output: Path) -> None:
-    from autograder.publish.release import release
+    from autograder.release.build import release
 
     loaded = load_assignment(assignment)
     with Course.open(folder) as course:
@@ -26,7 +26,7 @@ def run_release(assignment: str, folder: Path, lang: str, output: Path) -> None:
 def run_show(
     assignment: str, student: str, folder: Path, question: str | None, allow_unsandboxed: bool
 ) -> None:
-    from autograder.publish.replay import replay
+    from autograder.feedback.replay import replay
 
     require_isolation(allow_unsandboxed)
     with Course.open(folder, create=False) as course:
@@ -51,8 +51,8 @@ def run_review(folder: Path, port: int) -> None:
 
 
 def run_feedback(assignment: str, folder: Path, lang: str, output: Path | None) -> None:
-    from autograder.publish.pages import write_feedback
-    from autograder.publish.report import write_report
+    from autograder.feedback.pages import write_feedback
+    from autograder.feedback.report import write_report
 
     name = _name_of(assignment)
     output = output or folder / "feedback" / name

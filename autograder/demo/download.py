@@ -8,9 +8,9 @@ from pathlib import Path
 
 from autograder.authoring.loading import load_assignment
 from autograder.authoring.shipped import shipped_folders
-from autograder.course import Course
 from autograder.demo.students import Students
 from autograder.errors import UserError
+from autograder.gradebook import Course
 
 ASSIGNMENT = "hw1"
 _SIZE = 24

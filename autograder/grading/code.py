@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from autograder.authoring.questions import CodeQuestion
+from autograder.authoring.kinds.code import CodeQuestion
 from autograder.calls import Raised, Returned, Stopped
-from autograder.grading import examples
-from autograder.grading.diagnosis import diagnose
+from autograder.grading.diagnosis import examples
+from autograder.grading.diagnosis.credit import diagnose
 from autograder.grading.trials import Caller, Trial, run_trials
 from autograder.results import QuestionResult, QuestionStatus
 from autograder.text import Text, text
@@ -33,13 +33,13 @@ def verdict(question: CodeQuestion, trials: Sequence[Trial]) -> QuestionResult:
 
     diagnosis = diagnose(question, trials)
     stopped = [t for t in failed if any(isinstance(o, Stopped) for o in t.outcomes)]
-    first = (stopped or [trial for trial in failed if trial.fault] or failed)[0]
+    first = (stopped or [trial for trial in failed if trial.failure] or failed)[0]
     reasons = [mistake.reason for mistake in diagnosis.mistakes]
     hints = [mistake.hint for mistake in diagnosis.mistakes if mistake.hint]
-    if first.fault and not diagnosis.explains_values:
-        reasons.insert(0, first.fault)
-    elif first.fault and diagnosis.mistakes[0].name == "fails_one_class":
-        reasons.append(first.fault)
+    if first.failure and not diagnosis.explains_values:
+        reasons.insert(0, first.failure)
+    elif first.failure and diagnosis.mistakes[0].name == "fails_one_class":
+        reasons.append(first.failure)
     if stopped:
         classes = {}
         reasons.append(text("That happened on: {classes}.", classes=Text(first.name)))
@@ -96,5 +96,5 @@ def _traceback(trial: Trial) -> str:
 
 def _behaviour(first: Trial, classes: dict[str, bool]) -> str:
     error = _error(first)
-    kind = error.types[0] if isinstance(error, Raised) else first.fault and first.fault.template
+    kind = error.types[0] if isinstance(error, Raised) else first.failure and first.failure.template
     return hashlib.sha256(repr((kind, classes)).encode()).hexdigest()[:12]

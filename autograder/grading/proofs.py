@@ -1,7 +1,7 @@
 """Grading a checked proof."""
 
 from autograder import proof
-from autograder.authoring.questions import ProofQuestion
+from autograder.authoring.kinds.proof import ProofQuestion
 from autograder.results import ProofLine, QuestionResult, QuestionStatus
 from autograder.text import Text
 

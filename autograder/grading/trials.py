@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from autograder.authoring.cases import Arguments, Case
-from autograder.authoring.faults import DefinitionError
+from autograder.authoring.definition_errors import DefinitionError
+from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.printing import shorten
-from autograder.authoring.questions import CodeQuestion
 from autograder.authoring.shapes import Wrong
 from autograder.calls import Formula, Outcome, Raised, Returned, Stopped, compile_formula
-from autograder.grading.stops import stop_reason
+from autograder.grading.failure_messages import stop_reason
 from autograder.text import Text, text
 
 Caller = Callable[[Sequence[tuple[Any, ...]]], Sequence[Outcome]]
@@ -30,7 +30,7 @@ class Trial:
     expected: Sequence[Returned | Raised]  # the reference raises only to refuse
     outcomes: Sequence[Outcome]
     answers: Sequence[Any]  # parsed; None where there is no well-formed answer
-    fault: Text | None  # leaving changed arguments aside
+    failure: Text | None  # leaving changed arguments aside
 
     @property
     def changed_arguments(self) -> list[str]:
@@ -39,7 +39,7 @@ class Trial:
 
     @property
     def passed(self) -> bool:
-        return self.fault is None and not self.changed_arguments
+        return self.failure is None and not self.changed_arguments
 
 
 def run_trials(question: CodeQuestion, cases: Sequence[Case], caller: Caller) -> list[Trial]:
@@ -65,24 +65,24 @@ def judge_trial(
     expected: Sequence[Returned | Raised],
     outcomes: Sequence[Outcome],
 ) -> Trial:
-    answers, judged, fault = [], [], None
+    answers, judged, failure = [], [], None
     for call, want, got in zip(calls, expected, outcomes, strict=True):
-        answer, own_fault = _parse(question, call, want, got)
+        answer, own_failure = _parse(question, call, want, got)
         answers.append(answer)
-        fault = fault or own_fault
+        failure = failure or own_failure
         if isinstance(want, Returned):
             judged.append((call, answer, want.value))
-    if judged and not fault:
+    if judged and not failure:
         try:
             question.judge.check(*zip(*judged, strict=True))
         except Wrong as wrong:
-            fault = wrong.reason
-    return Trial(name, calls, expected, outcomes, answers, fault)
+            failure = wrong.reason
+    return Trial(name, calls, expected, outcomes, answers, failure)
 
 
 def share_passed(trials: Sequence[Trial]) -> float:
     """The share of classes in which every result is right."""
-    return 1 - len({t.name for t in trials if t.fault}) / len({t.name for t in trials})
+    return 1 - len({t.name for t in trials if t.failure}) / len({t.name for t in trials})
 
 
 def single_calls(question: CodeQuestion, trial: Trial) -> list[Trial]:
@@ -137,7 +137,7 @@ def _expected(question: CodeQuestion, name: str, arguments: Arguments) -> Return
 def _parse(
     question: CodeQuestion, arguments: Arguments, want: Returned | Raised, got: Outcome
 ) -> tuple[Any, Text | None]:
-    """The answer as the judge takes it, and any fault up to its shape."""
+    """The answer as the judge takes it, and any failure up to its shape."""
     if isinstance(got, Returned) and isinstance(want, Returned):
         try:
             return question.judge.parse(got.value, arguments, want.value), None

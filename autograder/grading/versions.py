@@ -9,7 +9,7 @@ from autograder.sandbox import Limits
 from autograder.sandbox.isolation import library_folders
 
 _PACKAGE = Path(__file__).parents[1]
-_DECIDE_GRADES = ("authoring", "grading", "proof", "sandbox")
+_DECIDE_GRADES = ("authoring", "grading", "notebook", "proof", "sandbox")
 
 
 def fingerprints(assignment: Assignment, limits: Limits) -> dict[str, str]:

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from autograder.authoring.master import PLACEHOLDER
-from autograder.authoring.questions import WrittenQuestion
-from autograder.grading.template import Template, plain
-from autograder.intake import Notebook
-from autograder.pictures import set_aside
+from autograder.authoring.kinds.written import WrittenQuestion
+from autograder.notebook.cells import PLACEHOLDER, Notebook
+from autograder.notebook.pictures import set_aside
+from autograder.notebook.template import Template, plain
 from autograder.results import QuestionResult
 from autograder.text import text
 

@@ -9,10 +9,10 @@ from flask import Flask, g, render_template, request, session
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import make_server
 
-from autograder.course import Course
 from autograder.errors import UserError
-from autograder.publish import theme
-from autograder.publish.plain import summary
+from autograder.feedback import theme
+from autograder.feedback.as_text import summary
+from autograder.gradebook import Course
 from autograder.review import context, marking, pages
 from autograder.review.guard import protect
 from autograder.review.presence import Presence

@@ -3,7 +3,7 @@
 from flask import g, request, session
 from werkzeug.exceptions import NotFound
 
-from autograder.course import Course, Student
+from autograder.gradebook import Course, Student
 
 
 def course() -> Course:

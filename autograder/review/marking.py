@@ -17,9 +17,9 @@ from flask.typing import ResponseReturnValue
 from pydantic import TypeAdapter, ValidationError
 from werkzeug.exceptions import BadRequest, NotFound
 
-from autograder.course import Conflict, Mark, Override
 from autograder.errors import UserError
-from autograder.pictures import LABEL, set_aside
+from autograder.gradebook import Conflict, Mark, Override
+from autograder.notebook.pictures import LABEL, set_aside
 from autograder.review import context
 from autograder.review.context import course
 from autograder.review.presence import Presence

@@ -7,8 +7,8 @@ from flask import Blueprint, flash, redirect, render_template, request, send_fil
 from flask.typing import ResponseReturnValue
 
 from autograder.errors import UserError
-from autograder.pictures import set_aside
-from autograder.publish.theme import STYLESHEET
+from autograder.feedback.theme import STYLESHEET
+from autograder.notebook.pictures import set_aside
 from autograder.results import QuestionOutline
 from autograder.review import context
 from autograder.review.context import course

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
-from autograder.course import Mark, QuestionGrade, Student
+from autograder.gradebook import Mark, QuestionGrade, Student
 
 
 @dataclass(frozen=True, eq=False)

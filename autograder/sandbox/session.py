@@ -28,6 +28,8 @@ class CellProblem:
     cell: int
     line: int  # where the statement starts, or where the syntax error is
     outcome: Raised | Stopped
+    file: str = ""  # the helper file that has the line, if the cell imported or ran one
+    kept: tuple[str, ...] = ()  # the names that the lines below were not allowed to replace
 
 
 class Session:

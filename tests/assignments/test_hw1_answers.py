@@ -5,12 +5,12 @@ from itertools import product, zip_longest
 
 import pytest
 
+from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.loading import load_assignment
-from autograder.authoring.questions import CodeQuestion
-from autograder.grading.notebook import Grader
-from autograder.intake import Cell, Notebook
+from autograder.grading.grader import Grader
+from autograder.notebook.cells import Cell, Notebook
 from autograder.sandbox import Limits, Sandbox
-from tests.publish.shipped import ROOT
+from tests.release.shipped import ROOT
 
 HW1 = load_assignment("hw1")
 QUESTIONS = [question.id for question in HW1.questions if isinstance(question, CodeQuestion)]

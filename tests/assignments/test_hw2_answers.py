@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
+from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.loading import load_assignment
-from autograder.authoring.questions import CodeQuestion
 from autograder.grading.code import scored_trials, verdict
-from autograder.grading.notebook import Grader
+from autograder.grading.grader import Grader
 from autograder.grading.trials import trusted_caller
-from autograder.intake import Cell, Notebook
+from autograder.notebook.cells import Cell, Notebook
 from autograder.sandbox import Limits, Sandbox
 from solutions import hw2
-from tests.publish.shipped import ROOT
-from tests.publish.test_public_checks import complaint
+from tests.release.shipped import ROOT
+from tests.release.test_public_checks import complaint
 
 
 class Answer(NamedTuple):

@@ -2,15 +2,10 @@ import json
 
 import pytest
 
-from autograder.authoring.master import (
-    PLACEHOLDER,
-    GivenCell,
-    given_cells,
-    read_master,
-    untranslated,
-)
-from autograder.authoring.wording import cell_key, translate_code
+from autograder.authoring.master import given_cells, read_master, untranslated
+from autograder.authoring.translation import cell_key, translate_code
 from autograder.errors import UserError
+from autograder.notebook.cells import PLACEHOLDER, GivenCell
 
 QUESTION = ("raw", "# BEGIN QUESTION\nname: why\nmanual: true")
 END = ("raw", "# END QUESTION")

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import autograder
 from autograder.authoring.loading import load_assignment
-from autograder.course import Course
 from autograder.demo.students import Students
-from autograder.grading.pools import cores
+from autograder.gradebook import Course
+from autograder.grading.workers.pools import cores
 from autograder.proof import check
 from autograder.review import create_app
 from tests.benchmark import peers

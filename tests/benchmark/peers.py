@@ -9,7 +9,8 @@ import sys
 from pathlib import Path
 
 import autograder.proof
-from autograder.authoring.questions import CodeQuestion, WrittenQuestion
+from autograder.authoring.kinds.code import CodeQuestion
+from autograder.authoring.kinds.written import WrittenQuestion
 from autograder.calls import Formula, Returned
 from autograder.grading.code import scored_trials
 from autograder.grading.trials import trusted_caller

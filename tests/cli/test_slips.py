@@ -4,11 +4,11 @@ import pytest
 
 from autograder.authoring.loading import load_assignment
 from autograder.cli.grade import run_grade
-from autograder.course import Course
-from autograder.course.finding import find_submissions
 from autograder.errors import UserError
+from autograder.gradebook import Course
+from autograder.gradebook.staff_files import find_submissions
 from tests.cli.running import exported, kernelgrade
-from tests.intake.making import code, write
+from tests.lms.making import code, write
 
 RIGHT = code("def rkhs_norm_squared(K, a): return a @ K @ a")
 ELSE = code("def something_else(): return 1")

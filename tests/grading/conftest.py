@@ -2,8 +2,8 @@ import pytest
 
 from autograder.authoring.loading import load_assignment
 from autograder.demo.students import Students
-from autograder.grading.notebook import Grader
-from autograder.intake import Cell, Notebook
+from autograder.grading.grader import Grader
+from autograder.notebook.cells import Cell, Notebook
 from autograder.sandbox import Limits, Sandbox
 
 

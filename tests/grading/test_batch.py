@@ -2,7 +2,7 @@ import threading
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 
-from autograder.grading import batch
+from autograder.grading.workers import batch
 from autograder.results import SubmissionResult
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from autograder.authoring.printing import brief
-from autograder.grading.examples import example
+from autograder.grading.diagnosis.examples import example
 
 GRAM = "np.array([[k(x, z) for z in Z] for x in X])"
 RIDGE = "np.linalg.solve(K + len(y) * lam * np.eye(len(y)), y)"

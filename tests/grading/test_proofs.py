@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from autograder.intake import Cell
-from autograder.publish.plain import catalogue_for
+from autograder.feedback.as_text import catalogue_for
+from autograder.notebook.cells import Cell
 
 SAMPLES = json.loads((Path(__file__).parents[1] / "samples/proofs.json").read_bytes())
 

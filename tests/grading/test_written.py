@@ -3,11 +3,11 @@ import re
 import pytest
 
 from autograder.authoring.loading import load_assignment
-from autograder.authoring.master import PLACEHOLDER
 from autograder.authoring.shipped import SHIPPED_ROOT
-from autograder.grading.notebook import Grader
-from autograder.intake import Cell, Notebook, read_submissions
-from autograder.pictures import inlined
+from autograder.grading.grader import Grader
+from autograder.lms import read_submissions
+from autograder.notebook.cells import PLACEHOLDER, Cell, Notebook
+from autograder.notebook.pictures import inlined
 
 ANSWER = (
     "Each partial sum is pd:\n\n$$\n\\sum_m k^m / m!\n$$\n\n"

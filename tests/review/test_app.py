@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.course import Course
 from autograder.errors import UserError
-from autograder.pictures import set_aside
+from autograder.gradebook import Course
+from autograder.notebook.pictures import set_aside
 from autograder.review import create_app, serve
-from tests.course.sample import FINGERPRINTS, attempt, grade, mark, record
-from tests.publish.classroom import graded
+from tests.feedback.classroom import graded
+from tests.gradebook.sample import FINGERPRINTS, attempt, grade, mark, record
 
 TOKEN = "the-token"
 OWN = {"Origin": "http://localhost"}

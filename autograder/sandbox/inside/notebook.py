@@ -15,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
 
-from autograder.sandbox.inside.cells import Statement, statements
+from autograder.notebook.statements import Statement, statements
 from autograder.sandbox.inside.supervisor import CELL_PREFIX
 
 _FUTURE_FLAGS = __future__.annotations.compiler_flag
@@ -87,9 +87,9 @@ class Notebook(Inert):
         return statements(source, name)
 
     def execute(self, statement: Statement) -> None:
-        if isinstance(statement, SyntaxError):
-            raise statement
-        module = ast.Module([statement], [])
+        if isinstance(statement.tree, SyntaxError):
+            raise statement.tree
+        module = ast.Module([statement.tree], [])
         code = compile(module, self._filename, "exec", self._flags, dont_inherit=True)
         self._flags |= code.co_flags & _FUTURE_FLAGS
         result = eval(code, self.user_ns)

@@ -22,7 +22,6 @@ from numpy.random import seed as seed_numpy
 
 from autograder.calls import compile_formula
 from autograder.sandbox import wire
-from autograder.sandbox.inside.cells import is_definition
 from autograder.sandbox.inside.line import Line
 from autograder.sandbox.inside.notebook import InertModules, Notebook
 from autograder.sandbox.inside.stand_ins import standing_in
@@ -132,9 +131,11 @@ class _Worker:
         for index, statement in enumerate(reply[1], 1):
             if index < first or index in skipped:
                 continue
-            if only_definitions and not is_definition(statement):
+            if only_definitions and not statement.is_quick:
                 continue
-            self._line.send(wire.Encoder().message("at", index, statement.lineno or 1))
+            self._line.send(
+                wire.Encoder().message("at", index, getattr(statement.tree, "lineno", None) or 1)
+            )
             reply = self._supervisor.attempt(partial(self._notebook.execute, statement))
             if reply[0] != "returned":
                 self._send_outcome(wire.Encoder(), reply, [])

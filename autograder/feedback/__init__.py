@@ -1,0 +1,1 @@
+"""What people read: students' pages, the class report and the exports."""

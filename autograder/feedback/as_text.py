@@ -1,0 +1,97 @@
+"""Grades as plain text: for the JSON export, Gradescope, the terminal and Moodle's comments."""
+
+from autograder.gradebook import QuestionGrade, StudentGrade
+from autograder.results import Outline
+from autograder.text import Catalogue, Text, engine_translations, text
+
+ENGLISH = Catalogue()
+
+
+def catalogue_for(outline: Outline, lang: str) -> Catalogue:
+    """The engine's translations together with the assignment's."""
+    return Catalogue({**engine_translations(lang), **outline.translations.get(lang, {})})
+
+
+def points(value: float) -> str:
+    """A score as people read it: 7.5, 10, 3.33."""
+    return f"{round(value, 2) + 0.0:.10g}"
+
+
+def question_text(grade: QuestionGrade, catalogue: Catalogue = ENGLISH) -> str:
+    """The reasons, the hint, the example and what a TA said."""
+    result = grade.result
+    lines: list[Text | str] = [*grade.reasons]
+    if result.hint:
+        lines.append(text("Hint: {hint}", hint=result.hint))
+    if result.example:
+        lines += [
+            text("Try this in your notebook:"),
+            result.example.snippet.rstrip(),
+            text("Yours gives: {value}", value=result.example.got),
+            text("It should give: {value}", value=result.example.expected),
+        ]
+    lines += [
+        f"{'✓' if earned else '✗'} {catalogue.translate(item.description)} ({points(item.points)})"
+        for item, earned in grade.rubric
+    ]
+    return "\n".join(map(catalogue.render, [*lines, *_from_the_ta(grade)]))
+
+
+def grade_text(grade: StudentGrade, catalogue: Catalogue = ENGLISH, *, short: bool = False) -> str:
+    """The total, then each question. `short` gives one line for each that has something to say."""
+    lines = [catalogue.render(line) for line in summary(grade)]
+    for name, question in grade.questions.items():
+        maximum = points(question.outline.points)
+        score = "–" if question.score is None else points(question.score)
+        heading = f"{name}: {score}/{maximum}"
+        if not short:
+            lines += ["", f"{heading}\n{question_text(question, catalogue)}".rstrip()]
+        elif question.score != question.outline.points or question.comment:
+            remarks = [*question.reasons[:1], *_from_the_ta(question)]
+            lines.append(" ".join([heading, *map(catalogue.render, remarks)]))
+    if grade.notes and not short:
+        lines += ["", *map(catalogue.render, grade.notes)]
+    return "\n".join(lines)
+
+
+def summary(grade: StudentGrade) -> list[Text]:
+    """The total and anything that qualifies it, or why there is none."""
+    if grade.status == "grader_error":
+        # Its own message is for the staff: it may quote the grader's code and paths.
+        return [
+            text("The grader could not finish, so there is no total yet."),
+            text(
+                "This is not your fault and costs no points. "
+                "The course staff will grade your work again."
+            ),
+        ]
+    if grade.score is None:
+        return [grade.message] if grade.message else []
+    total = text(
+        "Score: {score}/{maximum}", score=points(grade.score), maximum=points(grade.max_score)
+    )
+    lines = [total]
+    if grade.pending:
+        lines.append(text("Still to be marked: {questions}", questions=", ".join(grade.pending)))
+    if grade.penalty:
+        lines.append(
+            text(
+                "Late by {days} day(s): {penalty} of {earned} points ({percent}%) were taken off.",
+                days=grade.lateness.days,
+                penalty=points(grade.penalty),
+                earned=points(grade.score + grade.penalty),
+                percent=points(grade.lateness.percent),
+            )
+        )
+    if grade.lateness.unknown:
+        lines.append(text("This was handed in late. The penalty has not been set yet."))
+    return lines
+
+
+def _from_the_ta(grade: QuestionGrade) -> list[Text]:
+    lines = []
+    if grade.override:
+        lines.append(text("A TA set this score: {reason}", reason=grade.override.reason))
+    if grade.comment:
+        lines.append(text("TA's comment: {comment}", comment=grade.comment))
+    return lines

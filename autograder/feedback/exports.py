@@ -1,0 +1,166 @@
+"""The gradebook as JSON, as CSV, or in the sheet that an LMS gave."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from autograder.errors import UserError
+from autograder.feedback.as_text import catalogue_for, grade_text, question_text
+from autograder.gradebook import Course, QuestionGrade, StudentGrade, listing
+from autograder.gradebook.folder import SETTINGS
+from autograder.gradebook.grades import UNGRADED, UNTIMED
+from autograder.lms.sheets import SheetGrade, fill_canvas, fill_moodle, spreadsheet_text
+from autograder.results import Outline
+
+Format = Literal["json", "csv", "canvas", "moodle"]
+
+
+@dataclass(frozen=True)
+class Export:
+    text: str  # write it as UTF-8, with its newlines untranslated
+    notes: tuple[str, ...]  # for the instructor, on standard error
+
+
+def export(
+    course: Course,
+    assignment: str,
+    form: Format,
+    *,
+    sheet: Path | None = None,
+    column: str | None = None,
+    lang: str = "en",
+    allow_unmarked: bool = False,
+) -> Export:
+    """`column` names Canvas's column, and `lang` is the language of Moodle's comments."""
+    if sheet and form in ("json", "csv"):
+        raise UserError("--sheet goes with --format canvas or moodle.")
+    if column and form != "canvas":
+        raise UserError("--column goes with --format canvas.")
+    outline = course.assignments.outline(assignment)
+    notes = course.gradebook.warnings(assignment)
+    grades = course.gradebook.grades(assignment, feedback=form in ("json", "moodle"))
+    if form == "json":
+        return Export(to_json(grades), tuple(notes))
+    if form == "csv":
+        return Export(to_csv(outline, grades), tuple(notes))
+
+    rows, unfinished = _sheet_grades(outline, grades, lang)
+    max_score = sum(question.points for question in outline.questions)
+    if form == "canvas":
+        filled = fill_canvas(sheet, rows, (outline.name, outline.title), max_score, column)
+    elif sheet:
+        filled = fill_moodle(sheet, rows, max_score)
+    else:
+        raise UserError("Give Moodle's own sheet with --sheet: it is Download grading worksheet.")
+    if unfinished:
+        each = [f"{student} ({'; '.join(causes)})" for student, causes in unfinished.items()]
+        whose = f"{len(each)} total(s) are not final: {listing(each)}."
+        if not allow_unmarked:
+            remedies = dict.fromkeys(
+                _remedy(cause, course, assignment)
+                for causes in unfinished.values()
+                for cause in causes
+            )
+            raise UserError(
+                f"{whose} {' '.join(remedies)} Or export as it stands with --allow-unmarked."
+            )
+        notes.append(whose)
+    return Export(filled.text, (*notes, *filled.notes))
+
+
+def _remedy(cause: str, course: Course, assignment: str) -> str:
+    if cause == UNTIMED:
+        return (
+            f"Give the time of late work under [assignments.{assignment}.submitted] in "
+            f"{course.folder / SETTINGS}."
+        )
+    if cause == UNGRADED:
+        return "Run `kernelgrade grade` again for what is not graded."
+    return "Mark the answers with `kernelgrade review`."
+
+
+def to_json(grades: Iterable[StudentGrade]) -> str:
+    objects = (json.dumps(student_json(grade), ensure_ascii=False, indent=2) for grade in grades)
+    return "[" + ",\n".join(objects) + "]\n"
+
+
+def student_json(grade: StudentGrade) -> dict[str, object]:
+    return {
+        "student": grade.student.id,
+        "name": grade.student.name,
+        "email": grade.student.email,
+        "unlisted": grade.student.unlisted,
+        "status": grade.status,
+        "message": str(grade.message or ""),
+        "score": grade.score,
+        "max_score": grade.max_score,
+        "pending": grade.pending,
+        "late_days": None if grade.lateness.unknown else grade.lateness.days,
+        "late_penalty": grade.penalty,
+        "notes": list(map(str, grade.notes)),
+        "questions": {name: _question_json(each) for name, each in grade.questions.items()},
+    }
+
+
+def _question_json(grade: QuestionGrade) -> dict[str, object]:
+    result = grade.result
+    details: dict[str, object] = {"classes": dict(result.classes)}
+    if grade.outline.kind == "proof" or result.proof is not None:
+        details["first_invalid_step"] = result.first_invalid_step
+    if grade.mark:
+        details["automatic_score"] = result.score
+        details["rubric"] = {item.id: earned for item, earned in grade.rubric}
+        details["comment"] = grade.comment
+        details["override_reason"] = grade.override.reason if grade.override else None
+    if grade.outdated_mark:
+        details["mark_outdated"] = True
+    return {
+        "status": grade.status,
+        "score": grade.score,
+        "max_score": grade.outline.points,
+        "mistakes": list(result.mistakes),
+        "feedback": question_text(grade),
+        "details": details,
+    }
+
+
+def to_csv(outline: Outline, grades: Iterable[StudentGrade]) -> str:
+    questions = [question.id for question in outline.questions]
+    stream = io.StringIO()
+    writer = csv.writer(stream)
+    who = ("student", "name", "email", "status")
+    writer.writerow([*who, "score", "max_score", *questions, "late_penalty", "pending", "message"])
+    for grade in grades:
+        scores = {name: question.score for name, question in grade.questions.items()}
+        cells = [
+            *(grade.student.id, grade.student.name, grade.student.email, grade.status),
+            *(grade.score, grade.max_score, *map(scores.get, questions), grade.penalty),
+            *("; ".join(grade.unfinished), str(grade.message or "")),
+        ]
+        writer.writerow(map(_cell, cells))
+    return stream.getvalue()
+
+
+def _cell(value: str | float | None) -> str:
+    if value is None:
+        return ""
+    return spreadsheet_text(value) if isinstance(value, str) else f"{value:.10g}"
+
+
+def _sheet_grades(
+    outline: Outline, grades: Iterable[StudentGrade], lang: str
+) -> tuple[list[SheetGrade], dict[str, list[str]]]:
+    """A row for each student, and whose total is not final and why."""
+    catalogue = catalogue_for(outline, lang)
+    rows, unfinished = [], {}
+    for grade in grades:
+        student = grade.student
+        comment = "" if grade.status == "missing" else grade_text(grade, catalogue, short=True)
+        rows.append(SheetGrade(student.id, tuple(student.names), grade.score, comment))
+        if grade.unfinished:
+            unfinished[student.id] = grade.unfinished
+    return rows, unfinished

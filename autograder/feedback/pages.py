@@ -1,0 +1,104 @@
+"""Each student's feedback, as one HTML file that needs no network and runs no script."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.feedback.as_text import catalogue_for, summary
+from autograder.feedback.theme import environment
+from autograder.gradebook import Course, QuestionGrade
+
+_PAGES = "students"
+_LONGEST_NAME = 50  # characters, of up to four bytes each
+_WINDOWS_DEVICE = re.compile(r"^(?=(con|prn|aux|nul|com\w|lpt\w)(\.|$))", re.IGNORECASE)
+
+
+def write_feedback(
+    course: Course, assignment: str, folder: Path, lang: str = "en"
+) -> Iterator[Path]:
+    """Write `folder/students/<id>.html` for everyone, and yield each page once it is written.
+
+    Pages that were written there for ids which the class no longer has are removed.
+    """
+    outline = course.assignments.outline(assignment)
+    template = environment(catalogue_for(outline, lang)).get_template("feedback.html")
+    paths = page_paths([student.id for student in course.gradebook.students(assignment)])
+    for path in set((folder / _PAGES).glob("*.html")) - {folder / each for each in paths.values()}:
+        if _is_our_page(path):
+            path.unlink()
+    for grade in course.gradebook.grades(assignment, only=paths):
+        questions = grade.questions.values()
+        headline, *remarks = summary(grade)
+        page = template.render(
+            lang=lang,
+            title=outline.title,
+            grade=grade,
+            headline=headline,
+            remarks=remarks,
+            standing=standing,
+            lost=[question for question in questions if standing(question) in ("part", "none")],
+            waiting=[question for question in questions if standing(question) == "waiting"],
+            right=[question for question in questions if standing(question) == "full"],
+        )
+        path = folder / paths[grade.student.id]
+        yield save(page + _signature(path), path)
+
+
+def page_paths(students: Collection[str]) -> dict[str, Path]:
+    """Where each student's page goes, relative to the output folder.
+
+    An id that had to be changed, or that some disk would take for another, gets a hash added.
+    """
+    stems = {student: _safe(student) for student in students}
+    uses = Counter(map(_as_compared, stems.values()))
+    for student, stem in stems.items():
+        if stem != student or uses[_as_compared(stem)] > 1:
+            stems[student] += "~" + hashlib.sha256(ascii(student).encode()).hexdigest()[:12]
+    return {student: Path(_PAGES, f"{stem}.html") for student, stem in stems.items()}
+
+
+def standing(question: QuestionGrade) -> str:
+    """One of "full", "part", "none" and "waiting"."""
+    if question.score is None:
+        return "waiting"
+    if question.score >= question.outline.points:
+        return "full"
+    return "part" if question.score > 0 else "none"
+
+
+def save(page: str, path: Path) -> Path:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(page, encoding="utf-8", errors="replace")  # text may hold half a character
+    except OSError as error:
+        raise UserError(
+            f"Cannot write {path}: {error.strerror}. Choose another folder with -o."
+        ) from error
+    return path
+
+
+def _signature(path: Path) -> str:
+    """It depends on the file's name, so a copy that someone made under another is theirs."""
+    name = hashlib.sha256(ascii(_as_compared(path.name)).encode()).hexdigest()[:12]
+    return f"<!-- kernelgrade feedback {name} -->"
+
+
+def _is_our_page(path: Path) -> bool:
+    try:
+        regular = path.is_file() and not path.is_symlink()
+        return regular and path.read_bytes().endswith(_signature(path).encode())
+    except OSError:
+        return False
+
+
+def _safe(student: str) -> str:
+    stem = re.sub(r"[^\w@.+-]+", "_", student).strip("._-")[:_LONGEST_NAME]
+    return _WINDOWS_DEVICE.sub("_", stem) or "student"
+
+
+def _as_compared(name: str) -> str:
+    return unicodedata.normalize("NFKD", name.upper()).casefold()

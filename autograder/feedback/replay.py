@@ -1,0 +1,89 @@
+"""The exact cases behind a score, run again, for settling a dispute."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from autograder.authoring.assignment import Assignment
+from autograder.authoring.kinds.code import CodeQuestion
+from autograder.errors import UserError
+from autograder.feedback.as_text import points, question_text, summary
+from autograder.gradebook import Course, QuestionGrade
+from autograder.grading.diagnosis.examples import example
+from autograder.grading.grader import Grader
+from autograder.grading.trials import Trial
+from autograder.results import QuestionResult
+from autograder.sandbox import Sandbox
+
+_LONGEST_INPUT = 1500  # characters, unless the question was asked for
+
+
+@dataclass(frozen=True)
+class _Round:
+    question: CodeQuestion
+    trials: Sequence[Trial]
+    stand_ins: Sequence[str]
+
+
+def replay(
+    course: Course, assignment: Assignment, student: str, only: str | None = None
+) -> Iterator[str]:
+    """Lines of text. With `only`, every case of that question in full; else the failed ones."""
+    if only:
+        course.assignments.question(assignment.name, only)
+    grade = course.gradebook.grade(assignment.name, student)
+    attempts = course.attempts.of(assignment.name, grade.student.id)
+    yield " ".join(filter(None, [assignment.name, "of", grade.student.id, grade.student.name]))
+    for rank, kept in enumerate(attempts):
+        yield f"{'Also kept' if rank else 'Counts'}: {kept.source}"
+    yield from map(str, (*([grade.message] if grade.message else summary(grade)), *grade.notes))
+    attempt = course.attempts.counting(assignment.name, grade.student.id)
+    if attempt is None or attempt.notebook is None:
+        return
+
+    rounds: list[_Round] = []
+    with Sandbox((course.folder, *assignment.secret_paths)) as sandbox:
+        again = Grader(assignment, sandbox, course.settings.limits).grade(
+            attempt.notebook,
+            course.seed(attempt.student, attempt.digest),
+            watch=lambda *seen: rounds.append(_Round(*seen)),
+        )
+    if again.status != "graded":
+        raise UserError(str(again.message))
+    for name, stored in grade.questions.items():
+        if only in (None, name):
+            yield from _question(stored, again.questions.get(name))
+            for each in rounds:
+                if each.question.id == name and stored.result.status != "missing":
+                    yield from _cases(each, in_full=only is not None)
+    yield "\nHistory"
+    for change in course.history.of(assignment.name, grade.student.id):
+        if only is None or change.question in (None, only):
+            about = f"{change.question}: " if change.question else ""
+            yield f"  {change.at:%Y-%m-%d %H:%M %Z}  {change.author}  {about}{change.description}"
+
+
+def _question(stored: QuestionGrade, again: QuestionResult | None) -> Iterator[str]:
+    score = "–" if stored.score is None else points(stored.score)
+    yield f"\n{stored.outline.id}: {score}/{points(stored.outline.points)}, {stored.status}"
+    if again is None or (again.status, again.score) != (stored.result.status, stored.result.score):
+        yield "  The replay differs from the gradebook. Grade again to bring that up to date."
+    said = [question_text(stored), stored.result.fault]
+    said += [f"{line.verdict:12}{line.source}" for line in stored.result.proof or ()]
+    yield from (textwrap.indent(words, "  ") for words in said if words)
+
+
+def _cases(each: _Round, *, in_full: bool) -> Iterator[str]:
+    passed = sum(trial.passed for trial in each.trials)
+    helped = f", with a right {', '.join(each.stand_ins)}" if each.stand_ins else ""
+    yield f"  Scored cases{helped}: {passed} of {len(each.trials)} passed."
+    shown = set()
+    for number, trial in enumerate(each.trials, start=1):
+        if in_full or not (trial.passed or trial.name in shown):
+            shown.add(trial.name)
+            yield f"  {'✓' if trial.passed else '✗'} case {number}, {trial.name}"
+            case = example(each.question, trial)
+            fits = in_full or len(case.snippet) <= _LONGEST_INPUT
+            snippet = case.snippet if fits else f"# Print it with --question {each.question.id}"
+            lines = [snippet, f"# got:      {case.got}", f"# expected: {case.expected}"]
+            yield textwrap.indent("\n".join(lines), "      ")

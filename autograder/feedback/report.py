@@ -1,0 +1,161 @@
+"""The class report, for the staff: how the class did, what went wrong and what is left to do."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from statistics import fmean, median
+from urllib.parse import quote
+
+from autograder.feedback.charts import histogram
+from autograder.feedback.pages import page_paths, save, standing
+from autograder.feedback.theme import environment
+from autograder.gradebook import Course, QuestionGrade, Student, StudentGrade
+from autograder.results import QuestionOutline, QuestionResult
+from autograder.text import Text
+
+_MISTAKES_FIRST_SHOWN = 5
+
+
+@dataclass
+class Group:
+    """Students whose answers to one question have something in common."""
+
+    answer: str  # the first one's
+    students: list[Student] = field(default_factory=list)
+    sentences: list[Text] = field(default_factory=list)
+
+    @property
+    def varies(self) -> bool:
+        """Whether the sentences differ, as when each quotes the student's own number."""
+        return any(sentence != self.sentences[0] for sentence in self.sentences)
+
+
+@dataclass
+class Groups:
+    by_key: dict[str, Group] = field(default_factory=dict)
+
+    def add(self, key: str, student: Student, answer: str, sentence: Text | None = None) -> None:
+        group = self.by_key.setdefault(key, Group(answer))
+        group.students.append(student)
+        if sentence:
+            group.sentences.append(sentence)
+
+    def commonest(self, at_least: int = 1) -> list[tuple[str, Group]]:
+        kept = [item for item in self.by_key.items() if len(item[1].students) >= at_least]
+        return sorted(kept, key=lambda item: -len(item[1].students))
+
+
+@dataclass
+class QuestionTally:
+    outline: QuestionOutline
+    standings: Counter[str] = field(default_factory=Counter)
+    scores: list[float] = field(default_factory=list)
+    to_mark: list[Student] = field(default_factory=list)
+    faults: defaultdict[str, list[Student]] = field(default_factory=lambda: defaultdict(list))
+    unanswered: list[Student] = field(default_factory=list)
+    named: Groups = field(default_factory=Groups)
+    unnamed: Groups = field(default_factory=Groups)
+    lacking: Groups = field(default_factory=Groups)  # by rubric item
+    write_ups: Groups = field(default_factory=Groups)
+
+    def add(self, student: Student, grade: QuestionGrade) -> None:
+        result = grade.result
+        self.standings[standing(grade)] += 1
+        if self.outline.kind == "written" and (words := "".join(result.answer.split())):
+            self.write_ups.add(words.casefold(), student, result.answer)
+        if grade.score is not None:
+            self.scores.append(grade.score)
+            if standing(grade) != "full":
+                self._add_loss(student, grade)
+        elif grade.status != "grader_error":
+            self.to_mark.append(student)
+        elif result.fault:
+            self.faults[result.fault].append(student)
+
+    def _add_loss(self, student: Student, grade: QuestionGrade) -> None:
+        result = grade.result
+        for item, earned in grade.rubric:
+            if earned == (item.points < 0):  # a missed item, or a deduction
+                lost = Text("Lost points on: {item}", {"item": Text(item.description)})
+                self.lacking.add(item.id, student, result.answer, lost)
+        sentences = dict(zip(result.mistakes, result.reasons, strict=False))
+        for name in result.mistakes:
+            sentence = None if result.behaviour else sentences.get(name)
+            self.named.add(name, student, result.answer, sentence)
+        if result.status == "missing":
+            self.unanswered.append(student)
+        elif result.status in ("wrong", "error", "timeout") and (
+            result.behaviour or not result.mistakes
+        ):
+            symptom = _symptom(result)
+            likeness = result.behaviour or _wording(symptom)
+            self.unnamed.add(likeness, student, result.answer, symptom)
+
+
+def write_report(course: Course, assignment: str, folder: Path) -> Path:
+    """Write `folder/report.html`, which links to the pages of `write_feedback`."""
+    outline = course.assignments.outline(assignment)
+    tallies = {question.id: QuestionTally(question) for question in outline.questions}
+    grades: list[StudentGrade] = []
+    not_graded = Groups()
+    for grade in course.gradebook.grades(assignment):
+        for name, question in grade.questions.items():
+            tallies[name].add(grade.student, question)
+        if grade.status not in ("graded", "missing"):
+            not_graded.add(str(grade.message), grade.student, "", grade.message)
+        grades.append(_scores_only(grade))
+    paths = page_paths([grade.student.id for grade in grades])
+    scores = [grade.score for grade in grades if grade.score is not None]
+    maximum = sum(question.points for question in outline.questions)
+    template = environment().get_template("report.html")
+    page = template.render(
+        lang="en",
+        outline=outline,
+        grades=grades,
+        tallies=list(tallies.values()),
+        commonest=_commonest_mistakes(tallies.values()),
+        not_graded=not_graded,
+        links={student: quote(path.as_posix()) for student, path in paths.items()},
+        warnings=course.gradebook.warnings(assignment),
+        standing=standing,
+        maximum=maximum,
+        scores=scores,
+        mean=fmean,
+        median=median,
+        histogram=histogram(scores, maximum),
+    )
+    return save(page, folder / "report.html")
+
+
+def _symptom(result: QuestionResult) -> Text | None:
+    """What is wrong with a proof's first invalid line, or else the headline."""
+    invalid = (line.message for line in result.proof or () if line.verdict == "invalid")
+    return next(filter(None, (*invalid, *result.reasons)), None)
+
+
+def _wording(sentence: object) -> str:
+    """A message's templates without its values, which are the student's own."""
+    if not isinstance(sentence, Text):
+        return ""
+    return sentence.template + "".join(map(_wording, sentence.values.values()))
+
+
+def _commonest_mistakes(tallies: Iterable[QuestionTally]) -> list[tuple[str, Group]]:
+    """(question id, group) for the mistakes most worth a word in class."""
+    shared = [
+        (tally.outline.id, group)
+        for tally in tallies
+        for groups in (tally.named, tally.unnamed, tally.lacking)
+        for _, group in groups.commonest(at_least=2)
+    ]
+    return sorted(shared, key=lambda each: -len(each[1].students))[:_MISTAKES_FIRST_SHOWN]
+
+
+def _scores_only(grade: StudentGrade) -> StudentGrade:
+    """A large class's answers and plots need not all be in memory at once."""
+    questions = {
+        name: replace(question, result=QuestionResult(question.status, None, 0))
+        for name, question in grade.questions.items()
+    }
+    return replace(grade, questions=questions)

@@ -1,0 +1,51 @@
+"""What all pages share: the stylesheet, the filters and the macros.
+
+Another Jinja environment takes `filters()` and, for the macros, `shared_macros()`.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.environment import TemplateModule
+
+from autograder.feedback.as_text import ENGLISH, points
+from autograder.feedback.charts import curves
+from autograder.feedback.markup import markdown, message
+from autograder.text import Catalogue, Text, text
+
+TEMPLATES = Path(__file__).parent / "templates"
+STYLESHEET = TEMPLATES / "shared.css"
+
+
+def filters(catalogue: Catalogue = ENGLISH) -> dict[str, Callable[..., Any]]:
+    """`message` shows a Text, and `inline` an author's sentence, such as a title."""
+    return {
+        "markdown": markdown,
+        "message": partial(message, catalogue=catalogue),
+        "inline": lambda english: message(Text(english), catalogue),
+        "points": points,
+    }
+
+
+def environment(catalogue: Catalogue = ENGLISH) -> Environment:
+    """In its templates, `_("English {x}", x=...)` is a translated message."""
+    jinja = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    jinja.filters |= filters(catalogue)
+    jinja.globals["_"] = lambda english, /, **values: message(text(english, **values), catalogue)
+    jinja.globals["curves"] = curves
+    return jinja
+
+
+def shared_macros() -> TemplateModule:
+    """`proof(lines)` and `diagnosis(result)`, in English."""
+    return environment().get_template("shared.html").module

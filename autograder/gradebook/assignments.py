@@ -1,0 +1,70 @@
+"""What the gradebook keeps of each assignment, and the course's own rubric points."""
+
+import json
+import sqlite3
+from collections.abc import Mapping
+from dataclasses import replace
+
+from autograder.errors import UserError
+from autograder.gradebook.columns import dump, load
+from autograder.gradebook.database import Database
+from autograder.gradebook.history import History
+from autograder.results import Outline, QuestionOutline
+
+
+class Assignments:
+    def __init__(self, database: Database, history: History) -> None:
+        self._db = database
+        self._history = history
+
+    def save(self, outline: Outline, origin: str, fingerprints: Mapping[str, str]) -> None:
+        """From now on, a result with other fingerprints reads as not yet graded."""
+        with self._db.transaction():
+            before = self.fingerprints(outline.name) if outline.name in self.names() else {}
+            self._db.run(
+                """INSERT INTO assignments VALUES (?1, ?2, ?3, ?4)
+                   ON CONFLICT DO UPDATE SET origin = ?2, outline = ?3, fingerprints = ?4""",
+                *(outline.name, origin, dump(outline), dump(fingerprints)),
+            )
+            for question, fingerprint in before.items():
+                if fingerprints.get(question) != fingerprint:
+                    self._history.add(outline.name, "The definition changed.", question=question)
+
+    def names(self) -> list[str]:
+        return [name for (name,) in self._db.run("SELECT name FROM assignments ORDER BY name")]
+
+    def origin(self, assignment: str) -> str:
+        """Where the assignment was last loaded from."""
+        return str(self._row(assignment)["origin"])
+
+    def fingerprints(self, assignment: str) -> dict[str, str]:
+        return dict(json.loads(self._row(assignment)["fingerprints"]))
+
+    def outline(self, assignment: str) -> Outline:
+        """The outline, with the rubric points that were edited in this course."""
+        outline = load(Outline, self._row(assignment)["outline"])
+        rows = self._db.run("SELECT * FROM rubric_points WHERE assignment = ?", assignment)
+        edited = {(row["question"], row["item"]): row["points"] for row in rows}
+
+        def with_edits(question: QuestionOutline) -> QuestionOutline:
+            rubric = (
+                replace(item, points=edited.get((question.id, item.id), item.points))
+                for item in question.rubric
+            )
+            return replace(question, rubric=tuple(rubric))
+
+        return replace(outline, questions=tuple(map(with_edits, outline.questions)))
+
+    def question(self, assignment: str, question: str) -> QuestionOutline:
+        for candidate in self.outline(assignment).questions:
+            if candidate.id == question:
+                return candidate
+        raise UserError(f"{assignment} has no question {question!r}.")
+
+    def _row(self, assignment: str) -> sqlite3.Row:
+        for row in self._db.run("SELECT * FROM assignments WHERE name = ?", assignment):
+            return row
+        raise UserError(
+            f"{assignment} has not been graded in the course {self._db.path.parent} (it has: "
+            f"{', '.join(self.names()) or 'nothing yet'}). Grade it first, or check --course."
+        )

@@ -1,0 +1,226 @@
+"""Every attempt ever seen, and which one counts.
+
+The last attempt that a download holds for a student takes over from the one that counted,
+unless it is known to be older: by the LMS's time or upload number, or, where the LMS gives
+neither, because the gradebook had it already. A file that changes in place always takes over.
+A notebook of another assignment counts only while the student has nothing readable.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import islice
+
+from autograder.errors import UserError
+from autograder.gradebook.columns import dump, dump_time, load_message, load_time, now, pack, unpack
+from autograder.gradebook.database import Database
+from autograder.gradebook.history import History
+from autograder.gradebook.students import Students
+from autograder.lms import Attempt
+
+# Files are read between transactions, so that a slow download never locks a TA out.
+_STUDENTS_A_TRANSACTION = 25
+_LARGEST_INTEGER = 2**63 - 1  # in SQLite; a file name may hold any number
+
+# The counting attempt of each student of assignment ?1. With max(), SQLite takes the other
+# columns from the row that has the maximum.
+COUNTING = """
+    SELECT attempts.*, max(rank), student, lms_id, name, email
+    FROM senders JOIN attempts ON sender = senders.id
+    WHERE assignment = ?1 GROUP BY student
+"""
+
+
+@dataclass(frozen=True)
+class KeptAttempt:
+    id: int
+    source: str
+    status: str
+    submitted_at: datetime | None
+    seen_at: datetime
+
+
+@dataclass
+class PassedOver:
+    """The LMS ids of those whose last attempt in a download is not the one that counts."""
+
+    older: list[str] = field(default_factory=list)
+    wrong_assignment: list[str] = field(default_factory=list)
+
+
+class Attempts:
+    def __init__(self, database: Database, history: History, students: Students) -> None:
+        self._db = database
+        self._history = history
+        self._students = students
+
+    def record(
+        self, assignment: str, download: Iterable[Sequence[Attempt]], place: str = ""
+    ) -> PassedOver:
+        """Keep each student's attempts, which come oldest first. `place` is the download's path."""
+        self._students.inherit_roster(assignment)
+        passed_over = PassedOver()
+        students = iter(download)
+        while batch := list(islice(students, _STUDENTS_A_TRANSACTION)):
+            with self._db.transaction():
+                for attempts in batch:
+                    if not self._record_student(assignment, attempts, place):
+                        last = attempts[-1]
+                        wrong = last.wrong_assignment
+                        (passed_over.wrong_assignment if wrong else passed_over.older).append(
+                            last.student
+                        )
+        with self._db.transaction():
+            self._students.match(assignment)
+        return passed_over
+
+    def counting(self, assignment: str, student: str) -> Attempt | None:
+        kept = self.of(assignment, student)
+        return self.load(kept[0].id) if kept else None
+
+    def of(self, assignment: str, student: str) -> list[KeptAttempt]:
+        """A student's attempts. The first counts."""
+        rows = self._db.run(
+            """SELECT attempts.id, source, status, submitted_at, seen_at
+               FROM senders JOIN attempts ON sender = senders.id
+               WHERE assignment = ? AND student = ? ORDER BY rank DESC, attempts.id DESC""",
+            *(assignment, student),
+        )
+        return [
+            KeptAttempt(number, source, status, load_time(at), datetime.fromisoformat(seen_at))
+            for number, source, status, at, seen_at in rows
+        ]
+
+    def choose(self, assignment: str, student: str, attempt: int, author: str) -> None:
+        """Make a kept attempt count, until the student hands in another."""
+        with self._db.transaction():
+            if attempt not in (kept.id for kept in self.of(assignment, student)):
+                raise UserError("That attempt is not this student's.")
+            sender = self._promote(attempt)
+            self._history.add(
+                assignment, f"Chose attempt {attempt} to count.", sender=sender, author=author
+            )
+
+    def load(self, attempt: int) -> Attempt:
+        (row,) = self._db.run(
+            """SELECT * FROM attempts JOIN senders ON senders.id = sender
+               LEFT JOIN notebooks USING (digest) WHERE attempts.id = ?""",
+            attempt,
+        )
+        return Attempt(
+            student=row["lms_id"],
+            source=row["source"],
+            status=row["status"],
+            digest=row["digest"],
+            notebook=unpack(row["packed"]) if row["status"] == "readable" else None,
+            message=load_message(row["message"]),
+            name=row["name"],
+            email=row["email"],
+            submitted_at=load_time(row["submitted_at"]),
+            late=bool(row["late"]),
+            order=row["lms_order"],
+            has_namesake=bool(row["has_namesake"]),
+            wrong_assignment=bool(row["wrong_assignment"]),
+        )
+
+    def _record_student(self, assignment: str, attempts: Sequence[Attempt], place: str) -> bool:
+        """Whether the last of `attempts` is the one that counts."""
+        sender = self._sender(assignment, attempts[-1])
+        known = self._db.run(
+            "SELECT * FROM attempts WHERE sender = ? AND rank >= 0 ORDER BY rank DESC", sender
+        )
+        kept = [(self._keep(assignment, sender, attempt), attempt) for attempt in attempts]
+        ours = [(number, attempt) for number, attempt in kept if not attempt.wrong_assignment]
+        if not ours:
+            if any(row["status"] == "readable" for row in known):
+                return bool(known[0]["id"] == kept[-1][0])
+            # It gives the cause, at a rank that any attempt at this assignment will pass.
+            self._db.run(
+                "UPDATE attempts SET rank = iif(id = ?, -1, id - ?) WHERE sender = ?",
+                *(kept[-1][0], _LARGEST_INTEGER, sender),
+            )
+            return True
+        newest, last = ours[-1]
+        counts = self._take_over(assignment, sender, newest, last, known, place)
+        return counts and last is attempts[-1]
+
+    def _take_over(
+        self,
+        assignment: str,
+        sender: int,
+        newest: int,
+        last: Attempt,
+        known: list[sqlite3.Row],
+        place: str,
+    ) -> bool:
+        """Whether `last`, whose id is `newest`, counts from now on."""
+        was_here = self._db.value(
+            "SELECT attempt FROM sightings WHERE sender = ? AND place = ?", sender, place
+        )
+        if was_here != newest:
+            self._db.run("REPLACE INTO sightings VALUES (?, ?, ?)", sender, place, newest)
+        if known and known[0]["id"] == newest:
+            return True
+        unseen = all(row["id"] != newest for row in known)
+        changed_in_place = bool(place) and was_here not in (None, newest)
+        if not (unseen or changed_in_place) or (known and _is_older(last, known[0])):
+            return False
+        self._promote(newest)
+        self._history.add(assignment, f"Attempt {newest} was received, and counts.", sender=sender)
+        return True
+
+    def _sender(self, assignment: str, attempt: Attempt) -> int:
+        sender: int = self._db.value(
+            """INSERT INTO senders VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?2) ON CONFLICT DO UPDATE
+               SET name = iif(?3 = '', name, ?3), email = iif(?4 = '', email, ?4),
+                   has_namesake = has_namesake OR ?5 RETURNING id""",
+            *(assignment, attempt.student, attempt.name, attempt.email, attempt.has_namesake),
+        )
+        return sender
+
+    def _keep(self, assignment: str, sender: int, attempt: Attempt) -> int:
+        """The attempt's id, after storing it if it is new."""
+        time = dump_time(attempt.submitted_at)
+        order = attempt.order and min(attempt.order, _LARGEST_INTEGER)
+        identity = (sender, attempt.digest, attempt.status, order, time)
+        details = (attempt.late, attempt.source, dump(attempt.message))
+        kept: int | None = self._db.value(
+            """UPDATE attempts SET late = ?, source = ?, message = ? WHERE sender = ?
+               AND digest = ? AND status = ? AND lms_order IS ? AND submitted_at IS ?
+               RETURNING id""",
+            *(*details, *identity),
+        )
+        if kept is not None:
+            return kept
+        if attempt.notebook is not None:
+            packed = pack(attempt.notebook)
+            self._db.run("INSERT OR IGNORE INTO notebooks VALUES (?, ?)", attempt.digest, packed)
+        added: int = self._db.value(
+            """INSERT INTO attempts (sender, digest, status, lms_order, submitted_at,
+                                     late, source, message, seen_at, wrong_assignment, rank)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0) RETURNING id""",
+            *(*identity, *details, now(), attempt.wrong_assignment),
+        )
+        if attempt.wrong_assignment:
+            self._db.run("UPDATE attempts SET rank = id - ? WHERE id = ?", _LARGEST_INTEGER, added)
+            change = f"Attempt {added} was received, and is another assignment's notebook."
+            self._history.add(assignment, change, sender=sender)
+        return added
+
+    def _promote(self, attempt: int) -> int:
+        """Make the attempt count, and return its sender."""
+        sender: int = self._db.value(
+            """UPDATE attempts SET rank = 1 + max(0, (SELECT max(rank) FROM attempts))
+               WHERE id = ? RETURNING sender""",
+            attempt,
+        )
+        return sender
+
+
+def _is_older(attempt: Attempt, other: sqlite3.Row) -> bool:
+    """Whether the LMS's own record puts `attempt` before `other`."""
+    other_time = load_time(other["submitted_at"])
+    if attempt.submitted_at and other_time and attempt.submitted_at != other_time:
+        return attempt.submitted_at < other_time
+    return None not in (attempt.order, other["lms_order"]) and attempt.order < other["lms_order"]

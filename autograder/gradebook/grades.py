@@ -1,0 +1,190 @@
+"""Final grades, from automatic results, TA marks and lateness. Nothing here touches a disk."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from autograder.gradebook.deadlines import ON_TIME, Lateness
+from autograder.results import (
+    Outline,
+    QuestionOutline,
+    QuestionResult,
+    QuestionStatus,
+    RubricItem,
+    SubmissionResult,
+    SubmissionStatus,
+)
+from autograder.text import Text, text
+
+NOT_GRADED = text("This has not been graded yet. The course staff need to run the grader again.")
+UNGRADED, UNTIMED = "not graded", "late, time unknown"
+DECIMALS = 4  # hides the noise of floating point, and keeps an eighth of a half point
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str  # the roster's, where the roster has the student
+    name: str = ""
+    email: str = ""
+    aliases: tuple[str, ...] = ()  # other ids, from the roster
+    lms_id: str = ""  # as the download has it; empty without a submission
+    unlisted: bool = False  # there is a roster, and it does not have this student
+
+    @property
+    def names(self) -> list[str]:
+        """What an instructor may type for this student."""
+        return [name for name in (self.id, self.email, self.lms_id, *self.aliases) if name]
+
+
+@dataclass(frozen=True)
+class Override:
+    score: float
+    reason: str
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What a TA said about one answer. The override wins over the rubric."""
+
+    items: tuple[str, ...] | None = None  # rubric items earned; () is a zero, None no rubric mark
+    comment: str = ""
+    override: Override | None = None
+    answer: str = ""  # as it was when marked
+    author: str = ""
+
+    @property
+    def blank(self) -> bool:
+        return self.items is None and not self.comment and self.override is None
+
+
+@dataclass(frozen=True)
+class QuestionGrade:
+    outline: QuestionOutline
+    result: QuestionResult  # the automatic one
+    status: QuestionStatus
+    score: float | None
+    mark: Mark | None = None  # only a mark that stands
+    outdated_mark: Mark | None = None  # a mark whose answer, rubric or maximum has changed since
+
+    @property
+    def comment(self) -> str:
+        return self.mark.comment if self.mark else ""
+
+    @property
+    def override(self) -> Override | None:
+        return self.mark.override if self.mark else None
+
+    @property
+    def rubric(self) -> list[tuple[RubricItem, bool]]:
+        """Each rubric item and whether it was earned. Empty until marked on the rubric."""
+        if self.mark is None or self.mark.items is None:
+            return []
+        return [(item, item.id in self.mark.items) for item in self.outline.rubric]
+
+    @property
+    def reasons(self) -> tuple[Text, ...]:
+        """The automatic reasons, less any promise of a review that has now happened."""
+        if self.outdated_mark and self.status == "needs_review":
+            return (text("A TA will look at this answer again."), *self.result.reasons)
+        if self.status == "reviewed" and self.result.score is None:
+            return ()
+        return self.result.reasons
+
+
+@dataclass(frozen=True)
+class StudentGrade:
+    student: Student
+    status: SubmissionStatus
+    message: Text | None  # the cause, unless the status is "graded"
+    max_score: float
+    questions: Mapping[str, QuestionGrade]  # in the outline's order; empty if nothing was judged
+    notes: tuple[Text, ...] = ()
+    lateness: Lateness = ON_TIME
+
+    @property
+    def earned(self) -> float | None:
+        """The sum of what is marked so far, before any penalty."""
+        if self.status != "graded":
+            return None
+        return round(sum(question.score or 0.0 for question in self.questions.values()), DECIMALS)
+
+    @property
+    def penalty(self) -> float:
+        return round((self.earned or 0.0) * self.lateness.percent / 100, DECIMALS)
+
+    @property
+    def score(self) -> float | None:
+        earned = self.earned
+        return None if earned is None else round(earned - self.penalty, DECIMALS)
+
+    @property
+    def pending(self) -> list[str]:
+        """The questions that have no score yet."""
+        return [name for name, question in self.questions.items() if question.score is None]
+
+    @property
+    def unfinished(self) -> list[str]:
+        """For the staff: what keeps the total from being final."""
+        if self.status == "grader_error":
+            return [UNGRADED]
+        unknown_time = self.status == "graded" and self.lateness.unknown
+        return self.pending + ([UNTIMED] if unknown_time else [])
+
+
+def assess(
+    outline: Outline,
+    result: SubmissionResult,
+    student: Student | None = None,
+    marks: Mapping[str, Mark] | None = None,
+    lateness: Lateness = ON_TIME,
+) -> StudentGrade:
+    status, message = result.status, result.message
+    questions = {}
+    if status == "graded" or (status == "grader_error" and result.questions):
+        for question in outline.questions:
+            automatic, mark = result.questions.get(question.id), (marks or {}).get(question.id)
+            questions[question.id] = assess_question(question, automatic, mark)
+        faulty = [name for name, grade in questions.items() if grade.status == "grader_error"]
+        if not faulty:
+            status, message = "graded", None
+        elif any(name not in result.questions for name in faulty):
+            status, message = "grader_error", NOT_GRADED
+        else:
+            status = "grader_error"
+            message = message or text(
+                "The grader failed on {questions}. This is not your fault, and costs no points.",
+                questions=", ".join(faulty),
+            )
+    max_score = round(sum(question.points for question in outline.questions), DECIMALS)
+    return StudentGrade(
+        student or Student(""), status, message, max_score, questions, result.notes, lateness
+    )
+
+
+def assess_question(
+    question: QuestionOutline, result: QuestionResult | None, mark: Mark | None
+) -> QuestionGrade:
+    if result is None:
+        result = QuestionResult("grader_error", None, question.points, (NOT_GRADED,))
+        return QuestionGrade(question, result, result.status, None)
+    automatic = None if result.score is None else round(result.score, DECIMALS)
+    if mark is None or mark.blank:
+        return QuestionGrade(question, result, result.status, automatic)
+    if not _still_fits(mark, question, result):
+        if result.status == "grader_error":
+            return QuestionGrade(question, result, "grader_error", None, outdated_mark=mark)
+        return QuestionGrade(question, result, "needs_review", None, outdated_mark=mark)
+    if mark.override:
+        return QuestionGrade(question, result, "reviewed", mark.override.score, mark)
+    if mark.items is None:
+        return QuestionGrade(question, result, result.status, automatic, mark)
+    points = sum(item.points for item in question.rubric if item.id in mark.items)
+    score = round(max(0.0, min(points, question.points)), DECIMALS)
+    return QuestionGrade(question, result, "reviewed", score, mark)
+
+
+def _still_fits(mark: Mark, question: QuestionOutline, result: QuestionResult) -> bool:
+    return (
+        mark.answer.strip() == result.answer.strip()
+        and set(mark.items or ()) <= {item.id for item in question.rubric}
+        and (mark.override is None or mark.override.score <= question.points)
+    )

@@ -1,0 +1,109 @@
+"""A grading run: from a download, through the workers, into the gradebook."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+
+from autograder.authoring.assignment import Assignment
+from autograder.gradebook.folder import Course
+from autograder.gradebook.gradebook import listing
+from autograder.gradebook.results import Job
+from autograder.grading.versions import fingerprints
+from autograder.grading.workers.batch import grade_batch
+from autograder.grading.workers.pools import cluster_pool, local_pool
+from autograder.grading.workers.task import Setup, Task, cool_down, grade_task
+from autograder.lms import Attempt, Roster
+from autograder.results import SubmissionResult
+
+_SAMPLE = 25  # students by whom a download is told to be another assignment's
+
+
+@dataclass
+class Run:
+    course: Course
+    assignment: Assignment
+    download: Path
+    warnings: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._limits = self.course.settings.limits
+        self._fingerprints = fingerprints(self.assignment, self._limits)
+
+    def record(self, attempts: Iterable[Sequence[Attempt]], roster: Roster | None) -> int:
+        """Keep the attempts, and return how many now need grading."""
+        course, name = self.course, self.assignment.name
+        origin = str(self.assignment.folder)
+        course.assignments.save(self.assignment.outline(), origin, self._fingerprints)
+        students = iter(attempts)
+        sample = list(islice(students, _SAMPLE))
+        students = chain(sample, students)
+        if _is_another_assignments([each[-1] for each in sample]):
+            self.warnings.append(
+                f"{self.download} looks like the download of another assignment than {name}. What "
+                "could not be graded in it replaces no attempt. To remove a student whom it added, "
+                "use `kernelgrade drop`."
+            )
+            students = ([_as_misfit(attempt) for attempt in each] for each in students)
+        self._keep(students, roster)
+        self._stale = course.results.stale(name, self._fingerprints)
+        return len(self._stale)
+
+    def _keep(self, attempts: Iterable[Sequence[Attempt]], roster: Roster | None) -> None:
+        name = self.assignment.name
+        if roster:
+            self.course.students.set_roster(roster, name)
+        passed_over = self.course.attempts.record(name, attempts, str(self.download.resolve()))
+        if passed_over.older:
+            self.warnings.append(f"Another attempt still counts for: {listing(passed_over.older)}.")
+        if passed_over.wrong_assignment:
+            self.warnings.append(
+                f"A notebook of another assignment was set aside, and the attempt at {name} still "
+                f"counts, for: {listing(passed_over.wrong_assignment)}."
+            )
+
+    def grade(
+        self, jobs: int, scheduler: str | None = None, allow_unsandboxed: bool = False
+    ) -> Iterator[str]:
+        """Commit each result as it arrives, and yield its student."""
+        hidden = (self.course.folder, self.download, *self.assignment.secret_paths)
+        paths = tuple(path.resolve() for path in hidden)
+        setup = Setup(self.assignment.bundle, self._limits, paths, allow_unsandboxed)
+        faults = defaultdict(list)
+        for job, result in self._results(setup, min(jobs, len(self._stale)), scheduler):
+            self.course.results.save(job, result)
+            found = [str(result.message or ""), *(q.fault for q in result.questions.values())]
+            for fault in dict.fromkeys(filter(None, found)):
+                faults[fault].append(job.student)
+            yield job.student
+        self.warnings += [f"{fault} For: {listing(who)}." for fault, who in faults.items()][:5]
+
+    def _results(
+        self, setup: Setup, workers: int, scheduler: str | None
+    ) -> Iterator[tuple[Job, SubmissionResult]]:
+        seed = self.course.seed
+        tasks = (
+            (job, Task(job.notebook, seed(job.attempt.student, job.attempt.digest), job.earlier))
+            for job in self._stale
+        )
+        if scheduler and workers:
+            yield from grade_batch(setup, tasks, partial(cluster_pool, scheduler))
+        elif workers > 1:
+            yield from grade_batch(setup, tasks, partial(local_pool, workers))
+        else:
+            try:
+                yield from ((job, grade_task(setup, task)) for job, task in tasks)
+            finally:
+                cool_down()
+
+
+def _is_another_assignments(attempts: Collection[Attempt]) -> bool:
+    """Whether so much of a class has the wrong assignment that the slip is the instructor's."""
+    wrong = sum(attempt.wrong_assignment for attempt in attempts)
+    return wrong > 1 and 2 * wrong > len(attempts)
+
+
+def _as_misfit(attempt: Attempt) -> Attempt:
+    return replace(attempt, wrong_assignment=attempt.status != "readable")

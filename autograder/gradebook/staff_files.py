@@ -1,0 +1,57 @@
+"""Finding an assignment's submissions, among files that may be kernelgrade's own."""
+
+import re
+from pathlib import Path
+
+from autograder.authoring.assignment import Assignment
+from autograder.authoring.master import given_cells
+from autograder.authoring.shipped import shipped_folders
+from autograder.gradebook.folder import GRADEBOOK, SECRET
+from autograder.lms import Submissions, read_submissions
+from autograder.lms.files import ENVIRONMENT_FILE
+
+_RELEASED = re.compile(r"(.+)-(student|student\.zip|autograder\.zip)")
+_IN_ENVIRONMENT = re.compile(r"(?i)bin|etc|include|lib(64)?|man|scripts|share|.*\.(cfg|tag)")
+
+
+def find_submissions(download: Path, assignment: Assignment, course: Path) -> Submissions:
+    places = {place.resolve() for place in (course, assignment.folder)}
+    # Notebooks may lie in the course folder itself.
+    is_course = download.resolve() == course.resolve()
+    return read_submissions(
+        download,
+        assignment.question_ids,
+        other_assignments(assignment),
+        assignment=assignment.name,
+        skip=lambda path: not (is_course and path == download) and _is_staffs(places, path),
+    )
+
+
+def other_assignments(assignment: Assignment) -> dict[str, list[str]]:
+    """The question ids of the other shipped ones, so that one handed in by mistake is named."""
+    others = {
+        name: {cell.question for cell in given_cells(folder / f"{name}.ipynb") if cell.question}
+        for name, folder in shipped_folders().items()
+        if name != assignment.name
+    }
+    return {name: sorted(ids) for name, ids in others.items() if ids - {*assignment.question_ids}}
+
+
+def _is_staffs(places: set[Path], path: Path, depth: int = 3) -> bool:
+    """One of `places`, a course, a release, feedback or an environment, or a folder of those."""
+    try:
+        if released := _RELEASED.fullmatch(path.name):
+            # Students have the bundle too, but never the autograder.
+            return path.with_name(f"{released[1]}-autograder.zip").exists()
+        if not depth or path.is_symlink():
+            return False
+        names = {each.name for each in path.iterdir() if not each.name.startswith(".")}
+    except OSError:
+        return False
+    return (
+        {GRADEBOOK, SECRET} <= names
+        or names == {"report.html", "students"}
+        or (ENVIRONMENT_FILE in names and all(map(_IN_ENVIRONMENT.fullmatch, names)))
+        or path.resolve() in places
+        or (bool(names) and all(_is_staffs(places, path / name, depth - 1) for name in names))
+    )

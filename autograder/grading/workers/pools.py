@@ -1,0 +1,81 @@
+"""Where tasks run: each pool is a standard `Executor` and the number of tasks it runs at once."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+
+from autograder.errors import UserError
+from autograder.grading.workers.performance import tune_worker
+from autograder.grading.workers.task import cool_down
+
+Pool = Callable[[], AbstractContextManager[tuple[Executor, int]]]
+"""Opens a pool. A batch opens it again if it breaks."""
+
+_CONNECT_SECONDS = 10
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def local_pool(workers: int) -> Iterator[tuple[Executor, int]]:
+    # Spawned, so that a worker inherits neither the gradebook's connection nor the secret.
+    context = multiprocessing.get_context("spawn")
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(workers, context, initializer=_start_worker) as executor:
+        try:
+            yield executor, workers
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()
+            raise
+
+
+@contextmanager
+def cluster_pool(address: str) -> Iterator[tuple[Executor, int]]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise UserError("--scheduler needs Dask. Install kernelgrade's extra `dask`.") from error
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f"Cannot reach a Dask scheduler at {address}. Check --scheduler."
+        ) from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        except TimeoutError as error:
+            raise UserError(f"{address} has no workers. Start some with `dask worker`.") from error
+        yield client.get_executor(pure=False), sum(client.nthreads().values())
+
+
+def _start_worker() -> None:
+    tune_worker()
+    _follow_parent()
+
+
+def _follow_parent() -> None:
+    """Ctrl-C is the parent's to handle, and a worker must not outlive it, even after kill -9."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, _leave)
+
+    def wait_for_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=wait_for_parent, daemon=True).start()
+
+
+def _leave(*_: object) -> None:
+    try:
+        cool_down()
+    finally:
+        os._exit(1)

@@ -1,0 +1,37 @@
+"""What a student handed in at one time."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from autograder.notebook.cells import Notebook
+from autograder.text import Text
+
+AttemptStatus = Literal["readable", "unreadable", "ambiguous"]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What one student handed in at one time."""
+
+    student: str
+    source: str
+    """The file as submitted, relative to the download."""
+    status: AttemptStatus
+    digest: str
+    """Of the notebook, or of the submitted bytes where there is no notebook."""
+    notebook: Notebook | None = None
+    message: Text | None = None
+    """Why the attempt is not readable."""
+    name: str = ""
+    email: str = ""
+    submitted_at: datetime | None = None
+    """With a time zone, and only from the LMS's own record: a student controls any other time."""
+    late: bool = False
+    """The LMS flagged the attempt as late."""
+    order: int | None = None
+    """Where the LMS numbers uploads, this grows with each, also from one download to the next."""
+    has_namesake: bool = False
+    """Someone else in the same download has this name, so it identifies nobody."""
+    wrong_assignment: bool = False
+    """It is unreadable because it is not an attempt at this assignment at all."""

@@ -1,0 +1,44 @@
+"""A student's notebook, and the cells that the template gave them, as frozen values."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+CellKind = Literal["code", "markdown", "raw"]
+PLACEHOLDER = "_Type your answer here, replacing this text._"  # Otter's, for a written answer
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One cell. Its source has LF newlines and can always be encoded as UTF-8."""
+
+    kind: CellKind
+    source: str
+
+
+@dataclass(frozen=True)
+class Notebook:
+    """Cells in their submitted positions, and the files that go with them."""
+
+    cells: tuple[Cell, ...]
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """By path relative to the notebook, with `/` and never `..`."""
+    left_out: tuple[str, ...] = ()
+    """The paths of files that were handed in too, but are not in `files`."""
+
+    @property
+    def digest(self) -> str:
+        """SHA-256 of the cells and files, so that outputs and metadata make no difference."""
+        cells = [(cell.kind, cell.source) for cell in self.cells]
+        files = sorted((path, data.hex()) for path, data in self.files.items())
+        return hashlib.sha256(json.dumps([cells, files]).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class GivenCell:
+    kind: Literal["code", "markdown"]
+    source: str
+    role: Literal["setup", "prompt", "answer", "other"]
+    question: str | None

@@ -1,0 +1,95 @@
+"""The cells of an `.ipynb` file. Readable sources are enough: no schema is checked."""
+
+import json
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from autograder.errors import Unreadable
+from autograder.notebook.cells import Cell, CellKind
+from autograder.notebook.pictures import inlined
+from autograder.text import Text, text
+
+MAX_JSON_VALUES = 2_000_000
+MAX_CELLS = 2_000
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_KINDS: dict[str, CellKind] = {"code": "code", "markdown": "markdown", "heading": "markdown"}
+
+
+def make_cell(kind: CellKind, source: str) -> Cell:
+    source = source.replace("\r\n", "\n").replace("\r", "\n")
+    return Cell(kind, source if source.isascii() else _LONE_SURROGATE.sub("\ufffd", source))
+
+
+def notebook_cells(content: str, name: str) -> tuple[Cell, ...]:
+    """The cells in the text of a notebook of nbformat 3 or 4."""
+    # Each value takes far more memory parsed than written.
+    if len(content) > MAX_JSON_VALUES and sum(map(content.count, ",[{")) > MAX_JSON_VALUES:
+        raise Unreadable(
+            text("{file} holds too much output. Clear the outputs and submit again.", file=name)
+        )
+    try:
+        document = json.loads(content, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(_why_not_json(content, name, error)) from None
+    cells = _listed(document, "cells") or [
+        cell for sheet in _listed(document, "worksheets") for cell in _listed(sheet, "cells")
+    ]
+    if not cells:
+        raise Unreadable(text("{file} has no notebook cells.", file=name))
+    return within_limit(map(_cell, cells), name)
+
+
+def within_limit(cells: Iterable[Cell], name: str) -> tuple[Cell, ...]:
+    taken = tuple(islice(cells, MAX_CELLS + 1))
+    if len(taken) > MAX_CELLS:
+        raise Unreadable(
+            text("{file} has more than the limit of {limit} cells.", file=name, limit=MAX_CELLS)
+        )
+    return taken
+
+
+def _listed(container: object, key: str) -> list[Any]:
+    value = container.get(key) if isinstance(container, dict) else None
+    return value if isinstance(value, list) else []
+
+
+def _cell(cell: object) -> Cell:
+    if not isinstance(cell, dict):
+        return Cell("raw", "")
+    source = cell.get("source") or cell.get("input")
+    if isinstance(source, list):
+        lines = [line for line in source if isinstance(line, str)]
+        # Early writers of nbformat 3 left the newlines off, and called the source `input`.
+        bare = "input" in cell and not any("\n" in line for line in lines)
+        source = ("\n" if bare else "").join(lines)
+    kind = _KINDS.get(str(cell.get("cell_type") or "code").strip().lower(), "raw")
+    source = source if isinstance(source, str) else ""
+    return make_cell(kind, inlined(source, cell.get("attachments")))
+
+
+def _why_not_json(content: str, name: str, error: Exception) -> Text:
+    start = content[:1024].lstrip()
+    if start.startswith("<"):
+        return text(
+            "{file} is a web page (HTML), not a notebook. Download it as `.ipynb` from the File "
+            "menu of Jupyter or Colab.",
+            file=name,
+        )
+    if start.startswith("%PDF"):
+        return text("{file} is a PDF, not a notebook. Submit the `.ipynb` file.", file=name)
+    if re.search(r"^<{7} ", content, re.MULTILINE):
+        return text("{file} has an unresolved Git merge conflict.", file=name)
+    if not start.startswith("{") or not isinstance(error, json.JSONDecodeError):
+        return text("{file} is not a Jupyter notebook. Submit the `.ipynb` file.", file=name)
+    # The parser stops at the start of the last token, which may be a word such as `false`.
+    rest = content[error.pos :].rstrip("\0 \t\r\n")
+    if error.msg.startswith("Unterminated") or re.fullmatch(r"[\w\\.+-]*", rest):
+        return text(
+            "{file} is cut off: its JSON ends early. Save and upload the notebook again.", file=name
+        )
+    return text(
+        "{file} is damaged: its JSON is invalid at line {line}.", file=name, line=error.lineno
+    )

@@ -1,0 +1,223 @@
+"""Student code as a list of top-level statements, and the names that each one touches.
+
+The sandbox runs these statements one at a time, and the grader reasons about the same ones.
+"""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+ANY_NAME = "*"  # what `from module import *` binds
+
+_CELL_MAGIC = re.compile(r"\A(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\w+)(.*)")
+_TRANSPARENT_MAGICS = ("capture", "prun", "time")  # their body is the notebook's own code
+_IPYTHON_SYNTAX = re.compile(r"[%!?]|>>>|\A\s*[ \t]")
+_BARE_INSTALL = re.compile(r"^(?=(?:pip3?|conda) +install )", re.MULTILINE)
+_BLOCK_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
+_UNFINISHED = re.compile("was never closed|unterminated triple|unexpected EOF")
+_DEFINED = re.compile(r"^(?:(?:async +)?(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """`tree` is the error for a block that does not parse. Its names are then read as words."""
+
+    tree: ast.stmt | SyntaxError
+    line: int  # the first, counted from 1
+    source: str
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.line + self.source.count("\n") + 1)
+
+    @cached_property
+    def binds(self) -> frozenset[str]:
+        """The global names that it gives a value."""
+        if isinstance(self.tree, SyntaxError):
+            return frozenset(match[1] or match[2] for match in _DEFINED.finditer(self.source))
+        names = set()
+        for node in _outside_functions(self.tree):
+            match node:
+                case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                    names.add(name)
+                case ast.Name(name, ast.Store()):
+                    names.add(name)
+                case ast.alias(name, other_name):
+                    names.add(other_name or name.partition(".")[0])
+        return frozenset(names)
+
+    @cached_property
+    def changes(self) -> frozenset[str]:
+        """The globals whose value it may edit in place: `a[0] = 1`, `a += b` or `a.sort()`."""
+        edited: list[ast.expr] = []
+        for node in () if isinstance(self.tree, SyntaxError) else _outside_functions(self.tree):
+            match node:
+                case ast.Attribute(ctx=ast.Store() | ast.Del()):
+                    edited.append(node)
+                case ast.Subscript(ctx=ast.Store() | ast.Del()):
+                    edited.append(node)
+                case ast.AugAssign(target) | ast.Expr(ast.Call(ast.Attribute(target))):
+                    edited.append(target)
+        return frozenset(filter(None, map(_root_name, edited)))
+
+    @cached_property
+    def uses(self) -> frozenset[str]:
+        """The global names that it reads, now or when the function that it defines is called."""
+        if isinstance(self.tree, SyntaxError):
+            return frozenset(re.findall(r"\w+", self.source))
+        loaded, local = set[str](), set[str]()
+        for node in ast.walk(self.tree):
+            if isinstance(node, ast.Name):
+                (loaded if isinstance(node.ctx, ast.Load) else local).add(node.id)
+            elif isinstance(node, ast.arg):
+                local.add(node.arg)
+        return frozenset(loaded - (local - self.binds))
+
+    @cached_property
+    def attributes(self) -> frozenset[tuple[str, str]]:
+        """Each `name.attribute` in it, which is how it reaches into a helper file."""
+        nodes = () if isinstance(self.tree, SyntaxError) else ast.walk(self.tree)
+        return frozenset(
+            (node.value.id, node.attr)
+            for node in nodes
+            if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name)
+        )
+
+    @property
+    def is_function(self) -> bool:
+        return isinstance(self.tree, _FUNCTIONS)
+
+    @property
+    def is_stub(self) -> bool:
+        """A function that does nothing, or a name set to `...`, `None` or a blank string."""
+        match self.tree:
+            case ast.FunctionDef(body=body):
+                return all(map(_does_nothing, body))
+            case ast.Assign(value=ast.Constant(value)) | ast.AnnAssign(value=ast.Constant(value)):
+                return not value.strip() if isinstance(value, str) else value in (None, ...)
+        return False
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether it only binds names, and so ends at once."""
+        if isinstance(self.tree, ast.Assign | ast.AnnAssign):
+            return isinstance(self.tree.value, ast.Lambda) or not any(
+                isinstance(node, ast.Call | ast.comprehension) for node in ast.walk(self.tree)
+            )
+        return isinstance(self.tree, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
+
+
+def statements(source: str, filename: str = "<cell>") -> list[Statement]:
+    """IPython's syntax becomes Python. In a cell that does not parse, each block is read alone."""
+    while (magic := _CELL_MAGIC.match(source)) and magic[1] in _TRANSPARENT_MAGICS:
+        source = "\n" * magic[0].count("\n") + source[magic.end() :]
+    if magic:
+        arguments = (magic[1], magic[2].strip(), source[magic.end() + 1 :])
+        return [
+            Statement(ast.parse(f"get_ipython().run_cell_magic{arguments!r}").body[0], 1, source)
+        ]
+    lines = source.split("\n")
+    try:
+        return _parse(lines, 0, len(lines), filename)
+    except SyntaxError:
+        return _parse_each_block(lines, filename)
+
+
+def _parse(lines: list[str], start: int, end: int, filename: str) -> list[Statement]:
+    found = []
+    for tree in _trees("\n".join(lines[start:end]), start, filename):
+        first = min(node.lineno for node in (tree, *getattr(tree, "decorator_list", ())))
+        source = "\n".join(lines[first - 1 : tree.end_lineno])
+        parts = [tree]
+        if isinstance(tree, ast.Import):  # `import seaborn, math` keeps math without seaborn
+            parts = [ast.copy_location(ast.Import([name]), tree) for name in tree.names]
+        found += [Statement(part, first, source) for part in parts]
+    return found
+
+
+def _trees(source: str, lines_before: int, filename: str) -> list[ast.stmt]:
+    def parse(python: str) -> list[ast.stmt]:
+        # Blank lines in front keep the line numbers right, in syntax errors too.
+        return ast.parse("\n" * lines_before + python, filename).body
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                return parse(source)
+            except SyntaxError:
+                source = _BARE_INSTALL.sub("%", source)
+                if not _IPYTHON_SYNTAX.search(source):
+                    raise
+            return parse(_without_ipython_syntax(source))
+    except SyntaxError:
+        raise
+    except Exception as error:  # such as a null byte, or nesting too deep for the parser
+        raise SyntaxError(str(error), (filename, lines_before + 1, 0, "")) from None
+
+
+def _without_ipython_syntax(source: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
+
+    code = re.sub(r"\A(?:[ \t]*\n)+", "", source)
+    python: str = TransformerManager().transform_cell(code)  # type: ignore[no-untyped-call]
+    return "\n" * (source.count("\n") - code.count("\n")) + python
+
+
+def _parse_each_block(lines: list[str], filename: str) -> list[Statement]:
+    starts = [number for number, line in enumerate(lines) if _BLOCK_START.match(line)]
+    decorated = {after for before, after in pairwise(starts) if lines[before].startswith("@")}
+    bounds = sorted({0, *starts, len(lines)} - decorated)
+    found: list[Statement] = []
+    block = 0
+    while block < len(bounds) - 1:
+        start, first_error = bounds[block], None
+        block += 1
+        # A string or a bracket may run on over lines that look like the start of a block.
+        for last in range(block, len(bounds)):
+            try:
+                found += _parse(lines, start, bounds[last], filename)
+            except SyntaxError as error:
+                first_error = first_error or error
+                if _UNFINISHED.search(error.msg):
+                    continue
+            else:
+                block, first_error = last, None
+            break
+        if first_error:
+            first_error.filename = filename
+            source = "\n".join(lines[start : bounds[block]]).rstrip()
+            found.append(Statement(first_error.with_traceback(None), start + 1, source))
+    return found
+
+
+def _outside_functions(tree: ast.AST) -> Iterator[ast.AST]:
+    """The nodes that run in the notebook's own scope."""
+    nodes = [tree]
+    for node in nodes:
+        yield node
+        if isinstance(node, ast.comprehension):
+            nodes.append(node.iter)
+        elif not isinstance(node, (*_FUNCTIONS, ast.ClassDef, ast.Lambda)):
+            nodes += ast.iter_child_nodes(node)
+
+
+def _root_name(node: ast.expr) -> str:
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None):
+            return True
+        case ast.Return(ast.Constant(value)):
+            return value is None or value is ...
+        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
+            return True
+    return False

@@ -1,1 +1,0 @@
-"""What leaves the grader: templates, releases, feedback pages and exports."""

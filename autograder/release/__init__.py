@@ -1,0 +1,1 @@
+"""The student's bundle, and the autograder for Otter and Gradescope."""

@@ -1,0 +1,70 @@
+"""The autograder zip: what goes into it, and grading one upload from its unpacked files."""
+
+import json
+import os
+from pathlib import Path
+
+from autograder.authoring.assignment import Assignment
+from autograder.authoring.loading import load_assignment
+from autograder.errors import UserError
+from autograder.feedback.as_text import catalogue_for
+from autograder.gradebook import Course, StudentGrade, assess
+from autograder.gradebook.folder import SECRET, SETTINGS
+from autograder.gradebook.staff_files import other_assignments
+from autograder.grading.grader import Grader
+from autograder.lms import read_upload
+from autograder.release.template import read_files
+from autograder.release.wheel import grader_wheel
+from autograder.results import SubmissionResult
+from autograder.sandbox import Sandbox, available_isolation
+from autograder.text import Catalogue
+
+_SCRIPTS = Path(__file__).with_name("gradescope_scripts")
+_MANIFEST = "kernelgrade.json"
+_OTTER_CONFIG = {
+    "plugins": ["autograder.release.otter_plugin.KernelgradePlugin"],
+    # Together these leave one entry for each question, and no entry that sums them up.
+    "show_hidden": True,
+    "force_public_test_summary": False,
+}
+
+
+def autograder_files(assignment: Assignment, course: Course, lang: str) -> dict[str, bytes]:
+    wheel_name, wheel = grader_wheel()
+    manifest = {
+        "assignment": assignment.name,
+        "lang": lang,
+        "others": other_assignments(assignment),
+    }
+    return {
+        **read_files(_SCRIPTS),
+        **assignment.bundle.files,
+        **{f"course/{name}": (course.folder / name).read_bytes() for name in (SECRET, SETTINGS)},
+        wheel_name: wheel,
+        _MANIFEST: json.dumps(manifest).encode(),
+        "otter_config.json": json.dumps(_OTTER_CONFIG).encode(),
+        "tests/.keep": b"",  # Otter insists on the folder
+    }
+
+
+def grade_upload(source: Path, upload: Path, student: str) -> tuple[StudentGrade, Catalogue]:
+    """Grade the files in `upload` with the zip unpacked at `source`, and give its language."""
+    if available_isolation() == "none" and os.environ.get("KERNELGRADE_ISOLATION") != "none":
+        raise UserError(
+            "This machine cannot sandbox student code. Use Linux with Landlock or as root, "
+            "or set KERNELGRADE_ISOLATION=none to run it unconfined."
+        )
+    source.chmod(0o700)  # without Landlock, this is what keeps the submission's user out
+    manifest = json.loads((source / _MANIFEST).read_bytes())
+    with Sandbox(hidden=[source]) as sandbox, Course.open(source / "course") as course:
+        assignment = load_assignment(source / "assignments" / manifest["assignment"])
+        attempt = read_upload(upload, assignment.question_ids, student, manifest["others"])
+        if attempt.notebook:
+            grader = Grader(assignment, sandbox, course.settings.limits)
+            result = grader.grade(attempt.notebook, course.seed(student, attempt.digest))
+        elif attempt.status == "ambiguous":
+            result = SubmissionResult("ambiguous", attempt.message)
+        else:
+            result = SubmissionResult("unreadable", attempt.message)
+    outline = assignment.outline()
+    return assess(outline, result), catalogue_for(outline, manifest["lang"])

@@ -1,0 +1,41 @@
+"""Releasing an assignment: a bundle for the students, and a zip for Otter or Gradescope."""
+
+import logging
+from pathlib import Path
+
+from autograder.authoring.assignment import Assignment
+from autograder.authoring.master import untranslated
+from autograder.errors import UserError
+from autograder.gradebook import Course
+from autograder.release.autograder_zip import autograder_files
+from autograder.release.student_bundle import student_files
+from autograder.release.template import write_files
+from autograder.release.wheel import zipped
+
+log = logging.getLogger(__name__)
+
+
+def release(assignment: Assignment, course: Course, lang: str, output: Path) -> list[Path]:
+    """Write the students' folder, a zip of it and the autograder zip, and return those paths."""
+    if missing := untranslated(assignment.master, lang):
+        log.warning(
+            "These stay in English, as %s has no translation for them:\n  %s",
+            assignment.folder / lang,
+            "\n  ".join(missing),
+        )
+    stem = assignment.name if lang == "en" else f"{assignment.name}-{lang}"
+    folder, bundle, autograder = (
+        output / f"{stem}-{ending}" for ending in ("student", "student.zip", "autograder.zip")
+    )
+    files = student_files(assignment, lang)
+    for_staff = zipped(autograder_files(assignment, course, lang))
+    try:
+        write_files(files, folder)
+        bundle.write_bytes(zipped({f"{assignment.name}/{name}": files[name] for name in files}))
+        # It holds the solutions and the course secret, so nobody else may ever read it.
+        autograder.unlink(missing_ok=True)
+        autograder.touch(mode=0o600)
+        autograder.write_bytes(for_staff)
+    except OSError as error:
+        raise UserError(f"Cannot write {error.filename}: {error.strerror}. Check -o.") from error
+    return [folder, bundle, autograder]

@@ -1,0 +1,48 @@
+"""A wheel of the running grader, so that an autograder zip needs no checkout to be made or used."""
+
+import base64
+import hashlib
+import io
+import stat
+import zipfile
+from collections.abc import Mapping
+from importlib import metadata
+from pathlib import Path
+
+import autograder
+from autograder.release.template import read_files
+
+PACKAGE = Path(autograder.__file__).parent
+
+
+def grader_wheel() -> tuple[str, bytes]:
+    """The wheel's file name and content. It leaves out the shipped assignments and solutions."""
+    installed = metadata.distribution("kernelgrade")
+    stem = f"{installed.name}-{installed.version}"
+    files = {
+        f"autograder/{name}": content
+        for name, content in read_files(PACKAGE).items()
+        if not name.startswith("shipped/")
+    }
+    for name in ("METADATA", "WHEEL", "entry_points.txt"):
+        files[f"{stem}.dist-info/{name}"] = (installed.read_text(name) or "").encode()
+    record = f"{stem}.dist-info/RECORD"
+    rows = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in files.items()]
+    files[record] = "".join([*rows, f"{record},,\n"]).encode()
+    return f"{stem}-py3-none-any.whl", zipped(files)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """A zip with no dates in it, so that the same files give the same bytes. Scripts can run."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            mode = 0o755 if content.startswith(b"#!") else 0o644
+            entry.external_attr = (stat.S_IFREG | mode) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _digest(content: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()

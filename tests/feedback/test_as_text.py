@@ -1,0 +1,27 @@
+from autograder.feedback.as_text import grade_text
+from autograder.gradebook import Mark, assess
+from autograder.results import Example, QuestionResult, SubmissionResult
+from autograder.text import text
+from tests.gradebook.sample import OUTLINE
+
+
+def test_a_whole_grade():
+    example = Example("code(1)\n", text("2"), text("3"))
+    questions = {
+        "code": QuestionResult("wrong", 10 / 3, 10, (text("Off."),), text("n?"), example=example),
+        "essay": QuestionResult("needs_review", None, 5, (text("A TA will mark this."),)),
+    }
+    result = SubmissionResult("graded", None, questions, (text("Cell 2 failed."),))
+    grade = assess(OUTLINE, result, marks={"essay": Mark(("idea",), "{Why}?")})
+    assert grade_text(grade).split("\n\n") == [
+        "Score: 6.33/15",
+        "code: 3.33/10\nOff.\nHint: n?\nTry this in your notebook:\ncode(1)\n"
+        "Yours gives: 2\nIt should give: 3",
+        "essay: 3/5\n✓ States the idea. (3)\n✗ Proves $k^m$ is pd. (2)\nTA's comment: {Why}?",
+        "Cell 2 failed.",
+    ]
+
+
+def test_a_submission_with_no_score_says_only_why():
+    grade = assess(OUTLINE, SubmissionResult("unreadable", text("Only a PDF.")))
+    assert grade_text(grade) == grade_text(grade, short=True) == "Only a PDF."

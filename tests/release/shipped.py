@@ -1,0 +1,60 @@
+"""The shipped assignments' masters and committed templates."""
+
+import ast
+import json
+import runpy
+from pathlib import Path
+
+import pytest
+
+from autograder.authoring.loading import load_assignment
+from autograder.authoring.master import given_cells
+from autograder.gradebook import Course
+from autograder.release.build import release
+from autograder.release.template import templates
+
+ROOT = Path(__file__).parents[2]
+
+each_template = pytest.mark.parametrize(
+    ("master", "lang", "template"),
+    [
+        pytest.param(
+            master, lang, ROOT / "student_templates" / folder / master.name, id=str(folder)
+        )
+        for master, lang, folder in templates(ROOT / "assignments")
+    ],
+)
+
+
+def read_notebook(path):
+    notebook = json.loads(path.read_bytes())
+    for cell in notebook["cells"]:
+        cell["source"] = "".join(cell["source"])
+    return notebook
+
+
+def solved(master, lang, template):
+    """The template with each stub replaced by its reference solution."""
+    path = ROOT / "solutions" / f"{master.stem}.py"
+    answers = {cell.question: cell for cell in given_cells(master, lang) if cell.role == "answer"}
+    code, shared = {}, []
+    for node in ast.parse(path.read_text(encoding="utf-8")).body:
+        name = node.targets[0].id if isinstance(node, ast.Assign) else getattr(node, "name", None)
+        if name in answers:
+            code[name] = ast.unparse(node)
+        else:
+            shared.append(ast.unparse(node))
+    notebook = read_notebook(template)
+    cells = [c for c in notebook["cells"] if "otter_answer_cell" in c["metadata"].get("tags", ())]
+    for cell, name in zip(cells, answers, strict=True):
+        if cell["cell_type"] == "markdown":
+            cell["source"] = runpy.run_path(path)[name]
+        else:
+            cell["source"], shared = "\n".join([*shared, code[name]]), []
+    return notebook
+
+
+def released(tmp_path, name="hw1", lang="en"):
+    """The students' folder, its zip and the autograder zip, for a course in `tmp_path`."""
+    with Course.open(tmp_path / "course") as course:
+        return release(load_assignment(name), course, lang, tmp_path / "release")

@@ -1,0 +1,248 @@
+"""The released files, and the autograder zip under `otter run` and in Gradescope's layout."""
+
+import io
+import json
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+from otter.test_files import create_test_file
+
+from autograder.errors import UserError
+from autograder.release import gradescope
+from autograder.release.template import read_files
+from solutions import hw1
+from tests.release.shipped import ROOT, released, solved
+
+FORGOT_N = "def ridge_alpha(K, y, lam): return np.linalg.solve(K + lam * np.eye(len(y)), y)"
+
+
+@pytest.fixture(scope="module")
+def paths(tmp_path_factory):
+    return released(tmp_path_factory.mktemp("released"))
+
+
+@pytest.fixture
+def root(paths, tmp_path):
+    """A copy of Gradescope's `/autograder`, with nothing submitted yet."""
+    root = tmp_path / "autograder"
+    zipfile.ZipFile(paths[2]).extractall(root / "source")
+    (root / "submission").mkdir()
+    (root / "results").mkdir()
+    users = [{"email": "student-01@example.org", "sid": "student-01"}]
+    (root / "submission_metadata.json").write_text(json.dumps({"users": users}))
+    return root
+
+
+def notebook(*extra):
+    """The solved notebook, with more code cells at its end."""
+    content = solved(
+        ROOT / "assignments/hw1/hw1.ipynb", "en", ROOT / "student_templates/hw1/hw1.ipynb"
+    )
+    blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    content["cells"] += [{**blank, "source": source} for source in extra]
+    return json.dumps(content)
+
+
+def snooping(pattern):
+    """A cell that loses `predict` its marks if it finds and reads a file that matches."""
+    return f"""
+import glob
+for path in glob.glob({str(pattern)!r}):
+    open(path).close()
+    predict = None
+"""
+
+
+def run(*command, cwd, **environment):
+    return subprocess.run(
+        command, cwd=cwd, env=os.environ | environment, capture_output=True, text=True
+    )
+
+
+def scores(results):
+    return {test["name"]: test.get("score") for test in results["tests"]}
+
+
+def on_gradescope(root):
+    code = gradescope.main(str(root), "after_published")
+    return code, json.loads((root / "results/results.json").read_bytes())
+
+
+def test_the_bundle_holds_what_students_need_and_nothing_secret(paths):
+    folder, bundle, autograder = paths
+    files = read_files(folder)
+    with zipfile.ZipFile(bundle) as archive:
+        assert {n.removeprefix("hw1/"): archive.read(n) for n in archive.namelist()} == files
+    tops = {name.partition("/")[0] for name in files}
+    assert tops == {"README.md", "colab_tests", "hw1.ipynb", "proofcheck", "requirements.txt"}
+    secret = zipfile.ZipFile(autograder).read("course/secret")
+    for content in files.values():
+        assert secret not in content and hw1.ex72_proof.strip().encode() not in content
+        assert b"import autograder" not in content and b"from autograder" not in content
+    assert b"| `ridge_alpha` | 15 |" in files["README.md"]
+    assert autograder.stat().st_mode & 0o077 == 0
+
+
+def test_otter_runs_the_checks_made_for_colab(paths):
+    check = create_test_file(str(paths[0] / "colab_tests/gram.py"), None)
+    check.run({"gram": hw1.gram})
+    assert check.passed_all
+    check.run({"gram": lambda k, X, Z: X @ Z.T})
+    assert not check.passed_all
+
+
+def test_the_cell_for_colab_costs_nothing(paths, root):
+    cell = (paths[0] / "README.md").read_text().split("```python\n")[1].split("```")[0]
+    (root / "submission/hw1.ipynb").write_text(notebook(cell))
+    assert on_gradescope(root)[1]["score"] == 90
+
+
+def test_the_zip_carries_the_grader_but_no_other_assignment(paths):
+    archive = zipfile.ZipFile(paths[2])
+    [wheel] = [name for name in archive.namelist() if name.endswith(".whl")]
+    names = zipfile.ZipFile(io.BytesIO(archive.read(wheel))).namelist()
+    assert "autograder/release/gradescope.py" in names
+    assert not any("hw2" in name or "shipped/" in name for name in names + archive.namelist())
+    assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
+
+
+def test_a_folder_that_cannot_be_written_is_named(tmp_path):
+    (tmp_path / "release").touch()
+    with pytest.raises(UserError, match=r"Cannot write .*release"):
+        released(tmp_path)
+
+
+def test_otter_run_gives_the_scores_of_grade_and_runs_nothing_itself(paths, tmp_path):
+    class Log:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "ran",)
+
+    touch = f"open({str(tmp_path / 'ran')!r}, 'w')"
+    with zipfile.ZipFile(tmp_path / "student-01.zip", "w") as export:
+        secret = tmp_path / "*/autograder/source/course/secret"
+        export.writestr("hw1.ipynb", notebook(FORGOT_N, touch, snooping(secret)))
+        export.writestr(".OTTER_LOG", pickle.dumps(Log()))
+        export.writestr("ipykernel_launcher.py", touch)
+    otter = [sys.executable, "-m", "otter", "run", "-a", paths[2], "student-01.zip"]
+    ran = run(*otter, cwd=tmp_path, TMPDIR=str(tmp_path))
+    assert ran.returncode == 0, ran.stderr
+    assert not (tmp_path / "ran").exists()
+    results = json.loads((tmp_path / "results.json").read_bytes())
+
+    kernelgrade = Path(sys.executable).with_name("kernelgrade")
+    course = ["--course", paths[0].parents[1] / "course"]
+    assert run(kernelgrade, "grade", "hw1", "student-01.zip", *course, cwd=tmp_path).returncode == 0
+    export = run(kernelgrade, "export", "hw1", "--format", "json", *course, cwd=tmp_path)
+    [graded] = json.loads(export.stdout)
+    assert scores(results) == {name: it["score"] or 0 for name, it in graded["questions"].items()}
+    assert 0 < scores(results)["ridge_alpha"] < 15 and scores(results)["predict"] == 5
+    assert results["tests"][-1]["max_score"] == 0 and "ex72_writeup" in results["output"]
+
+
+def test_otter_run_writes_no_score_for_work_that_it_did_not_grade(paths, tmp_path):
+    (tmp_path / "hw1.ipynb").write_text(notebook())
+    shutil.copy(paths[2], tmp_path / "broken.zip")
+    with zipfile.ZipFile(tmp_path / "broken.zip", "a") as broken:
+        broken.writestr("assignments/hw1/zh/broken.toml", "not toml")
+    ran = run(sys.executable, "-m", "otter", "run", "-a", "broken.zip", "hw1.ipynb", cwd=tmp_path)
+    assert ran.returncode and "broken.toml" in ran.stderr
+    assert not (tmp_path / "results.json").exists()
+
+
+@pytest.mark.parametrize("isolation", ["landlock", "user"])
+def test_run_autograder(root, isolation):
+    if isolation == "user" and os.geteuid() != 0:
+        pytest.skip("only root can run a submission as another user")
+    # As on Gradescope, where anybody can enter `/autograder`.
+    with tempfile.TemporaryDirectory(dir="/tmp") as top:
+        Path(top).chmod(0o755)
+        root = Path(shutil.move(root, top))
+        Path(top, "opt/kernelgrade").mkdir(parents=True)
+        Path(top, "opt/kernelgrade/venv").symlink_to(sys.prefix)
+        private = ["source/solutions/hw1.py", "source/course/secret", "submission_metadata.json"]
+        cells = [snooping(root / name) for name in private]
+        (root / "submission/hw1.ipynb").write_text(notebook(FORGOT_N, *cells))
+        script = root / "source/run_autograder"
+        ran = run("bash", script, cwd=root, KERNELGRADE_ROOT=top, KERNELGRADE_ISOLATION=isolation)
+        assert ran.returncode == 0, ran.stderr
+        results = json.loads((root / "results/results.json").read_bytes())
+    tests = {test["name"]: test for test in results["tests"]}
+    assert tests["predict"]["score"] == 5
+    assert results["score"] == 75 + tests["ridge_alpha"]["score"] < 90
+    assert "Try this in your notebook" in tests["ridge_alpha"]["output"]
+    assert not {"score", "max_score"} & tests["ex72_writeup"].keys()
+    assert "`ex72_writeup` waits for a TA" in results["output"]
+    assert {test["visibility"] for test in tests.values()} == {"after_published"}
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({}, "no files"),
+        ({"hw1.pdf": "%PDF"}, "only a PDF"),
+        ({"hw1.ipynb": '{"cells": ['}, "hw1.ipynb"),
+        ({"a.ipynb": notebook("a = 1"), "b.ipynb": notebook("b = 1")}, "More than one"),
+        ({"hw1.ipynb": (ROOT / "student_templates/hw2/hw2.ipynb").read_text()}, "questions of hw2"),
+    ],
+    ids=["empty", "pdf", "cut off", "two", "another assignment"],
+)
+def test_a_broken_upload_is_explained_at_once(root, files, words):
+    for name, content in files.items():
+        (root / "submission" / name).write_text(content)
+    code, results = on_gradescope(root)
+    assert (code, results["visibility"]) == (0, "visible")
+    assert words in results["output"] and "submit again" in results["output"]
+
+
+def test_the_receipt_names_missing_answers_in_the_language_of_the_release(root):
+    manifest = root / "source/kernelgrade.json"
+    manifest.write_text(manifest.read_text().replace('"en"', '"zh"'))
+    shutil.copy(ROOT / "student_templates/hw1/zh/hw1.ipynb", root / "submission")
+    _, results = on_gradescope(root)
+    assert "已成功读取" in results["output"] and "ridge_alpha" in results["output"]
+
+
+@pytest.mark.parametrize(
+    ("file", "addition", "words"),
+    [
+        ("assignments/hw1/questions.py", "1 / 0", "not been graded yet"),
+        ("solutions/hw1.py", "gram.__code__ = (lambda k, X, Z: 1 / 0).__code__", "not your fault"),
+    ],
+    ids=["loading", "one question"],
+)
+def test_a_fault_of_the_grader_is_no_zero(root, capsys, file, addition, words):
+    (root / "submission/hw1.ipynb").write_text(notebook())
+    with (root / "source" / file).open("a") as broken:
+        broken.write(f"\n{addition}\n")
+    code, results = on_gradescope(root)
+    assert code == 1 and not {"score", "tests"} & results.keys()
+    assert words in results["output"]
+    assert "ZeroDivisionError" in capsys.readouterr().err
+
+
+def test_nothing_runs_unconfined_unless_that_was_asked_for(root, monkeypatch, capsys):
+    monkeypatch.setattr("autograder.release.autograder_zip.available_isolation", lambda: "none")
+    monkeypatch.delenv("KERNELGRADE_ISOLATION", raising=False)
+    assert on_gradescope(root)[0] == 1
+    assert "cannot sandbox" in capsys.readouterr().err
+
+
+def test_an_instructors_own_assignment_is_released_and_graded(root, tmp_path):
+    kernelgrade = Path(sys.executable).with_name("kernelgrade")
+    assert run(kernelgrade, "new", "quiz", cwd=tmp_path).returncode == 0
+    folder, _, autograder = released(tmp_path, tmp_path / "quiz")
+    shutil.rmtree(tmp_path / "quiz")
+    shutil.rmtree(root / "source")
+    zipfile.ZipFile(autograder).extractall(root / "source")
+    [template] = folder.glob("*.ipynb")
+    shutil.copy(template, root / "submission")
+    code, results = on_gradescope(root)
+    assert (code, set(scores(results).values())) == (0, {0})
+    assert not (folder / "proofcheck").exists()
