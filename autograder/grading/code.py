@@ -1,7 +1,7 @@
 """Grading one code question."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +13,15 @@ from autograder.grading.diagnosis.credit import diagnose
 from autograder.grading.trials import Caller, Trial, run_trials
 from autograder.results import QuestionResult, QuestionStatus
 from autograder.text import Text, text
+
+
+def grade_function(
+    question: CodeQuestion, caller: Caller, seed: bytes, watch: Callable[[Sequence[Trial]], None]
+) -> QuestionResult:
+    """The result for the function behind `caller`. `watch` is shown the trials that decide it."""
+    trials = scored_trials(question, caller, seed)
+    watch(trials)
+    return illustrated(question, verdict(question, trials), caller, seed)
 
 
 def generator(seed: bytes, question_id: str, purpose: str = "scored") -> np.random.Generator:

@@ -118,9 +118,8 @@ def statements(source: str, filename: str = "<cell>") -> list[Statement]:
         source = "\n" * magic[0].count("\n") + source[magic.end() :]
     if magic:
         arguments = (magic[1], magic[2].strip(), source[magic.end() + 1 :])
-        return [
-            Statement(ast.parse(f"get_ipython().run_cell_magic{arguments!r}").body[0], 1, source)
-        ]
+        call = ast.parse(f"get_ipython().run_cell_magic{arguments!r}")
+        return [Statement(call.body[0], 1, source)]
     lines = source.split("\n")
     try:
         return _parse(lines, 0, len(lines), filename)
