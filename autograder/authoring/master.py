@@ -47,14 +47,18 @@ def given_cells(
         if block == "solution" and kind == "markdown":
             if not any(c.role == "answer" and c.question == question for c in given):
                 given.append(GivenCell(kind, PLACEHOLDER, "answer", question))
-        elif block in ("solution", "prompt"):
-            given.append(GivenCell(kind, source, "answer", question))
-        elif "setup" in cell.get("metadata", {}).get("tags", ()):
-            given.append(GivenCell(kind, source, "setup", question))
+            continue
+        metadata = cell.get("metadata", {})
+        tags = metadata.get("tags", ())
+        is_needed = not ("otter_ignore" in tags or metadata.get("otter", {}).get("ignore"))
+        if block in ("solution", "prompt"):
+            given.append(GivenCell(kind, source, "answer", question, is_needed))
+        elif "setup" in tags:
+            given.append(GivenCell(kind, source, "setup", question, is_needed))
         elif question and kind == "markdown":
-            given.append(GivenCell(kind, source, "prompt", question))
+            given.append(GivenCell(kind, source, "prompt", question, is_needed))
         else:
-            given.append(GivenCell(kind, source, "other", question))
+            given.append(GivenCell(kind, source, "other", question, is_needed))
     return tuple(given)
 
 

@@ -42,3 +42,5 @@ class GivenCell:
     source: str
     role: Literal["setup", "prompt", "answer", "other"]
     question: str | None
+    is_needed: bool = True
+    """False if the master marks it for Otter to ignore, as it does a cell that only plots."""
