@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder import proof
 from autograder.authoring.bundle import Bundle
 from autograder.authoring.kinds.base import Question
 from autograder.authoring.master import Cell, translation_files
@@ -41,8 +40,7 @@ class Assignment:
         return Outline(self.name, self.title, questions, translations)
 
     def _translations(self, lang: str) -> dict[str, str]:
-        english = proof.templates("en")
-        found = {english[key]: message for key, message in proof.templates(lang).items()}
+        found: dict[str, str] = {}
         for entries in translation_files(self.folder / lang):
             found |= {key: entry for key, entry in entries.items() if isinstance(entry, str)}
         return found

@@ -3,7 +3,6 @@
 from autograder import proof
 from autograder.authoring.kinds.proof import ProofQuestion
 from autograder.results import ProofLine, QuestionResult, QuestionStatus
-from autograder.text import Text
 
 _MOST_CREDIT_UNPROVED = 0.5
 _LONGEST_KEPT = 20_000
@@ -20,21 +19,13 @@ def grade_proof(question: ProofQuestion, answer: str) -> QuestionResult | None:
     if report.verdict == "empty":
         return None
     partial = round(question.points * _MOST_CREDIT_UNPROVED * report.progress, 2)
-    lines = (
-        ProofLine(x.source, x.verdict, _text(x.message) if x.message else None)
-        for x in report.lines
-    )
+    lines = (ProofLine(x.source, x.verdict, x.message) for x in report.lines)
     return QuestionResult(
         _STATUS[report.verdict],
         {"proved": question.points, "invalid": partial}.get(report.verdict),
         question.points,
-        reasons=(_text(report.summary),),
+        reasons=(report.summary,),
         answer=answer[:_LONGEST_KEPT],
         proof=tuple(lines),
         first_invalid_step=report.first_invalid_step,
     )
-
-
-def _text(message: proof.Message) -> Text:
-    values = {k: v if isinstance(v, str) else _text(v) for k, v in message.values.items()}
-    return Text(proof.templates("en")[message.key], values)

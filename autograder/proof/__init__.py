@@ -8,7 +8,9 @@ from collections.abc import Callable
 from functools import cache
 
 from .report import Line, Report
-from .wording import Message, templates
+from .sentences import Sentence
+from .text import Text as Message
+from .text import translations
 
 __all__ = ["Line", "Message", "Report", "check", "templates"]
 
@@ -18,22 +20,28 @@ def check(text: str, goal: str = "exp(k) is pd", lang: str = "en") -> Report:
 
     Any text gets a verdict. A bad `goal` or `lang` raises `ValueError`.
     """
-    templates(lang)
+    translations(lang)  # Raises for an unknown language, before any work is done.
     return _checker()(text, goal, lang)
+
+
+def templates(lang: str) -> dict[str, str]:
+    """The template of each message in `lang`, by its key."""
+    return {sentence.name: Message(sentence.value).render(lang) for sentence in Sentence}
 
 
 @cache
 def _checker() -> Callable[[object, str, str], Report]:
-    """SymPy is slow to load, which a caller that checks no proof should not pay."""
+    """Import the checker on first use, because SymPy is slow to load."""
     collecting = gc.isenabled()
     gc.disable()  # Loading makes many objects and no garbage.
     try:
-        # SymPy would load this for its first sum, where every call is traced.
+        # SymPy imports this at its first sum, which would count against that step's budget.
         import sympy.tensor.tensor  # noqa: F401
 
         from .checker import check_proof
     finally:
-        if not gc.get_freeze_count():  # Count the new objects as old, or they are scanned at once.
+        # Freezing and unfreezing moves the new objects to the oldest generation, unscanned.
+        if not gc.get_freeze_count():
             gc.freeze()
             gc.unfreeze()
         if collecting:

@@ -15,7 +15,8 @@ from .maths.printing import with_names
 from .progress import progress
 from .report import Line, LineVerdict, Report, Verdict
 from .rules import takes_premises
-from .wording import Message, Objection, message
+from .sentences import Sentence
+from .text import Objection, Text, text
 
 _UNREAD: tuple[Claim | None, Judgement] = (None, OUT_OF_TIME)
 
@@ -36,18 +37,20 @@ class Checked(NamedTuple):
     footing: Footing
 
 
-def check_proof(text: object, goal: str, lang: str) -> Report:
+def check_proof(proof: object, goal: str, lang: str) -> Report:
     wanted = _read_goal(goal)
-    if not isinstance(text, str):
-        key = "empty" if text is ... or text is None else "not_text"
-        return Report("empty", None, (), message(key), 0.0, lang)
-    if len(text) > MAX_CHARACTERS:
-        return Report("invalid", None, (), message("too_long", limit=MAX_CHARACTERS), 0.0, lang)
-    rows = [(source.strip(), row) for source in text.splitlines() if (row := plain(source))]
+    if not isinstance(proof, str):
+        problem = Sentence.empty if proof is ... or proof is None else Sentence.not_text
+        return Report("empty", None, (), text(problem), 0.0, lang)
+    if len(proof) > MAX_CHARACTERS:
+        return Report("invalid", None, (), text(Sentence.too_long, limit=MAX_CHARACTERS), 0.0, lang)
+    rows = [(source.strip(), row) for source in proof.splitlines() if (row := plain(source))]
     if all(row == "..." for _, row in rows):
-        return Report("empty", None, (), message("empty"), 0.0, lang)
+        return Report("empty", None, (), text(Sentence.empty), 0.0, lang)
     if len(rows) > MAX_STEPS:
-        return Report("invalid", None, (), message("too_many_steps", limit=MAX_STEPS), 0.0, lang)
+        return Report(
+            "invalid", None, (), text(Sentence.too_many_steps, limit=MAX_STEPS), 0.0, lang
+        )
 
     budget = Budget()
     page = _Page(wanted, budget)
@@ -56,7 +59,7 @@ def check_proof(text: object, goal: str, lang: str) -> Report:
     lines = tuple(step.line for step in page.steps)
     if page.goal_footing is Footing.VALID:
         flawless = all(line.verdict == "valid" for line in lines)
-        summary = message("proved" if flawless else "proved_with_strays", goal=goal)
+        summary = text(Sentence.proved if flawless else Sentence.proved_with_strays, goal=goal)
         return Report("proved", None, lines, summary, 1.0, lang)
     verdict: Verdict = "unconfirmed" if page.goal_footing is Footing.UNCONFIRMED else "invalid"
     fault = _first(lines, "invalid")
@@ -69,10 +72,10 @@ def _read_goal(goal: str) -> Claim:
     try:
         statement, names = parse_statement(plain(goal).rstrip("."))
     except Objection as objection:
-        raise ValueError(f"Bad goal {goal!r}: {objection.message.render('en')}") from None
+        raise ValueError(f"Bad goal {goal!r}: {objection.message}") from None
     claim, (_, reason) = Budget().ask(judgements.meaning, statement, otherwise=_UNREAD)
     if reason:
-        raise ValueError(f"Bad goal {goal!r}: {with_names(reason, names).render('en')}")
+        raise ValueError(f"Bad goal {goal!r}: {with_names(reason, names)}")
     if claim is None or claim.relation != "pd":
         raise ValueError(f"Bad goal {goal!r}: write it as `E is pd`.")
     return claim
@@ -84,15 +87,15 @@ def _first(lines: tuple[Line, ...], verdict: LineVerdict) -> Line | None:
     return min(found, key=lambda line: line.label is None, default=None)
 
 
-def _summary(verdict: Verdict, lines: tuple[Line, ...], goal: str) -> Message:
+def _summary(verdict: Verdict, lines: tuple[Line, ...], goal: str) -> Text:
     doubt, fault = _first(lines, "unconfirmed"), _first(lines, "invalid")
     if verdict == "unconfirmed" and doubt:
-        return message("unconfirmed", label=doubt.label, reason=doubt.message)
+        return text(Sentence.unconfirmed, label=doubt.label, reason=doubt.message)
     if fault is None:
-        return message("goal_not_reached", goal=goal)
+        return text(Sentence.goal_not_reached, goal=goal)
     if fault.label is None:
-        return message("invalid_line", line=fault.source, reason=fault.message)
-    return message("invalid_step", label=fault.label, reason=fault.message)
+        return text(Sentence.invalid_line, line=fault.source, reason=fault.message)
+    return text(Sentence.invalid_step, label=fault.label, reason=fault.message)
 
 
 class _Page:
@@ -105,7 +108,7 @@ class _Page:
 
     def add(self, source: str, step: Step) -> None:
         claim, verdict, reason, footing = self._judge(step)
-        if reason and not isinstance(step.statement, Message):
+        if reason and not isinstance(step.statement, Text):
             reason = with_names(reason, step.names)
         checked = Checked(Line(source, step.label, verdict, reason), claim, footing)
         self.steps.append(checked)
@@ -123,11 +126,11 @@ class _Page:
             if step.claim and step.footing is Footing.VALID:
                 yield step.claim
 
-    def _judge(self, step: Step) -> tuple[Claim | None, LineVerdict, Message | None, Footing]:
-        if isinstance(step.statement, Message):
+    def _judge(self, step: Step) -> tuple[Claim | None, LineVerdict, Text | None, Footing]:
+        if isinstance(step.statement, Text):
             return None, "invalid", step.statement, Footing.INVALID
         if step.label in self._labelled:
-            return None, "invalid", message("label_reused", label=step.label), Footing.INVALID
+            return None, "invalid", text(Sentence.label_reused, label=step.label), Footing.INVALID
         claim, domain = self._ask(judgements.meaning, step.statement, otherwise=_UNREAD)
         if claim is None:
             return None, domain.verdict, domain.reason, Footing[domain.verdict.upper()]
@@ -137,7 +140,7 @@ class _Page:
             unread = [premise for premise in cited if premise.claim is None]
             if unread and claim.relation == "pd" and takes_premises(step.rule):
                 weakest = max(unread, key=lambda premise: premise.footing)
-                reason = message("rests_on_unread", label=weakest.line.label)
+                reason = text(Sentence.rests_on_unread, label=weakest.line.label)
                 return claim, "blocked", reason, max(premise.footing for premise in cited)
             return claim, "invalid", self._explain(step, claim, inference, cited), Footing.INVALID
         if doubt := domain.reason or inference.reason:
@@ -145,7 +148,7 @@ class _Page:
         if support is Footing.VALID:
             return claim, "valid", None, support
         weak = next(premise for premise in cited if premise.claim and premise.footing is support)
-        return claim, "blocked", message("rests_on", label=weak.line.label), support
+        return claim, "blocked", text(Sentence.rests_on, label=weak.line.label), support
 
     def _infer(self, claim: Claim, rule: str, cited: list[Checked]) -> tuple[Judgement, Footing]:
         """Use the firmest citations that suffice, so that a spare one never does harm."""
@@ -160,22 +163,24 @@ class _Page:
 
     def _explain(
         self, step: Step, claim: Claim, refusal: Judgement, cited: list[Checked]
-    ) -> Message | None:
+    ) -> Text | None:
         reason = refusal.reason
         if reason is None or claim.relation != "pd":
             return reason
         # A made-up rule such as `comparison` may lean on an inequality without citing it.
-        sources = cited + self.steps if reason.key == "unknown_rule" else cited
+        sources = cited + self.steps if reason.template == Sentence.unknown_rule else cited
         bounds = [source for source in sources if source.claim and source.claim.relation == ">="]
         missing = [label for label in step.cited if label not in self._labelled]
         if missing and takes_premises(step.rule):
-            reason = message("not_above", label=missing[0])
+            reason = text(Sentence.not_above, label=missing[0])
         elif not cited and takes_premises(step.rule):
-            reason = message("both", first=reason, second=message("cites_nothing"))
+            reason = text(Sentence.both, first=reason, second=text(Sentence.cites_nothing))
         if bounds:
             true = bounds[0].footing is Footing.VALID
-            bound = message("true_bound" if true else "any_bound", label=bounds[0].line.label)
-            reason = message("both", first=reason, second=message("entrywise", bound=bound))
+            bound = text(
+                Sentence.true_bound if true else Sentence.any_bound, label=bounds[0].line.label
+            )
+            reason = text(Sentence.both, first=reason, second=text(Sentence.entrywise, bound=bound))
         if witness := self._ask(judgements.disproof, claim, otherwise=None):
-            reason = message("both", first=reason, second=witness)
+            reason = text(Sentence.both, first=reason, second=witness)
         return reason

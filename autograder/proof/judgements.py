@@ -12,19 +12,20 @@ from .maths.algebra import ratio
 from .rules import follows
 from .rules.counterexample import counterexample
 from .rules.premises import Premises
-from .wording import Message, Objection, message
+from .sentences import Sentence
+from .text import Objection, Text, text
 
 T = TypeVar("T")
 
 
 class Judgement(NamedTuple):
     verdict: Literal["valid", "invalid", "unconfirmed"]
-    reason: Message | None = None
+    reason: Text | None = None
 
 
 VALID = Judgement("valid")
-OUT_OF_TIME = Judgement("unconfirmed", message("out_of_time"))
-_UNCONFIRMED = Judgement("unconfirmed", message("not_confirmed"))
+OUT_OF_TIME = Judgement("unconfirmed", text(Sentence.out_of_time))
+_UNCONFIRMED = Judgement("unconfirmed", text(Sentence.not_confirmed))
 
 
 def attempt(work: Callable[[], T]) -> T | Judgement:
@@ -51,9 +52,9 @@ def inference(claim: Claim, rule: str, cited: tuple[Claim, ...]) -> Judgement:
     return attempt(lambda: VALID if follows(claim, rule, cited) else _UNCONFIRMED)
 
 
-def disproof(claim: Claim) -> Message | None:
+def disproof(claim: Claim) -> Text | None:
     found = attempt(lambda: counterexample(claim)) if claim.relation == "pd" else None
-    return found if isinstance(found, Message) else None
+    return found if isinstance(found, Text) else None
 
 
 def states(claim: Claim, goal: Claim) -> bool:

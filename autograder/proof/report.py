@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Literal
 
-from .wording import Message, templates
+from .text import Catalogue, Text, translations
 
 LineVerdict = Literal["valid", "invalid", "unconfirmed", "blocked"]
 Verdict = Literal["proved", "invalid", "unconfirmed", "empty"]
@@ -20,7 +20,7 @@ class Line:
     source: str
     label: int | None
     verdict: LineVerdict
-    message: Message | None
+    message: Text | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,7 +30,7 @@ class Report:
     verdict: Verdict
     first_invalid_step: int | None
     lines: tuple[Line, ...]
-    summary: Message
+    summary: Text
     progress: float
     lang: str = "en"
 
@@ -59,9 +59,9 @@ class Report:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(rows)}</div>'
 
 
-def _html(content: str | Message, lang: str) -> str:
-    if isinstance(content, str):
-        return escape(content)
-    pieces = escape(templates(lang)[content.key]).split("`")
+def _html(content: object, lang: str) -> str:
+    if not isinstance(content, Text):
+        return escape(str(content))
+    pieces = escape(Catalogue(translations(lang)).translate(content.template)).split("`")
     template = "".join(f"<code>{p}</code>" if i % 2 else p for i, p in enumerate(pieces))
     return template.format_map({k: _html(v, lang) for k, v in content.values.items()})

@@ -9,6 +9,7 @@ import pytest
 
 from autograder import proof
 from autograder.proof import check, limits, templates
+from autograder.proof.text import translations
 
 PACKAGE = Path(proof.__file__).parent
 PAGE = (PACKAGE.parents[1] / "docs/proof-language.md").read_text(encoding="utf-8")
@@ -17,7 +18,7 @@ FIELD = re.compile(r"\{[a-z_]+\}")
 
 def test_the_catalogues_agree():
     english, chinese = templates("en"), templates("zh")
-    assert english.keys() == chinese.keys()
+    assert translations("zh").keys() == set(english.values()) - {""}
     for key, template in english.items():
         assert set(FIELD.findall(template)) == set(FIELD.findall(chinese[key])), key
         if re.search("[a-z]", FIELD.sub("", template)):
@@ -27,14 +28,14 @@ def test_the_catalogues_agree():
         assert template.count("`") % 2 == 0
 
 
-def test_the_code_and_the_catalogue_use_the_same_keys():
+def test_every_sentence_is_used_and_given_its_values():
     nodes = [n for path in PACKAGE.rglob("*.py") for n in ast.walk(ast.parse(path.read_bytes()))]
-    assert templates("en").keys() <= {n.value for n in nodes if isinstance(n, ast.Constant)}
+    assert templates("en").keys() <= {n.attr for n in nodes if isinstance(n, ast.Attribute)}
     for node in nodes:
         match node:
             case ast.Call(
-                ast.Name("message" | "Objection" | "TooLarge") | ast.Attribute(attr="objection"),
-                [ast.Constant(key)],
+                ast.Name("text" | "Objection" | "TooLarge") | ast.Attribute(attr="objection"),
+                [ast.Attribute(ast.Name("Sentence"), key)],
                 keywords,
             ) if all(keyword.arg for keyword in keywords):
                 fields = set(FIELD.findall(templates("en")[key]))

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from ..limits import MAX_NESTING
-from ..wording import Objection
+from ..sentences import Sentence
+from ..text import Objection
 
 _ARGUMENTS = {"binomial": "n, j", "sum": "E, var, from, to", "limit": "E, var"}
 _FLAT = ("terms", "factors", "beside", "over")
@@ -42,25 +43,27 @@ class Reader:
     def read(self, text: str) -> Node:
         self._text = text = text.strip()
         if text.count("(") != text.count(")"):
-            raise Objection("unbalanced", text=text)
+            raise Objection(Sentence.unbalanced, text=text)
         if scientific := _SCIENTIFIC.search(text):
-            raise Objection("two_readings", text=scientific[0])
+            raise Objection(Sentence.two_readings, text=scientific[0])
         try:
             tree = _parser().parse(text)
         except UnexpectedInput as error:
-            raise Objection("unreadable", text=text, rest=text[error.pos_in_stream :]) from None
+            raise Objection(
+                Sentence.unreadable, text=text, rest=text[error.pos_in_stream :]
+            ) from None
         return self._node(tree, self._outermost, 0)
 
     def _bind(self, name: str, scope: tuple[str, ...]) -> tuple[str, ...]:
         if name in ("k", "e", *scope):
-            raise Objection("cannot_bind", name=name)
+            raise Objection(Sentence.cannot_bind, name=name)
         if len(scope) == len(self.names):
             self.names.append(name)
         return (*scope, name)
 
     def _node(self, tree: Tree[Any], scope: tuple[str, ...], depth: int) -> Node:
         if depth > MAX_NESTING:
-            raise Objection("too_deep", limit=MAX_NESTING)
+            raise Objection(Sentence.too_deep, limit=MAX_NESTING)
         op = str(tree.data)
         children: list[Any] = tree.children
         match op:
@@ -69,11 +72,11 @@ class Reader:
             case "name":
                 return _variable(str(children[0]), scope)
             case "infinity":
-                raise Objection("stray_infinity")
+                raise Objection(Sentence.stray_infinity)
             case "call":
                 return self._call(children[0], children[1:], scope, depth + 1)
         if _has_two_readings(tree):
-            raise Objection("two_readings", text=self._source(tree))
+            raise Objection(Sentence.two_readings, text=self._source(tree))
         depth += op not in _FLAT
         args = tuple(self._node(child, scope, depth) for child in children)
         if op == "brackets":
@@ -85,7 +88,7 @@ class Reader:
         usage = _ARGUMENTS.get(function, "E")
         binds = "var" in usage
         if len(args) != len(usage.split(",")) or (binds and args[1].data != "name"):
-            raise Objection("usage", usage=f"{function}({usage})")
+            raise Objection(Sentence.usage, usage=f"{function}({usage})")
         if not binds:
             return Node(function, tuple(self._node(arg, scope, depth) for arg in args))
         body, variable, *bounds = args
@@ -102,7 +105,7 @@ def _variable(name: str, scope: tuple[str, ...]) -> Node:
     if name in ("k", "e"):
         return Node(name)
     if name not in scope:
-        raise Objection("unbound", name=name)
+        raise Objection(Sentence.unbound, name=name)
     return Node("variable", value=Fraction(scope.index(name)))
 
 

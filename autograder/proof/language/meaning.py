@@ -13,7 +13,8 @@ from ..maths.numeric import Point
 from ..maths.printing import show, show_point
 from ..maths.signs import Property, decide, power_defined
 from ..maths.symbols import Expr, FiniteSum, K, Limit, Scope, Series, bind, build, extend
-from ..wording import Message, Objection, message
+from ..sentences import Sentence
+from ..text import Objection, Text, text
 from .expressions import Node
 from .steps import Relation, Statement
 
@@ -35,7 +36,7 @@ class Claim(NamedTuple):
     scope: Scope
 
 
-def interpret(statement: Statement) -> tuple[Claim, Message | None]:
+def interpret(statement: Statement) -> tuple[Claim, Text | None]:
     """The claim, and a doubt if part of it was neither confirmed nor refuted to be defined."""
     scope = () if statement.start is None else extend((), statement.start)
     builder = _Builder()
@@ -43,14 +44,14 @@ def interpret(statement: Statement) -> tuple[Claim, Message | None]:
     return Claim(statement.relation, sides, scope), next(iter(builder.doubts), None)
 
 
-def at(point: Point) -> Message:
+def at(point: Point) -> Text:
     """Where something goes wrong, to end a sentence with."""
-    return message("at", point=show_point(point)) if point else message("everywhere")
+    return text(Sentence.at, point=show_point(point)) if point else text(Sentence.everywhere)
 
 
 class _Builder:
     def __init__(self) -> None:
-        self.doubts: list[Message] = []
+        self.doubts: list[Text] = []
 
     def expression(self, node: Node, scope: Scope) -> Expr:
         match node.op:
@@ -74,21 +75,21 @@ class _Builder:
             case "minus":
                 return -first
             case "over":
-                self._require(first, "nonzero", scope, "division_by_zero")
+                self._require(first, "nonzero", scope, Sentence.division_by_zero)
                 return 1 / first
             case "power":
                 self._require_power(first, args[1], scope)
                 return build(sp.Pow, *args)
             case "sqrt":
-                self._require(first, "nonnegative", scope, "root_of_negative")
+                self._require(first, "nonnegative", scope, Sentence.root_of_negative)
                 return sp.sqrt(first)
             case "log":
-                self._require(first, "positive", scope, "log_of_nonpositive")
+                self._require(first, "positive", scope, Sentence.log_of_nonpositive)
                 return sp.log(first)
             case "factorial" | "binomial":
                 for arg in args:
-                    self._require(arg, "integer", scope, "not_an_integer")
-                self._require(first, "nonnegative", scope, "factorial_of_negative")
+                    self._require(arg, "integer", scope, Sentence.not_an_integer)
+                self._require(first, "nonnegative", scope, Sentence.factorial_of_negative)
                 return build(sp.factorial if op == "factorial" else sp.binomial, *args)
         return build(_ALWAYS_DEFINED[op], *args)
 
@@ -97,7 +98,7 @@ class _Builder:
         if witness is not None:
             raise Objection(otherwise, part=show(expr), where=at(witness))
         if not proved:
-            self.doubts.append(message("maybe_undefined", part=show(expr)))
+            self.doubts.append(text(Sentence.maybe_undefined, part=show(expr)))
 
     def _require_power(self, base: Expr, exponent: Expr, scope: Scope) -> None:
         if power_defined(base, exponent, scope):
@@ -112,17 +113,17 @@ class _Builder:
             if b is None or x is None:
                 continue
             if b == 0 and x < 0:
-                raise Objection("zero_to_negative", **parts, where=at(point))
+                raise Objection(Sentence.zero_to_negative, **parts, where=at(point))
             if b < 0 and not numeric.is_whole(x):
-                raise Objection("negative_to_fraction", **parts, where=at(point))
-        self.doubts.append(message("maybe_undefined", part=show(build(sp.Pow, base, exponent))))
+                raise Objection(Sentence.negative_to_fraction, **parts, where=at(point))
+        self.doubts.append(text(Sentence.maybe_undefined, part=show(build(sp.Pow, base, exponent))))
 
     def _sum(self, node: Node, scope: Scope) -> Expr:
         bounds = [self.expression(bound, scope) for bound in node.args[1:]]
         for bound in bounds:
-            self._require(bound, "integer", scope, "not_an_integer")
+            self._require(bound, "integer", scope, Sentence.not_an_integer)
         if node.op == "sum":
-            self._require(bounds[1] - bounds[0] + 1, "nonnegative", scope, "reversed_sum")
+            self._require(bounds[1] - bounds[0] + 1, "nonnegative", scope, Sentence.reversed_sum)
         inner = extend(scope, *bounds)
         term = self.expression(node.args[0], inner)
         total = bind(FiniteSum if node.op == "sum" else Series, inner[-1].symbol, term, *bounds)
@@ -143,6 +144,6 @@ class _Builder:
         if not converges(binder, scope):
             for point in (*numeric.points(scope, binder), *numeric.further_points(scope, binder)):
                 if numeric.diverges(binder, point):
-                    raise Objection("diverges", part=show(binder), where=at(point))
-            self.doubts.append(message("maybe_divergent", part=show(binder)))
+                    raise Objection(Sentence.diverges, part=show(binder), where=at(point))
+            self.doubts.append(text(Sentence.maybe_divergent, part=show(binder)))
         return binder

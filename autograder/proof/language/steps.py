@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..limits import CACHE_SIZE, MAX_ARGUMENT, MAX_STEP_LENGTH
-from ..wording import Message, Objection
+from ..sentences import Sentence
+from ..text import Objection, Text
 from .expressions import Node, Reader
 
 Relation = Literal["pd", "=", ">="]
@@ -41,7 +42,7 @@ class Step(NamedTuple):
     """`statement` is the reason why the line cannot be read, if it cannot."""
 
     label: int | None
-    statement: Statement | Message
+    statement: Statement | Text
     names: tuple[str, ...] = ()
     rule: str = ""
     cited: tuple[int, ...] = ()
@@ -59,12 +60,12 @@ def _parse_step(line: str) -> Step:
     label = int(numbered[1]) if numbered else None
     try:
         if len(line) > MAX_STEP_LENGTH:
-            raise Objection("step_too_long", limit=MAX_STEP_LENGTH)
+            raise Objection(Sentence.step_too_long, limit=MAX_STEP_LENGTH)
         if not numbered:
-            raise Objection("no_label")
+            raise Objection(Sentence.no_label)
         parts = _REASON.fullmatch(line[numbered.end() :].rstrip(" .,"))
         if not parts or not parts["rule"]:
-            raise Objection("no_rule")
+            raise Objection(Sentence.no_rule)
         statement, names = parse_statement(parts["claim"])
         return Step(label, statement, names, parts["rule"].lower(), _labels(parts["cited"] or ""))
     except Objection as objection:
@@ -73,7 +74,7 @@ def _parse_step(line: str) -> Step:
 
 def _labels(cited: str) -> tuple[int, ...]:
     if not _CITED.fullmatch(cited):
-        raise Objection("bad_citations", text=cited.strip())
+        raise Objection(Sentence.bad_citations, text=cited.strip())
     return tuple(dict.fromkeys(map(int, re.findall("[0-9]+", cited))))
 
 
@@ -83,10 +84,10 @@ def parse_statement(text: str) -> tuple[Statement, tuple[str, ...]]:
     if header := _FOR.match(text):
         start = int(header["start"].replace(" ", "")) + (header["sign"] == ">")
         if abs(start) > MAX_ARGUMENT:
-            raise Objection("argument_too_large", limit=MAX_ARGUMENT)
+            raise Objection(Sentence.argument_too_large, limit=MAX_ARGUMENT)
         text = text[header.end() :]
     if re.search(r"\bfor(all)?\b", text, re.I):
-        raise Objection("bad_for")
+        raise Objection(Sentence.bad_for)
     reader = Reader(header["name"] if header else None)
     relation, sides = _split(text)
     return Statement(relation, tuple(map(reader.read, sides)), start), tuple(reader.names)
@@ -98,5 +99,5 @@ def _split(claim: str) -> tuple[Relation, list[str]]:
     if is_pd and len(pieces) == 1 and claim[: is_pd.start()].strip():
         return "pd", [claim[: is_pd.start()]]
     if is_pd or len(pieces) != 3 or "<" in claim or not all(map(str.strip, pieces)):
-        raise Objection("bad_claim")
+        raise Objection(Sentence.bad_claim)
     return ("=" if pieces[1] == "=" else ">="), pieces[::2]

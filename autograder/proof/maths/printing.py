@@ -5,7 +5,7 @@ from itertools import chain, count
 
 import sympy as sp
 
-from ..wording import Message
+from ..text import Text
 from .symbols import BINDERS, Expr, Limit, Series, placeholder
 
 _SPARE_NAMES = "mnjipqrs"
@@ -39,9 +39,9 @@ def _respelt(expr: Expr) -> Expr:
     return expr.func(*map(_respelt, expr.args)) if expr.args else expr
 
 
-def with_names(reason: Message, names: tuple[str, ...]) -> Message:
+def with_names(reason: Text, names: tuple[str, ...]) -> Text:
     """Give indices the names that the student chose, as far as they are known."""
-    wording = reason.render("en")
+    wording = str(reason)
     present = [depth for depth in range(_DEEPEST) if placeholder(depth) in wording]
     chosen = {depth: names[depth] for depth in present if depth < len(names)}
     spare = (name + "'" * primes for primes in count() for name in _SPARE_NAMES)
@@ -50,11 +50,11 @@ def with_names(reason: Message, names: tuple[str, ...]) -> Message:
         chosen[depth] = chosen.get(depth) or next(unused)
     table = {ord(placeholder(depth)): name for depth, name in chosen.items()}
 
-    def renamed(content: Message) -> Message:
+    def renamed(content: Text) -> Text:
         values = {
-            key: value.translate(table) if isinstance(value, str) else renamed(value)
+            key: renamed(value) if isinstance(value, Text) else str(value).translate(table)
             for key, value in content.values.items()
         }
-        return Message(content.key, values)
+        return Text(content.template, values)
 
     return renamed(reason)

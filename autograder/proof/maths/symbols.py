@@ -12,7 +12,8 @@ from typing import Any, NamedTuple, TypeAlias
 import sympy as sp
 
 from ..limits import MAX_ARGUMENT, MAX_DIGITS, MAX_TERMS
-from ..wording import Objection
+from ..sentences import Sentence
+from ..text import Objection
 
 Expr: TypeAlias = Any
 
@@ -82,7 +83,7 @@ def build(function: Any, *args: Expr) -> Expr:
     elif function is FiniteSum:
         _limit_arguments(*args[2:])
         if _length(function(*args)) > MAX_TERMS:
-            raise TooLarge("too_many_terms", limit=MAX_TERMS)
+            raise TooLarge(Sentence.too_many_terms, limit=MAX_TERMS)
     elif function is Series:
         _limit_arguments(args[2])
     elif function in (sp.exp, sp.cosh, sp.sinh, sp.factorial, sp.binomial):
@@ -96,12 +97,12 @@ def build(function: Any, *args: Expr) -> Expr:
 
 def _limit_arguments(*args: Expr) -> None:
     if not all(_size(arg) <= MAX_ARGUMENT for arg in args):
-        raise TooLarge("argument_too_large", limit=MAX_ARGUMENT)
+        raise TooLarge(Sentence.argument_too_large, limit=MAX_ARGUMENT)
 
 
 def _limit_digits(expr: Expr, exponent: float) -> None:
     if _digits(expr) * exponent > MAX_DIGITS:
-        raise TooLarge("number_too_large", limit=MAX_DIGITS)
+        raise TooLarge(Sentence.number_too_large, limit=MAX_DIGITS)
 
 
 def _digits(expr: Expr) -> float:

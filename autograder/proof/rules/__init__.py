@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from ..language.meaning import Claim
 from ..maths.symbols import Expr, Scope
-from ..wording import Objection
+from ..sentences import Sentence
+from ..text import Objection
 from .addition import addition
 from .calculation import calculation
 from .convergence import limit, series
@@ -35,13 +36,13 @@ def follows(claim: Claim, rule: str, cited: tuple[Claim, ...]) -> bool:
     """Whether the step is confirmed. One that is definitely invalid raises an objection."""
     name = _ALIASES.get(rule, rule)
     if name not in RULES:
-        raise Objection("unknown_rule", rule=rule, rules=", ".join(RULES))
+        raise Objection(Sentence.unknown_rule, rule=rule, rules=", ".join(RULES))
     if claim.relation != "pd":
         if name != "calculation":
-            raise Objection("needs_calculation", rule=rule)
+            raise Objection(Sentence.needs_calculation, rule=rule)
         return calculation(claim)
     if name == "calculation":
-        raise Objection("calculation_gives_no_pd", rule=rule)
+        raise Objection(Sentence.calculation_gives_no_pd, rule=rule)
     premises = Premises(cited, hopeful=False)
     try:
         _PD_RULES[name](claim.sides[0], claim.scope, premises)

@@ -5,6 +5,7 @@ import sympy as sp
 from ..maths.algebra import is_zero, terms
 from ..maths.printing import show
 from ..maths.symbols import Expr, FiniteSum, K, Scope, Series, enter, extend, substitute
+from ..sentences import Sentence
 from .combinations import cited_kernels, solutions
 from .premises import Premises
 
@@ -17,10 +18,10 @@ def addition(target: Expr, scope: Scope, premises: Premises) -> None:
     missing = next(part for part in sp.Add.make_args(target) if not _adds_up(part, scope, premises))
     core = missing.as_independent(K, as_Add=False)[1]
     if core.func is Series:
-        raise premises.objection("infinite_sum")
+        raise premises.objection(Sentence.infinite_sum)
     if core.func is FiniteSum:
-        raise premises.objection("terms_not_cited", part=show(enter(core, scope)[0]))
-    raise premises.objection("term_not_cited", part=show(missing))
+        raise premises.objection(Sentence.terms_not_cited, part=show(enter(core, scope)[0]))
+    raise premises.objection(Sentence.term_not_cited, part=show(missing))
 
 
 def every_term(total: Expr, scope: Scope, premises: Premises) -> bool:

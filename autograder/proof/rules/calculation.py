@@ -9,7 +9,8 @@ from ..maths.algebra import expandable, in_exponentials, is_zero
 from ..maths.closed_forms import closed_form, closed_form_off_zero
 from ..maths.signs import decide, provably
 from ..maths.symbols import BINDERS, Expr, FiniteSum, K, Limit, Scope, Series, substitute
-from ..wording import Objection
+from ..sentences import Sentence
+from ..text import Objection
 
 
 def calculation(claim: Claim) -> bool:
@@ -29,7 +30,7 @@ def calculation(claim: Claim) -> bool:
     if (witness := decide(difference, "nonnegative", claim.scope).witness) is not None:
         _compare(claim, left, right, witness)
     if not expandable(difference):
-        raise Objection("expansion_too_large", degree=MAX_EXPANDED_DEGREE, terms=MAX_TERMS)
+        raise Objection(Sentence.expansion_too_large, degree=MAX_EXPANDED_DEGREE, terms=MAX_TERMS)
     return False
 
 
@@ -41,7 +42,7 @@ def _compare(claim: Claim, left: Expr, right: Expr, point: numeric.Point) -> Non
     too_large = claim.relation == "=" and numeric.exceeds(a, b, roughly=roughly)
     if too_large or numeric.exceeds(b, a, roughly=roughly):
         shown = numeric.show_numbers(a, b)
-        raise Objection("false", left=shown[0], right=shown[1], where=at(point))
+        raise Objection(Sentence.false, left=shown[0], right=shown[1], where=at(point))
 
 
 def _vanishes(expr: Expr, scope: Scope) -> bool:

@@ -10,16 +10,17 @@ import sympy as sp
 from ..maths.closed_forms import as_series, eventually
 from ..maths.printing import show
 from ..maths.symbols import Expr, FiniteSum, K, Limit, Scope, Series, bind, enter, extend
+from ..sentences import Sentence
 from .addition import every_term
 from .premises import Premises
 
 
 def limit(target: Expr, scope: Scope, premises: Premises) -> None:
-    _conclude(target, scope, premises, _family_is_pd, "no_limit", "family_not_cited")
+    _conclude(target, scope, premises, _family_is_pd, Sentence.no_limit, Sentence.family_not_cited)
 
 
 def series(target: Expr, scope: Scope, premises: Premises) -> None:
-    _conclude(target, scope, premises, _terms_are_pd, "no_series", "terms_not_cited")
+    _conclude(target, scope, premises, _terms_are_pd, Sentence.no_series, Sentence.terms_not_cited)
 
 
 def _conclude(
@@ -46,7 +47,7 @@ def _conclude(
     missing = next(part for part in sp.Add.make_args(forms[-1]) if not settled(part))
     core = missing.as_independent(K, as_Add=False)[1]
     if core.func not in (Limit, Series):
-        raise premises.objection("term_not_cited", part=show(missing))
+        raise premises.objection(Sentence.term_not_cited, part=show(missing))
     if (core.func is Limit) != (is_pd is _family_is_pd):
         raise premises.objection(no_identity, part=show(target))
     raise premises.objection(not_cited, part=show(enter(core, scope)[0]))

@@ -9,7 +9,8 @@ from ..maths.algebra import Vector, powers, ratio, terms
 from ..maths.printing import show
 from ..maths.signs import defined
 from ..maths.symbols import Expr, K, Scope, build
-from ..wording import Objection
+from ..sentences import Sentence
+from ..text import Objection
 from .combinations import cited_kernels, solutions
 from .premises import Premises
 
@@ -19,7 +20,7 @@ _MOST_TRIES = 12
 
 def power(target: Expr, scope: Scope, premises: Premises) -> None:
     if not _is_power(target, scope, premises):
-        raise _objection("not_a_power", target, scope, premises)
+        raise _objection(Sentence.not_a_power, target, scope, premises)
 
 
 def product(target: Expr, scope: Scope, premises: Premises) -> None:
@@ -35,15 +36,15 @@ def product(target: Expr, scope: Scope, premises: Premises) -> None:
         for chosen in islice(combinations_with_replacement(factors, size), _MOST_TRIES):
             if _multiplies_to(target, kernels, scope, premises, sp.Mul(*chosen)):
                 return
-    raise _objection("not_a_product", target, scope, premises)
+    raise _objection(Sentence.not_a_product, target, scope, premises)
 
 
-def _objection(key: str, target: Expr, scope: Scope, premises: Premises) -> Objection:
+def _objection(template: str, target: Expr, scope: Scope, premises: Premises) -> Objection:
     for factor in sp.Mul.make_args(target):
         for part in dict.fromkeys((factor, factor.as_base_exp()[0])):
             if part.has(K):
                 premises.note_index_out_of_range(part, scope)
-    return premises.objection(key, part=show(target))
+    return premises.objection(template, part=show(target))
 
 
 def _is_power(target: Expr, scope: Scope, premises: Premises) -> bool:
@@ -69,8 +70,8 @@ def _multiplies_to(
 def _is_count(exponent: Expr, scope: Scope, premises: Premises) -> bool:
     return (
         defined(exponent, scope)
-        and premises.meets(exponent, "integer", scope, "bad_exponent")
-        and premises.meets(exponent, "nonnegative", scope, "bad_exponent")
+        and premises.meets(exponent, "integer", scope, Sentence.bad_exponent)
+        and premises.meets(exponent, "nonnegative", scope, Sentence.bad_exponent)
     )
 
 

@@ -11,7 +11,8 @@ from ..maths.algebra import normal, ratio
 from ..maths.printing import show
 from ..maths.signs import Property, decide, defined
 from ..maths.symbols import BINDERS, Expr, K, Scope, TooLarge, substitute
-from ..wording import Message, Objection, message
+from ..sentences import Sentence
+from ..text import Objection, Text, text
 
 _FIRST_INDICES = 3
 _SMALL_INDICES = 11
@@ -29,19 +30,19 @@ class Premises:
         self.identities = [claim for claim in claims if claim.relation == "="]
         self.hopeful = hopeful
         self.left_open = False
-        self._near_miss: Message | None = None
+        self._near_miss: Text | None = None
 
-    def objection(self, key: str, /, **values: object) -> Objection:
+    def objection(self, template: str, /, **values: object) -> Objection:
         """The reason to give: the condition that a near match failed, or else this one."""
         if self._near_miss:
-            return Objection(self._near_miss.key, **self._near_miss.values)
-        return Objection(key, **values)
+            return Objection(self._near_miss.template, **self._near_miss.values)
+        return Objection(template, **values)
 
     def meets(self, expr: Expr, wanted: Property, scope: Scope, otherwise: str = "") -> bool:
-        """Whether a condition holds. If it is refuted, `otherwise` is the key of the reason."""
+        """Whether a condition holds. If it is refuted, `otherwise` is the reason's template."""
         proved, witness = decide(expr, wanted, scope)
         if witness is not None and otherwise and not self._near_miss:
-            self._near_miss = message(otherwise, part=show(expr), where=at(witness))
+            self._near_miss = text(otherwise, part=show(expr), where=at(witness))
         if not proved and witness is None:
             self.left_open = True
             return self.hopeful
@@ -55,7 +56,7 @@ class Premises:
         return (
             not factor.has(K)
             and defined(factor, scope)
-            and self.meets(factor, "nonnegative", scope, "negative_factor")
+            and self.meets(factor, "nonnegative", scope, Sentence.negative_factor)
         )
 
     def give(self, expr: Expr, scope: Scope) -> bool:
@@ -95,8 +96,8 @@ class Premises:
                 low = claim.scope[0].low
                 witness = decide(index - low, "nonnegative", scope).witness
                 if witness is not None and not self._near_miss and ratio(expr, kernel) is not None:
-                    self._near_miss = message(
-                        "index_out_of_range", index=show(index), low=low, where=at(witness)
+                    self._near_miss = text(
+                        Sentence.index_out_of_range, index=show(index), low=low, where=at(witness)
                     )
 
 

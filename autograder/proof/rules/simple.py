@@ -3,22 +3,23 @@
 from ..maths.algebra import ratio
 from ..maths.printing import show
 from ..maths.symbols import Expr, K, Scope
+from ..sentences import Sentence
 from .premises import Premises
 
 
 def hypothesis(target: Expr, scope: Scope, premises: Premises) -> None:
     if not premises.is_weight(ratio(target, K), scope):
-        raise premises.objection("not_hypothesis")
+        raise premises.objection(Sentence.not_hypothesis)
 
 
 def constant(target: Expr, scope: Scope, premises: Premises) -> None:
     if not premises.is_weight(target, scope):
-        raise premises.objection("not_constant", part=show(target))
+        raise premises.objection(Sentence.not_constant, part=show(target))
 
 
 def scaling(target: Expr, scope: Scope, premises: Premises) -> None:
     if not premises.give(target, scope):
-        raise premises.objection("not_a_multiple", part=show(target))
+        raise premises.objection(Sentence.not_a_multiple, part=show(target))
 
 
 def rewrite(target: Expr, scope: Scope, premises: Premises) -> None:
@@ -26,5 +27,5 @@ def rewrite(target: Expr, scope: Scope, premises: Premises) -> None:
     if any(premises.give(expr, scope) for expr in (*others, target)):
         return
     if others:
-        raise premises.objection("not_cited", part=show(others[0]))
-    raise premises.objection("no_identity", part=show(target))
+        raise premises.objection(Sentence.not_cited, part=show(others[0]))
+    raise premises.objection(Sentence.no_identity, part=show(target))
