@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.authoring.bundle import Bundle
 from autograder.authoring.kinds.base import Question
-from autograder.authoring.master import Cell, translation_files
+from autograder.authoring.master import CellJson, translation_files
 from autograder.notebook.cells import GivenCell
 from autograder.results import Outline
 from autograder.text import LANGUAGES
@@ -18,7 +18,7 @@ class Assignment:
     title: str
     folder: Path
     master: Path
-    appendix: tuple[Cell, ...]  # sections for the questions that the master does not ask
+    appendix: tuple[CellJson, ...]  # sections for the questions that the master does not ask
     questions: tuple[Question, ...]
     given: Mapping[str, tuple[GivenCell, ...]]  # the student's template, by language
     sources: Mapping[str, Path]  # the files of the modules that define it, by module name

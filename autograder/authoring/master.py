@@ -2,8 +2,10 @@
 
 import json
 import re
+import shutil
 import tomllib
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,30 +17,39 @@ from autograder.notebook.pictures import inlined
 _BOUNDARY = re.compile(r"#\s+(begin|end)\s+(question|prompt|solution|tests)", re.IGNORECASE)
 _NAME = re.compile(r"^name:\s*[\"']?([\w-]+)", re.MULTILINE)
 _IGNORED = re.compile(r"##?\s*ignore", re.IGNORECASE)
-# Otter rewrites cells that have these, and the grader could no longer tell an untouched cell.
+_CLOSING_CALL = re.compile(r"\bgrader\.(export|check_all)\(")
+# Otter rewrites a cell that has one of these markers. The student's copy would then differ from
+# the master's, and the grader recognises a given cell by its text.
 _REWRITTEN = re.compile(
     r"# ?(BEGIN )?(SOLUTION|PROMPT|IGNORE|SEED)( NO PROMPT)?[ \t]*$|^```otter", re.MULTILINE
 )
 
-Notebook = dict[str, Any]
-Cell = dict[str, Any]
+# Plain JSON rather than nbformat's nodes: every command loads an assignment, and importing
+# nbformat takes a quarter of a second.
+NotebookJson = dict[str, Any]
+CellJson = dict[str, Any]
 
 
-def read_master(path: Path, lang: str = "en", appendix: Sequence[Cell] = ()) -> Notebook:
-    """The master, translated from `<lang>/*.toml` beside it. Each cell's source is one string."""
+def read_master(path: Path, lang: str = "en", appendix: Sequence[CellJson] = ()) -> NotebookJson:
+    """The master, translated from `<lang>/*.toml` beside it. Each cell's source is one string.
+
+    `appendix` holds further questions, which go after the master's own.
+    """
     notebook = _translated(path, lang)[0]
-    return notebook | {"cells": [*notebook["cells"], *appendix]}
+    end = _end_of_questions(notebook["cells"])
+    notebook["cells"][end:end] = appendix
+    return notebook
 
 
 def untranslated(path: Path, lang: str) -> list[str]:
-    """The keys that the catalogue lacks: English strings, and keys of its `[cells]` table."""
+    """The master's strings, and its Markdown cells' keys, that have no translation into `lang`."""
     return list(dict.fromkeys(_translated(path, lang)[1]))
 
 
 def given_cells(
-    path: Path, lang: str = "en", appendix: Sequence[Cell] = ()
+    path: Path, lang: str = "en", appendix: Sequence[CellJson] = ()
 ) -> tuple[GivenCell, ...]:
-    """What the student's template holds, in order, apart from what Otter adds."""
+    """The cells of the student's template, in order, apart from those that Otter adds."""
     given: list[GivenCell] = []
     for cell, block, question in _placed(read_master(path, lang, appendix), path):
         kind, source = cell["cell_type"], inlined(cell["source"], cell.get("attachments"))
@@ -62,7 +73,35 @@ def given_cells(
     return tuple(given)
 
 
-def _translated(path: Path, lang: str) -> tuple[Notebook, list[str]]:
+def copy_folder(path: Path, destination: Path) -> Path:
+    """Copy the master with the files beside it, which its cells and Otter's settings may name."""
+    hidden = shutil.ignore_patterns(".*", "__pycache__")
+    return Path(shutil.copytree(path.parent, destination, ignore=hidden))
+
+
+def _end_of_questions(cells: Sequence[CellJson]) -> int:
+    """The index after the last question and the code cells that follow it, such as its plot.
+
+    A master with no question ends before its export cell and the Markdown cell just above that.
+    """
+
+    def is_closing(cell: CellJson) -> bool:
+        return cell["cell_type"] == "code" and bool(_CLOSING_CALL.search(cell["source"]))
+
+    for index in reversed(range(len(cells))):
+        if cells[index]["cell_type"] == "raw" and _BOUNDARY.match(cells[index]["source"]):
+            code = takewhile(
+                lambda cell: cell["cell_type"] == "code" and not is_closing(cell),
+                cells[index + 1 :],
+            )
+            return index + 1 + len(list(code))
+    for index, cell in enumerate(cells):
+        if is_closing(cell):
+            return index - 1 if index and cells[index - 1]["cell_type"] == "markdown" else index
+    return len(cells)
+
+
+def _translated(path: Path, lang: str) -> tuple[NotebookJson, list[str]]:
     notebook = _read(path)
     missing: list[str] = []
     if lang == "en":
@@ -83,9 +122,9 @@ def _translated(path: Path, lang: str) -> tuple[Notebook, list[str]]:
     return notebook, missing
 
 
-def _read(path: Path) -> Notebook:
+def _read(path: Path) -> NotebookJson:
     try:
-        notebook: Notebook = json.loads(path.read_bytes())
+        notebook: NotebookJson = json.loads(path.read_bytes())
         for cell in notebook["cells"]:
             cell["source"] = "".join(cell["source"]).replace("\r\n", "\n")
             if cell["cell_type"] != "raw" and (marker := _REWRITTEN.search(cell["source"])):
@@ -119,7 +158,9 @@ def _catalogue(folder: Path) -> dict[str, str]:
     return catalogue
 
 
-def _placed(notebook: Notebook, path: Path) -> Iterator[tuple[Cell, str | None, str | None]]:
+def _placed(
+    notebook: NotebookJson, path: Path
+) -> Iterator[tuple[CellJson, str | None, str | None]]:
     """Each code or Markdown cell, with the innermost Otter block and the question it lies in."""
     blocks: list[str] = []
     question = None

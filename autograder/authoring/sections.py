@@ -5,10 +5,10 @@ import inspect
 from autograder.authoring.kinds.base import Question
 from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.kinds.proof import ProofQuestion
-from autograder.authoring.master import Cell
+from autograder.authoring.master import CellJson
 
 
-def section(question: Question) -> list[Cell]:
+def section(question: Question) -> list[CellJson]:
     """A code question's statement is the docstring of its reference."""
     heading = f"### `{question.id}`: {question.title}"
     config = f"# BEGIN QUESTION\nname: {question.id}"
@@ -33,6 +33,6 @@ def section(question: Question) -> list[Cell]:
     ]
 
 
-def _cell(kind: str, source: str) -> Cell:
-    never_run: Cell = {"execution_count": None, "outputs": []} if kind == "code" else {}
+def _cell(kind: str, source: str) -> CellJson:
+    never_run: CellJson = {"execution_count": None, "outputs": []} if kind == "code" else {}
     return {"cell_type": kind, "metadata": {}, "source": source} | never_run

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.master import untranslated
+from autograder.authoring.public_checks import rejected_references
 from autograder.errors import UserError
 from autograder.gradebook import Course
 from autograder.release.autograder_zip import autograder_files
@@ -28,11 +29,16 @@ def release(assignment: Assignment, course: Course, lang: str, output: Path) -> 
         output / f"{stem}-{ending}" for ending in ("student", "student.zip", "autograder.zip")
     )
     files = student_files(assignment, lang)
+    if rejected := rejected_references(assignment):
+        raise UserError(
+            f"Nothing was released. Correct the check in {assignment.master.name}, or the solution:"
+            + "".join(f"\n  {name}: {failure}" for name, failure in rejected.items())
+        )
     for_staff = zipped(autograder_files(assignment, course, lang))
     try:
         write_files(files, folder)
         bundle.write_bytes(zipped({f"{assignment.name}/{name}": files[name] for name in files}))
-        # It holds the solutions and the course secret, so nobody else may ever read it.
+        # This zip holds the solutions and the course secret: make it private before writing.
         autograder.unlink(missing_ok=True)
         autograder.touch(mode=0o600)
         autograder.write_bytes(for_staff)

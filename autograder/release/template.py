@@ -5,27 +5,24 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from autograder.authoring.master import Cell, read_master
+from autograder.authoring.master import CellJson, copy_folder, read_master
 from autograder.errors import UserError
 from autograder.text import LANGUAGES
 
-_HIDDEN = shutil.ignore_patterns(".*", "__pycache__")
-
 
 def build_template(
-    master: Path, lang: str = "en", appendix: Sequence[Cell] = ()
+    master: Path, lang: str = "en", appendix: Sequence[CellJson] = ()
 ) -> dict[str, bytes]:
     """The notebook and any files that the master hands out with it, by relative path."""
     notebook = read_master(master, lang, appendix)
     with tempfile.TemporaryDirectory() as scratch:
-        source = Path(shutil.copytree(master.parent, Path(scratch, "source"), ignore=_HIDDEN))
+        source = copy_folder(master, Path(scratch, "source"))
         (source / master.name).write_text(json.dumps(notebook), encoding="utf-8")
         # In a process of its own, as Otter changes directory and leaves temporary files behind.
         command = ["otter", "assign", "--no-run-tests", "--no-pdfs", f"source/{master.name}", "out"]

@@ -9,6 +9,8 @@ from autograder.notebook.cells import PLACEHOLDER, GivenCell
 
 QUESTION = ("raw", "# BEGIN QUESTION\nname: why\nmanual: true")
 END = ("raw", "# END QUESTION")
+HAND_IN = ("markdown", "## Hand in")
+EXPORT = ("code", "grader.export(pdf=False)")
 
 
 def write_master(folder, *cells, catalogue=""):
@@ -36,6 +38,36 @@ def test_a_written_solution_gives_way_to_one_placeholder(tmp_path):
         GivenCell("markdown", PLACEHOLDER, "answer", "why"),
     )
     assert untranslated(master, "zh") == [cell_key("Why?")]
+
+
+@pytest.mark.parametrize(
+    ("metadata", "is_needed"),
+    [
+        ({"tags": ["otter_ignore"]}, False),
+        ({"otter": {"ignore": True}}, False),
+        ({"tags": ["plot"], "otter": {"ignore": False}}, True),
+    ],
+)
+def test_a_cell_that_otter_ignores_is_not_needed(tmp_path, metadata, is_needed):
+    cell = {"cell_type": "code", "source": "show()", "metadata": metadata}
+    (tmp_path / "quiz.ipynb").write_text(json.dumps({"cells": [cell]}))
+    assert [cell.is_needed for cell in given_cells(tmp_path / "quiz.ipynb")] == [is_needed]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ([QUESTION, END], [HAND_IN, EXPORT]),
+        ([QUESTION, END, ("code", "plot()")], [HAND_IN, ("markdown", "Thank you.")]),
+        ([QUESTION, END], [("code", "grader.check_all()"), EXPORT]),
+        ([("markdown", "# Quiz"), ("code", "import numpy")], [HAND_IN, EXPORT]),
+        ([("markdown", "# Quiz")], []),
+    ],
+)
+def test_a_further_question_goes_before_the_closing_cells(tmp_path, before, after):
+    further = {"cell_type": "markdown", "source": "Why not?"}
+    cells = read_master(write_master(tmp_path, *before, *after), "en", [further])["cells"]
+    assert cells.index(further) == len(before)
 
 
 def test_editing_the_english_makes_its_translation_missing(tmp_path):
