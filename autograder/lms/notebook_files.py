@@ -12,7 +12,7 @@ _STARTS_AS_NOTEBOOK = re.compile(r'\s*\{.*"(cells|worksheets|nbformat)"', re.DOT
 
 
 def is_notebook(file: File) -> bool:
-    """By its name or, where a browser or an editor may have changed the ending, by its start."""
+    """Whether the file is named as a notebook, or is a renamed one that starts as a notebook."""
     if _NAMED_AS_NOTEBOOK.search(file.path.name):
         return True
     if file.path.suffix.lower() not in ("", ".json", ".txt"):

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -25,7 +26,7 @@ def make_cell(kind: CellKind, source: str) -> Cell:
 
 def notebook_cells(content: str, name: str) -> tuple[Cell, ...]:
     """The cells in the text of a notebook of nbformat 3 or 4."""
-    # Each value takes far more memory parsed than written.
+    # Parsed JSON takes many times the memory of its text, so count the values before parsing.
     if len(content) > MAX_JSON_VALUES and sum(map(content.count, ",[{")) > MAX_JSON_VALUES:
         raise Unreadable(
             text("{file} holds too much output. Clear the outputs and submit again.", file=name)
@@ -34,9 +35,7 @@ def notebook_cells(content: str, name: str) -> tuple[Cell, ...]:
         document = json.loads(content, strict=False)
     except (ValueError, RecursionError) as error:
         raise Unreadable(_why_not_json(content, name, error)) from None
-    cells = _listed(document, "cells") or [
-        cell for sheet in _listed(document, "worksheets") for cell in _listed(sheet, "cells")
-    ]
+    cells = _listed(document, "cells") or _version_3_cells(document)
     if not cells:
         raise Unreadable(text("{file} has no notebook cells.", file=name))
     return within_limit(map(_cell, cells), name)
@@ -51,6 +50,15 @@ def within_limit(cells: Iterable[Cell], name: str) -> tuple[Cell, ...]:
     return taken
 
 
+def _version_3_cells(document: object) -> list[Any]:
+    """The cells of all worksheets. nbformat knows how each early writer split their lines."""
+    from nbformat.v3 import to_notebook_json  # slow to import, and version 4 does not need it
+
+    with suppress(AttributeError, TypeError, RecursionError):  # it breaks the schema: read as it is
+        document = to_notebook_json(document)  # type: ignore[no-untyped-call]
+    return [cell for sheet in _listed(document, "worksheets") for cell in _listed(sheet, "cells")]
+
+
 def _listed(container: object, key: str) -> list[Any]:
     value = container.get(key) if isinstance(container, dict) else None
     return value if isinstance(value, list) else []
@@ -59,12 +67,9 @@ def _listed(container: object, key: str) -> list[Any]:
 def _cell(cell: object) -> Cell:
     if not isinstance(cell, dict):
         return Cell("raw", "")
-    source = cell.get("source") or cell.get("input")
+    source = cell.get("source") or cell.get("input")  # `input` in version 3
     if isinstance(source, list):
-        lines = [line for line in source if isinstance(line, str)]
-        # Early writers of nbformat 3 left the newlines off, and called the source `input`.
-        bare = "input" in cell and not any("\n" in line for line in lines)
-        source = ("\n" if bare else "").join(lines)
+        source = "".join(line for line in source if isinstance(line, str))
     kind = _KINDS.get(str(cell.get("cell_type") or "code").strip().lower(), "raw")
     source = source if isinstance(source, str) else ""
     return make_cell(kind, inlined(source, cell.get("attachments")))
@@ -84,7 +89,7 @@ def _why_not_json(content: str, name: str, error: Exception) -> Text:
         return text("{file} has an unresolved Git merge conflict.", file=name)
     if not start.startswith("{") or not isinstance(error, json.JSONDecodeError):
         return text("{file} is not a Jupyter notebook. Submit the `.ipynb` file.", file=name)
-    # The parser stops at the start of the last token, which may be a word such as `false`.
+    # The file is cut off if all that follows the error is part of one token, such as `fal`.
     rest = content[error.pos :].rstrip("\0 \t\r\n")
     if error.msg.startswith("Unterminated") or re.fullmatch(r"[\w\\.+-]*", rest):
         return text(

@@ -4,7 +4,7 @@ import hashlib
 import re
 from urllib.parse import quote
 
-LABEL = "[picture "  # how the label of one starts
+LABEL = "[picture "  # the start of the label that `set_aside` puts in a picture's place
 # Not SVG, which can hold scripts.
 _KINDS = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _PICTURE = re.compile(
@@ -14,7 +14,7 @@ _PICTURE = re.compile(
 
 
 def inlined(source: str, attachments: object) -> str:
-    """Jupyter's attachments written into the source, as Colab does, so that it holds everything."""
+    """The source with each `attachment:` reference replaced by that picture's data URL."""
     named = attachments if isinstance(attachments, dict) else {}
     for name in sorted(named, key=len, reverse=True)[:100]:
         forms = named[name] if isinstance(named[name], dict) else {}
@@ -27,7 +27,10 @@ def inlined(source: str, attachments: object) -> str:
 
 
 def set_aside(source: str) -> tuple[str, dict[str, str]]:
-    """The text with a label for each picture, made from its content, and the addresses by label."""
+    """The text with a short label in place of each picture, and the data URLs by label.
+
+    A label holds a hash of its picture, so the text changes when the picture does.
+    """
     addresses = {}
 
     def label(match: re.Match[str]) -> str:

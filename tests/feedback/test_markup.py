@@ -89,6 +89,11 @@ def test_each_delimiter_gives_mathml(source, opening):
 def test_a_formula_is_not_read_as_markdown():
     assert "<em>" not in markdown("$a*b$ and $c*d$")
     assert markdown("|a|b|\n|-|-|\n|$|x|$|$2$|").count("<td><math>") == 2
+    assert "<li>" not in markdown("so $$\n\\begin{matrix}a\\end{matrix}\n+ b\n$$")
+
+
+def test_the_text_between_formulas_is_still_markdown():
+    assert markdown("$$\n\\begin{matrix}a\\end{matrix}\n$$\n\n- b\n- c\n\n$$d$$").count("<li>") == 2
 
 
 @pytest.mark.parametrize("source", ["`$x$`", "```\n$x$\n```", "    $x$", r"\$x\$", "$x\n\ny$"])

@@ -17,11 +17,11 @@ def report(course, tmp_path):
     return lambda: read(write_report(course, "hw", tmp_path))
 
 
-def findings(page, section):
-    """The students of each finding, by its text."""
+def groups(page, section):
+    """The students of each group, by its text."""
     return {
         words(item): [words(link) for link in item.select(".people a")]
-        for item in page.select(f"#{section} .findings > li")
+        for item in page.select(f"#{section} .groups > li")
     }
 
 
@@ -47,8 +47,8 @@ def test_mistakes_come_by_frequency_with_their_own_sentences(course, report):
     enrol(course, {"a": graded(both), "b": graded(one), "forgiven": graded(one)})
     mark(course, "forgiven", "code", override=Override(10, "Fine."))
     page = report()
-    assert list(findings(page, "mistakes")) == ["2 Common. common a b", "1 Rare. rare a"]
-    assert list(findings(page, "commonest")) == ["2code Common."]
+    assert list(groups(page, "mistakes")) == ["2 Common. common a b", "1 Rare. rare a"]
+    assert list(groups(page, "commonest")) == ["2code Common."]
 
 
 def test_unnamed_answers_are_grouped_by_behaviour(course, report):
@@ -58,7 +58,7 @@ def test_unnamed_answers_are_grouped_by_behaviour(course, report):
         "c": wrong("Far too big.", "It changes K.", behaviour="x", mistakes=("modified",)),
     }
     enrol(course, {student: graded(result) for student, result in results.items()})
-    assert list(findings(report(), "mistakes")) == [
+    assert list(groups(report(), "mistakes")) == [
         "1 modified c",
         "2 Unnamed For example: Too big. a c",
         "1 Unnamed Too big. b",
@@ -71,14 +71,14 @@ def test_proofs_are_grouped_by_what_is_wrong_with_the_line(course, report):
 
     false = [text("False at {k}.", k=k) for k in (0, 1)]
     enrol(course, {"a": proof(false[0]), "b": proof(Text("No rule.")), "c": proof(false[1])})
-    assert list(findings(report(), "mistakes").values()) == [["a", "c"], ["b"]]
+    assert list(groups(report(), "mistakes").values()) == [["a", "c"], ["b"]]
 
 
 def test_write_ups_are_identical_but_for_blank_space_and_case(course, report):
     essays = {"a": "So $x + y$ is PD.", "b": " so $x+y$\nis pd.", "c": "So $x - y$ is pd."}
     essays |= {"blank": "", "spaces": " "}
     enrol(course, {student: graded(words=essay) for student, essay in essays.items()})
-    assert list(findings(report(), "identical").values()) == [["a", "b"]]
+    assert list(groups(report(), "identical").values()) == [["a", "b"]]
 
 
 def test_what_needs_a_person(course, report):
@@ -86,7 +86,7 @@ def test_what_needs_a_person(course, report):
     enrol(course, {"a": graded(), "b": graded(faulty), "done": graded()})
     course.students.set_roster(Roster(tuple(map(RosterEntry, ("a", "b", "absent")))), "hw")
     mark(course, "done", items=())
-    found = findings(report(), "to-do")
+    found = groups(report(), "to-do")
     assert list(found.values()) == [["b"], ["a", "b"], ["b"], ["absent"], []]
     assert "gram.py, line 3" in next(iter(found))
     assert "not on the roster: done" in list(found)[-1]
@@ -97,7 +97,7 @@ def test_a_finished_class_needs_nobody(course, report):
     mark(course, "a", items=("idea",))
     page = report()
     assert "Every score is final" in words(page.select_one("#to-do"))
-    assert next(iter(findings(page, "mistakes"))).startswith("1 Lost points on: Proves")
+    assert next(iter(groups(page, "mistakes"))).startswith("1 Lost points on: Proves")
 
 
 def test_a_class_of_nobody(course, report):

@@ -134,3 +134,9 @@ def test_a_pasted_picture_is_kept_in_its_cell():
     cell = {"cell_type": "markdown", "source": source, "attachments": attachments}
     [read] = notebook_cells(json.dumps({"cells": [cell]}), "hw1.ipynb")
     assert read.source == "![](data:image/png;base64,AAAA) ![](attachment:b.svg)"
+
+
+def test_early_writers_of_version_3_left_the_newlines_off():
+    cell = {"cell_type": "code", "input": ["a = 1", "b = 2"], "outputs": []}
+    found = notebook_cells(json.dumps({"worksheets": [{"cells": [cell]}]}), "a.ipynb")
+    assert found == (Cell("code", "a = 1\nb = 2"),)

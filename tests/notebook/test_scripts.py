@@ -1,7 +1,9 @@
 import jupytext
+import pytest
 from nbconvert import PythonExporter
 
 from autograder.notebook.cells import Cell
+from autograder.notebook.scripts import script_cells
 from tests.lms.making import by_nbformat, cells
 
 COLAB = '''# -*- coding: utf-8 -*-
@@ -58,3 +60,29 @@ def test_colabs_export(submit):
 def test_a_plain_script_is_one_cell(submit):
     script = "# %%time\ndef gram(k):\n    return k"
     assert submit({"hw1.py": script}).notebook.cells == (Cell("code", script),)
+
+
+def test_the_light_format(submit):
+    script = jupytext.writes(by_nbformat(), "py:light")
+    assert submit({"hw1.py": script}).notebook.cells == cells()
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "# %% [markdown]\n# Why.\ndef gram(k):\n    return k",
+        "# %% [raw]\ndef gram(k):\n    return k",
+        '# %% active="md"\ndef gram(k):\n    return k',
+        "# %%\ndef gram(k):\n    # %% the result\n    return k",
+        "# ---\n# jupyter: [\n# ---\n# %%\ndef gram(k):\n    return k",
+        "# %%\n# pip install kernels\ndef gram(k):\n    return k",
+        '# %%\nproof = """\n# %%\n"""\ndef gram(k):\n    return k',
+        "# +\ndef gram(k):\n# -\n\n    return k",
+    ],
+)
+def test_misplaced_marks_lose_no_code(script):
+    names = {}
+    for cell in script_cells(script, "hw1.py"):
+        if cell.kind == "code":
+            exec(cell.source, names)
+    assert names["gram"](3) == 3
