@@ -13,6 +13,7 @@ from autograder.gradebook.staff_files import find_submissions
 from autograder.grading.workers.pools import cores
 from autograder.grading.workers.task import require_isolation
 from autograder.lms import read_roster
+from autograder.release.versions import changes_since_release
 from autograder.sandbox import available_isolation
 
 
@@ -51,7 +52,8 @@ def run_grade(
         _summarise(folder, before, after)
         if submissions.strays:
             warn(f"These belong to no student: {listing(list(submissions.strays))}.")
-        for warning in (*run.warnings, *course.gradebook.warnings(assignment.name)):
+        changes = changes_since_release(folder, assignment.name)
+        for warning in (*changes, *run.warnings, *course.gradebook.warnings(assignment.name)):
             warn(warning)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.authoring.assignment import Assignment
@@ -13,6 +14,7 @@ from autograder.gradebook.folder import SECRET, SETTINGS
 from autograder.gradebook.staff_files import other_assignments
 from autograder.grading.grader import Grader
 from autograder.lms import read_upload
+from autograder.release import versions
 from autograder.release.template import read_files
 from autograder.release.wheel import grader_wheel
 from autograder.results import SubmissionResult
@@ -23,7 +25,7 @@ _SCRIPTS = Path(__file__).with_name("gradescope_scripts")
 _MANIFEST = "kernelgrade.json"
 _OTTER_CONFIG = {
     "plugins": ["autograder.release.otter_plugin.KernelgradePlugin"],
-    # Together these leave one entry for each question, and no entry that sums them up.
+    # With both of these, Otter writes one entry for each question and no summary entry.
     "show_hidden": True,
     "force_public_test_summary": False,
 }
@@ -31,6 +33,7 @@ _OTTER_CONFIG = {
 
 def autograder_files(assignment: Assignment, course: Course, lang: str) -> dict[str, bytes]:
     wheel_name, wheel = grader_wheel()
+    pins = versions.pins(sorted({*versions.dependencies(), *versions.FOR_NOTEBOOKS}))
     manifest = {
         "assignment": assignment.name,
         "lang": lang,
@@ -41,14 +44,21 @@ def autograder_files(assignment: Assignment, course: Course, lang: str) -> dict[
         **assignment.bundle.files,
         **{f"course/{name}": (course.folder / name).read_bytes() for name in (SECRET, SETTINGS)},
         wheel_name: wheel,
+        "constraints.txt": "\n".join([*pins, ""]).encode(),
+        "python-version": versions.PYTHON.encode(),
         _MANIFEST: json.dumps(manifest).encode(),
         "otter_config.json": json.dumps(_OTTER_CONFIG).encode(),
-        "tests/.keep": b"",  # Otter insists on the folder
+        "tests/.keep": b"",  # Otter fails without a tests folder
     }
 
 
-def grade_upload(source: Path, upload: Path, student: str) -> tuple[StudentGrade, Catalogue]:
-    """Grade the files in `upload` with the zip unpacked at `source`, and give its language."""
+def grade_upload(
+    source: Path, upload: Path, student: str, memory_mb: int | None = None
+) -> tuple[StudentGrade, Catalogue]:
+    """Grade the files in `upload` with the zip unpacked at `source`, and give its language.
+
+    `memory_mb` is the most that this machine can give student code, whatever the course allows.
+    """
     if available_isolation() == "none" and os.environ.get("KERNELGRADE_ISOLATION") != "none":
         raise UserError(
             "This machine cannot sandbox student code. Use Linux with Landlock or as root, "
@@ -59,8 +69,10 @@ def grade_upload(source: Path, upload: Path, student: str) -> tuple[StudentGrade
     with Sandbox(hidden=[source]) as sandbox, Course.open(source / "course") as course:
         assignment = load_assignment(source / "assignments" / manifest["assignment"])
         attempt = read_upload(upload, assignment.question_ids, student, manifest["others"])
+        limits = course.settings.limits
+        limits = replace(limits, memory_mb=min(limits.memory_mb, memory_mb or limits.memory_mb))
         if attempt.notebook:
-            grader = Grader(assignment, sandbox, course.settings.limits)
+            grader = Grader(assignment, sandbox, limits)
             result = grader.grade(attempt.notebook, course.seed(student, attempt.digest))
         elif attempt.status == "ambiguous":
             result = SubmissionResult("ambiguous", attempt.message)

@@ -11,6 +11,7 @@ from autograder.gradebook import Course
 from autograder.release.autograder_zip import autograder_files
 from autograder.release.student_bundle import student_files
 from autograder.release.template import write_files
+from autograder.release.versions import record_release
 from autograder.release.wheel import zipped
 
 log = logging.getLogger(__name__)
@@ -42,6 +43,7 @@ def release(assignment: Assignment, course: Course, lang: str, output: Path) -> 
         autograder.unlink(missing_ok=True)
         autograder.touch(mode=0o600)
         autograder.write_bytes(for_staff)
+        record_release(course.folder, assignment.name)
     except OSError as error:
         raise UserError(f"Cannot write {error.filename}: {error.strerror}. Check -o.") from error
     return [folder, bundle, autograder]

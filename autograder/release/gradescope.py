@@ -6,28 +6,33 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from autograder.feedback.as_text import points, question_text, summary
+from autograder.feedback.as_text import summary
 from autograder.gradebook import QuestionGrade, StudentGrade
 from autograder.gradebook.grades import NOT_GRADED
 from autograder.release.autograder_zip import grade_upload
+from autograder.release.entries import entry_text, for_staff, waiting
 from autograder.text import Catalogue, Text, text
 
+# What a container must have left beside the student's code: the grader, the sandbox with its
+# libraries, and the values that the code returns.
+_GRADER_MB = 384
+_LEAST_MB = 64
 
-def main(folder: str, visibility: str) -> int:
-    """After a fault of ours there is no score, and the exit code marks the run as failed."""
+
+def main(folder: str, visibility: str, container_mb: str = "768") -> int:
+    """Write `results.json`. After a fault of ours it has no total, and the exit code is 1."""
     root = Path(folder)
     try:
         for name in ("submission", "results", "submission_metadata.json"):
             (root / name).chmod((root / name).stat().st_mode & 0o700)
         student = _student(json.loads((root / "submission_metadata.json").read_bytes()))
-        grade, catalogue = grade_upload(root / "source", root / "submission", student)
-        for name, question in grade.questions.items():
-            if question.result.fault:
-                print(f"{name}: {question.result.fault}", file=sys.stderr)
+        memory_mb = max(int(container_mb) - _GRADER_MB, _LEAST_MB)
+        grade, catalogue = grade_upload(root / "source", root / "submission", student, memory_mb)
+        print(*for_staff(grade), sep="\n", file=sys.stderr)
         results = _results(grade, catalogue, visibility)
     except Exception:
         traceback.print_exc()
-        results = {"output": str(NOT_GRADED)}
+        results = _not_graded(str(NOT_GRADED), Catalogue())
     results |= {"output_format": "text", "test_output_format": "text"}
     results |= {"visibility": "visible", "stdout_visibility": "hidden"}
     (root / "results" / "results.json").write_text(json.dumps(results, indent=1))
@@ -35,9 +40,13 @@ def main(folder: str, visibility: str) -> int:
 
 
 def _student(metadata: dict[str, Any]) -> str:
-    """The id that the intake gives the same student in Gradescope's export."""
+    """The id that seeds the student's cases.
+
+    Gradescope documents `email` and `id`. Where it sends `sid` too, that comes first, as it does
+    when `kernelgrade grade` reads Gradescope's export.
+    """
     user = (metadata.get("users") or [{}])[0]
-    return str(user.get("sid") or user.get("email") or "")
+    return str(user.get("sid") or user.get("email") or user.get("id") or "")
 
 
 def _results(grade: StudentGrade, catalogue: Catalogue, visibility: str) -> dict[str, Any]:
@@ -45,41 +54,43 @@ def _results(grade: StudentGrade, catalogue: Catalogue, visibility: str) -> dict
         return "\n".join(map(catalogue.render, messages))
 
     if grade.status == "grader_error":
-        print(grade.message, file=sys.stderr)
-        return {"output": lines(*summary(grade))}
+        return _not_graded(lines(*summary(grade)), catalogue)
     if grade.score is None:
         # Gradescope has no "unreadable", and needs a score to show the message.
         again = text("Nothing was graded. Put this right and submit again.")
         return {"score": 0, "output": lines(*summary(grade), again)}
     tests = [
-        {"name": name, **_marks(it), "output": question_text(it, catalogue)}
+        {"name": name, **_marks(it), "output": entry_text(it, catalogue)}
         | {"visibility": visibility}
         for name, it in grade.questions.items()
     ]
     return {"score": grade.score, "output": lines(*_receipt(grade)), "tests": tests}
 
 
+def _not_graded(message: str, catalogue: Catalogue) -> dict[str, Any]:
+    """Gradescope needs a total or a test with a score, so this has one test, worth nothing.
+
+    While a test is unpublished, Gradescope shows the student the message and no total.
+    """
+    name = catalogue.render(text("Not graded yet: this is not a zero"))
+    test = {"name": name, "score": 0, "max_score": 0, "visibility": "after_published"}
+    return {"output": message, "tests": [test | {"output": message}]}
+
+
 def _marks(question: QuestionGrade) -> dict[str, float]:
-    """Unmarked work has neither number, so that it cannot be taken for a zero."""
+    """Work that waits for a TA has no score and no maximum, so that it does not read as a zero."""
     if question.score is None:
         return {}
     return {"score": question.score, "max_score": question.outline.points}
 
 
 def _receipt(grade: StudentGrade) -> list[Text]:
-    """What a student should know at once, while there is time to resubmit. It gives no score."""
+    """What a student sees at once, in time to resubmit: what was found, but no score."""
     receipt = [text("Your notebook was read.")]
     for question in grade.questions.values():
         if question.status == "missing":
             receipt += question.reasons[:1]
-        elif question.score is None:
-            receipt.append(
-                text(
-                    "`{name}` waits for a TA. Its {points} points are not in the score yet.",
-                    name=question.outline.id,
-                    points=points(question.outline.points),
-                )
-            )
+        receipt += waiting(question)
     return [*receipt, *grade.notes]
 
 

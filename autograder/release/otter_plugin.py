@@ -10,9 +10,10 @@ from otter.test_files import TestCase, TestFile
 from otter.test_files.abstract_test import TestCaseResult
 
 from autograder.errors import UserError
-from autograder.feedback.as_text import question_text, summary
+from autograder.feedback.as_text import summary
 from autograder.gradebook import QuestionGrade
 from autograder.release.autograder_zip import grade_upload
+from autograder.release.entries import entry_text, for_staff
 
 _EMPTY_NOTEBOOK = '{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}'
 
@@ -30,8 +31,7 @@ class KernelgradePlugin(AbstractOtterPlugin):  # type: ignore[misc]
             raise OtterRuntimeError(str(error)) from None
         if self.grade.score is None:
             # Otter has no result that means "not graded", so the run fails and writes none.
-            faults = [question.result.fault for question in self.grade.questions.values()]
-            raise OtterRuntimeError(" ".join([*map(str, summary(self.grade)), *faults]).strip())
+            raise OtterRuntimeError(self.generate_report())
 
     def before_execution(self, submission: Any) -> Any:
         submission.cells = []
@@ -40,17 +40,25 @@ class KernelgradePlugin(AbstractOtterPlugin):  # type: ignore[misc]
 
     def after_grading(self, results: Any) -> None:
         results.results = {
-            name: _Entry(question, question_text(question, self.catalogue))
+            name: _Entry(question, entry_text(question, self.catalogue))
             for name, question in self.grade.questions.items()
         }
-        results.set_output(self.generate_report())
+        results.set_output(self._for_student())
 
     def generate_report(self) -> str:
+        """What Otter prints for whoever runs it. It is not in `results.json`."""
+        return "\n".join([self._for_student(), *for_staff(self.grade)])
+
+    def _for_student(self) -> str:
         return "\n".join(map(self.catalogue.render, [*summary(self.grade), *self.grade.notes]))
 
 
 def _take_away(submission: Path) -> Path:
-    """Empty the folder where Otter unpickles `.OTTER_LOG` and starts a kernel that imports."""
+    """Move the submitted files to a new folder, and return it.
+
+    Outside our sandbox, Otter would unpickle a `.OTTER_LOG` among them, and its kernel could
+    import their modules.
+    """
     upload = submission.with_name("upload")
     upload.mkdir()
     shutil.rmtree(submission / "tests")
@@ -60,7 +68,7 @@ def _take_away(submission: Path) -> Path:
 
 
 class _Entry(TestFile):  # type: ignore[misc]
-    """A question in Otter's results. Unmarked work is 0 out of 0, so that it is no lost mark."""
+    """A question in Otter's results. Work that waits for a TA is 0 out of 0, not a lost mark."""
 
     def __init__(self, question: QuestionGrade, feedback: str) -> None:
         name = question.outline.id

@@ -1,43 +1,78 @@
 """What students get: the notebook, the proof checker, and how to start."""
 
 import json
-import re
-from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import nbformat
 
 from autograder.authoring.assignment import Assignment
 from autograder.feedback.as_text import catalogue_for, points
+from autograder.release import versions
 from autograder.release.template import build_template, read_files
 from autograder.release.wheel import PACKAGE
 from autograder.results import Outline
-from autograder.text import Text, text
+from autograder.text import Catalogue, Text, text
 
-_FOR_NOTEBOOKS = {"matplotlib", "numpy", "otter-grader", "scipy"}
-_FOR_PROOFS = {"lark", "mpmath", "sympy"}
 _JUPYTER = "jupyterlab>=4,<5"
 _COLAB_TESTS = "colab_tests"
+_CHECK = "check_versions.py"
+# The grader runs this cell too. It binds no name, and does nothing where the file is absent.
+_CHECK_CELL = f"""if __import__("os").path.isfile("{_CHECK}"):
+    __import__("runpy").run_path("{_CHECK}")"""
 
 
 def student_files(assignment: Assignment, lang: str) -> dict[str, bytes]:
     outline, notebook = assignment.outline(), assignment.master.name
     files = build_template(assignment.master, lang, assignment.appendix)
     files |= _colab_tests(files[notebook])
-    packages = set(_FOR_NOTEBOOKS)
+    libraries = [*versions.FOR_NOTEBOOKS]
     if any(question.kind == "proof" for question in outline.questions):
         files |= {f"proofcheck/{name}": it for name, it in read_files(PACKAGE / "proof").items()}
-        packages |= _FOR_PROOFS
-    # The grader's own bounds, so that a student's checks agree with the marking.
-    ours = metadata.requires("kernelgrade") or []
-    requirements = [line for line in ours if re.split(r"[^\w-]", line)[0] in packages]
-    files["requirements.txt"] = "\n".join([_JUPYTER, *requirements, ""]).encode()
-    files["README.md"] = _readme(outline, notebook, requirements, lang).encode()
+        libraries += versions.FOR_PROOFS
+    catalogue = catalogue_for(outline, lang)
+    files[notebook] = _with_version_check(files[notebook], catalogue)
+    files[_CHECK] = _version_check(libraries, catalogue).encode()
+    requirements = [f"# Python {versions.PYTHON}", _JUPYTER, *versions.pins(libraries), ""]
+    files["requirements.txt"] = "\n".join(requirements).encode()
+    files["README.md"] = _readme(outline, notebook, libraries, catalogue).encode()
     return files
+
+
+def _with_version_check(template: bytes, catalogue: Catalogue) -> bytes:
+    v4: Any = nbformat.v4
+    notebook = v4.reads(template.decode())
+    comment = catalogue.render(text("Says so if your Python or a library is not the grader's."))
+    cell = v4.new_code_cell(f"# {comment}\n{_CHECK_CELL}", id="check-versions")
+    if notebook.nbformat_minor < 5:  # cells have ids from format 4.5
+        del cell["id"]
+    notebook.cells.insert(0, cell)
+    return f"{v4.writes(notebook)}\n".encode()
+
+
+def _version_check(libraries: list[str], catalogue: Catalogue) -> str:
+    """The source of check_versions.py, and a call of it with the grader's versions."""
+    grader = {"Python": versions.PYTHON} | versions.installed(libraries)
+    heading = text(
+        "These versions differ from the grader's, so code that works here may fail there. "
+        "README.md says how to install the same ones."
+    )
+    row = text(
+        "{name}: you have {yours}, the grader has {ours}",
+        name="{name}",
+        yours="{yours}",
+        ours="{ours}",
+    )
+    arguments = [grader, catalogue.render(heading), catalogue.render(row)]
+    source = Path(__file__).with_name(_CHECK).read_text(encoding="utf-8")
+    return f"{source}\n\nreport(\n" + "".join(f"    {it!r},\n" for it in arguments) + ")\n"
 
 
 def _colab_tests(notebook: bytes) -> dict[str, bytes]:
     """The public checks as files, the only form that Otter takes on Colab.
 
-    They are not in `tests/`, as Otter would then prefer them everywhere, and on Windows it reads
-    them in the wrong encoding.
+    Otter prefers a folder named `tests` to the checks in the notebook, and on Windows reads its
+    files in the wrong encoding. So the folder has another name, and the Colab cell copies it.
     """
     files = {}
     for name, test in json.loads(notebook)["metadata"].get("otter", {}).get("tests", {}).items():
@@ -46,8 +81,8 @@ def _colab_tests(notebook: bytes) -> dict[str, bytes]:
     return files
 
 
-def _readme(outline: Outline, notebook: str, requirements: list[str], lang: str) -> str:
-    catalogue = catalogue_for(outline, lang)
+def _readme(outline: Outline, notebook: str, libraries: list[str], catalogue: Catalogue) -> str:
+    ranges = [f'"{line}"' for name, line in versions.dependencies().items() if name in libraries]
     rows = [f"| `{question.id}` | {points(question.points)} |" for question in outline.questions]
     colab = [
         "from google.colab import files",
@@ -55,15 +90,26 @@ def _readme(outline: Outline, notebook: str, requirements: list[str], lang: str)
         '!unzip -oq "{bundle}"',
         f'%cd "{outline.name}"',
         f"!mkdir -p tests && cp {_COLAB_TESTS}/* tests",
-        "%pip install -q " + " ".join(f'"{line}"' for line in requirements),
+        "%pip install -q " + " ".join(versions.pins(libraries)),
     ]
     paragraphs: list[Text | str] = [
         f"# {catalogue.translate(outline.title)}",
-        text("With Python 3.11 or later, run these in this folder, best in a virtual environment:"),
+        text(
+            "With Python {version}, which the grader has, run these in this folder, "
+            "best in a virtual environment:",
+            version=versions.PYTHON,
+        ),
         f'```sh\npython -m pip install -r requirements.txt\njupyter lab "{notebook}"\n```',
         text("Keep the notebook in this folder and under its name, or the checks cannot run."),
         text("On Colab, open the notebook, run this in a new first cell, and choose the zip file:"),
         "\n".join(["```python", *colab, "```"]),
+        text(
+            "If pip cannot install those versions for your Python, use Python {version}. Or take "
+            "the nearest ones with this line (on Colab, write `%pip` for `python -m pip`). "
+            "The notebook's first cell then lists what differs.",
+            version=versions.PYTHON,
+        ),
+        f'```sh\npython -m pip install "{_JUPYTER}" {" ".join(ranges)}\n```',
         "\n".join([catalogue.render(text("| Question | Points |")), "| --- | --: |", *rows]),
     ]
     return "\n\n".join(map(catalogue.render, paragraphs)) + "\n"

@@ -24,7 +24,7 @@ def build_template(
     with tempfile.TemporaryDirectory() as scratch:
         source = copy_folder(master, Path(scratch, "source"))
         (source / master.name).write_text(json.dumps(notebook), encoding="utf-8")
-        # In a process of its own, as Otter changes directory and leaves temporary files behind.
+        # Otter changes directory and leaves temporary files behind, so it gets its own process.
         command = ["otter", "assign", "--no-run-tests", "--no-pdfs", f"source/{master.name}", "out"]
         otter = subprocess.run(
             [sys.executable, "-X", "utf8", "-m", *command],

@@ -33,7 +33,7 @@ def grader_wheel() -> tuple[str, bytes]:
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    """A zip with no dates in it, so that the same files give the same bytes. Scripts can run."""
+    """A zip without dates, so the same files give the same bytes. Scripts are executable."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in files.items():

@@ -54,7 +54,12 @@ def solved(master, lang, template):
     return notebook
 
 
-def released(tmp_path, name="hw1", lang="en"):
-    """The students' folder, its zip and the autograder zip, for a course in `tmp_path`."""
-    with Course.open(tmp_path / "course") as course:
+def released(tmp_path, name="hw1", lang="en", is_checked=False):
+    """The students' folder, its zip and the autograder zip, for a course in `tmp_path`.
+
+    Running the public checks on the references takes seconds, so a test has to ask for it.
+    """
+    with Course.open(tmp_path / "course") as course, pytest.MonkeyPatch.context() as patch:
+        if not is_checked:
+            patch.setattr("autograder.release.build.rejected_references", lambda assignment: {})
         return release(load_assignment(name), course, lang, tmp_path / "release")

@@ -11,21 +11,22 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 from otter.test_files import create_test_file
 
 from autograder.errors import UserError
-from autograder.release import gradescope
+from autograder.release import gradescope, versions
 from autograder.release.template import read_files
 from solutions import hw1
-from tests.release.shipped import ROOT, released, solved
+from tests.release.shipped import ROOT, read_notebook, released, solved
 
 FORGOT_N = "def ridge_alpha(K, y, lam): return np.linalg.solve(K + lam * np.eye(len(y)), y)"
 
 
 @pytest.fixture(scope="module")
 def paths(tmp_path_factory):
-    return released(tmp_path_factory.mktemp("released"))
+    return released(tmp_path_factory.mktemp("released"), is_checked=True)
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def root(paths, tmp_path):
     zipfile.ZipFile(paths[2]).extractall(root / "source")
     (root / "submission").mkdir()
     (root / "results").mkdir()
-    users = [{"email": "student-01@example.org", "sid": "student-01"}]
+    users = [{"email": "student-01@example.org", "id": 1, "name": "student-01"}]
     (root / "submission_metadata.json").write_text(json.dumps({"users": users}))
     return root
 
@@ -70,8 +71,8 @@ def scores(results):
     return {test["name"]: test.get("score") for test in results["tests"]}
 
 
-def on_gradescope(root):
-    code = gradescope.main(str(root), "after_published")
+def on_gradescope(root, **options):
+    code = gradescope.main(str(root), "after_published", **options)
     return code, json.loads((root / "results/results.json").read_bytes())
 
 
@@ -81,7 +82,14 @@ def test_the_bundle_holds_what_students_need_and_nothing_secret(paths):
     with zipfile.ZipFile(bundle) as archive:
         assert {n.removeprefix("hw1/"): archive.read(n) for n in archive.namelist()} == files
     tops = {name.partition("/")[0] for name in files}
-    assert tops == {"README.md", "colab_tests", "hw1.ipynb", "proofcheck", "requirements.txt"}
+    assert tops == {
+        "README.md",
+        "requirements.txt",
+        "check_versions.py",
+        "hw1.ipynb",
+        "colab_tests",
+        "proofcheck",
+    }
     secret = zipfile.ZipFile(autograder).read("course/secret")
     for content in files.values():
         assert secret not in content and hw1.ex72_proof.strip().encode() not in content
@@ -111,6 +119,47 @@ def test_the_zip_carries_the_grader_but_no_other_assignment(paths):
     assert "autograder/release/gradescope.py" in names
     assert not any("hw2" in name or "shipped/" in name for name in names + archive.namelist())
     assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
+
+
+def test_everything_asks_for_the_versions_of_the_grader(paths):
+    pin, python = f"numpy=={np.__version__}", "{}.{}".format(*sys.version_info)
+    archive, readme = zipfile.ZipFile(paths[2]), (paths[0] / "README.md").read_text()
+    assert pin in (paths[0] / "requirements.txt").read_text().split()
+    assert pin in readme.split() and f"Python {python}" in readme
+    assert pin in archive.read("constraints.txt").decode().split()
+    assert archive.read("python-version").decode() == python
+
+
+def test_the_first_cell_speaks_only_of_versions_that_differ(paths, tmp_path, monkeypatch, capsys):
+    def run_first_cell(folder):
+        monkeypatch.chdir(folder)
+        exec(read_notebook(paths[0] / "hw1.ipynb")["cells"][0]["source"], names := {})
+        assert list(names) == ["__builtins__"]
+        return capsys.readouterr().out.splitlines()
+
+    assert run_first_cell(paths[0]) == []
+    row = f"  numpy: you have 1.26.4, the grader has {np.__version__}"
+    monkeypatch.setattr(np, "__version__", "1.26.4")
+    assert run_first_cell(paths[0])[1:] == [row]
+    assert run_first_cell(tmp_path) == []
+
+
+def test_the_staff_are_told_of_versions_that_changed_since_the_release(paths, monkeypatch):
+    course = paths[0].parents[1] / "course"
+    assert versions.changes_since_release(course, "hw1") == []
+    released_with = versions.PYTHON
+    monkeypatch.setattr(versions, "PYTHON", "4.0")
+    [warning] = versions.changes_since_release(course, "hw1")
+    assert f"has Python 4.0 (released with {released_with})." in warning
+    assert versions.changes_since_release(course, "hw2") == []
+
+
+def test_nothing_is_released_if_a_public_check_rejects_the_reference(scaffold, tmp_path):
+    master = scaffold / "stats.ipynb"
+    master.write_text(master.read_text().replace("isclose(value, 7)", "isclose(value, 8)"))
+    with pytest.raises(UserError, match=r"sample_variance: .*the estimate is 7"):
+        released(tmp_path, scaffold, is_checked=True)
+    assert not (tmp_path / "release").exists()
 
 
 def test_a_folder_that_cannot_be_written_is_named(tmp_path):
@@ -222,9 +271,21 @@ def test_a_fault_of_the_grader_is_no_zero(root, capsys, file, addition, words):
     with (root / "source" / file).open("a") as broken:
         broken.write(f"\n{addition}\n")
     code, results = on_gradescope(root)
-    assert code == 1 and not {"score", "tests"} & results.keys()
+    assert code == 1 and "score" not in results
+    [test] = results["tests"]
+    assert (test["score"], test["max_score"], test["visibility"]) == (0, 0, "after_published")
+    assert "not a zero" in test["name"]
     assert words in results["output"]
     assert "ZeroDivisionError" in capsys.readouterr().err
+
+
+def test_the_memory_limit_fits_the_container(root):
+    greedy = (
+        "def rkhs_norm_squared(K, alpha): np.empty(600 * 2**20, 'u1'); return alpha @ K @ alpha"
+    )
+    (root / "submission/hw1.ipynb").write_text(notebook(greedy))
+    assert on_gradescope(root)[1]["score"] < 90
+    assert on_gradescope(root, container_mb="2048")[1]["score"] == 90
 
 
 def test_nothing_runs_unconfined_unless_that_was_asked_for(root, monkeypatch, capsys):

@@ -51,6 +51,7 @@ def test_a_blank_notebook_runs_and_earns_nothing(name, tmp_path):
             assert "AssertionError" in shown(outputs), source
     grade = grade_export(folder, autograder, tmp_path)
     assert {question.status for question in grade.questions.values()} == {"missing"}
+    assert grade.notes == ()
 
 
 @each_template

@@ -2,10 +2,14 @@ import ast
 import importlib
 import json
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 
+from autograder.authoring import written
 from autograder.authoring.master import given_cells, read_master, untranslated
+from autograder.authoring.sections import section
 from autograder.errors import UserError
 from autograder.release.template import build_template
 from tests.release.shipped import ROOT, each_template, read_notebook
@@ -83,6 +87,25 @@ def test_there_is_no_hidden_test_and_no_output(master, lang, template):
     notebook = read_notebook(template)
     assert not any("hidden=True" in t for t in notebook["metadata"]["otter"]["tests"].values())
     assert not any(cell.get("outputs") for cell in notebook["cells"] + read_master(master)["cells"])
+
+
+@pytest.mark.parametrize(("lang", "export_cell"), [("zh", "false"), ("en", "true")])
+def test_a_further_question_comes_before_the_hand_in(tmp_path, lang, export_cell):
+    master = Path(shutil.copytree(ROOT / "assignments/hw2", tmp_path / "hw2"), "hw2.ipynb")
+    content = (
+        master.read_bytes().decode().replace("export_cell: false", f"export_cell: {export_cell}")
+    )
+    master.write_bytes(content.encode())
+    further = section(written("why", title="Why?", rubric={"a": (1, "A")}, model_answer="So."))
+    cells = json.loads(build_template(master, lang, further)["hw2.ipynb"])["cells"]
+    sources = ["".join(cell["source"]) for cell in cells]
+    [at] = [index for index, source in enumerate(sources) if "Why?" in source and "`why`" in source]
+    assert "show_my_proof()" in sources[at - 1] and "grader.export(" in sources[at + 3]
+    assert [cell.question for cell in given_cells(master, lang, further)[-3:]] == [
+        "why",
+        None,
+        None,
+    ]
 
 
 def test_a_master_that_otter_refuses_is_named(tmp_path):
