@@ -44,10 +44,14 @@ def real_array(value: Any) -> Array | None:
 
 
 def conform(value: Any, layout: Layout) -> Array | tuple[Array, ...]:
-    """The value as finite arrays of the given layout. Raises `Wrong` otherwise."""
+    """The value as finite arrays of the given layout. Raises `Wrong` otherwise.
+
+    Several results may come as a tuple, a list, or an array with one row for each.
+    """
     if not isinstance(layout, list):
         return _conform_array(value, layout)
-    if not isinstance(value, tuple | list) or len(value) != len(layout):
+    is_sequence = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim)
+    if not is_sequence or len(value) != len(layout):
         raise Wrong(
             text(
                 "It should return {count} results, as a tuple, but returned `{type}`.",

@@ -16,7 +16,11 @@ ANY_NAME = "*"  # what `from module import *` binds
 _CELL_MAGIC = re.compile(r"\A(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\w+)(.*)")
 _TRANSPARENT_MAGICS = ("capture", "prun", "time")  # their body is the notebook's own code
 _IPYTHON_SYNTAX = re.compile(r"[%!?]|>>>|\A\s*[ \t]")
-_BARE_INSTALL = re.compile(r"^(?=(?:pip3?|conda) +install )", re.MULTILINE)
+# Jupyter takes a cell of one line for a magic even without the `%`.
+_BARE_MAGIC = re.compile(
+    r"^(?=(?:pip3?|conda) +install )|\A(?=(?:cd|load_ext|ls|matplotlib|run) +[^\s=].*\s*\Z)",
+    re.MULTILINE,
+)
 _BLOCK_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _UNFINISHED = re.compile("was never closed|unterminated triple|unexpected EOF")
 _DEFINED = re.compile(r"^(?:(?:async +)?(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
@@ -41,7 +45,7 @@ class Statement:
         if isinstance(self.tree, SyntaxError):
             return frozenset(match[1] or match[2] for match in _DEFINED.finditer(self.source))
         names = set()
-        for node in _outside_functions(self.tree):
+        for node in self._own_nodes:
             match node:
                 case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
                     names.add(name)
@@ -54,16 +58,32 @@ class Statement:
     @cached_property
     def changes(self) -> frozenset[str]:
         """The globals whose value it may edit in place: `a[0] = 1`, `a += b` or `a.sort()`."""
+        return self.edits | {
+            name
+            for node in self._own_nodes
+            if isinstance(node, ast.Expr)
+            and isinstance(node.value, ast.Call)
+            and isinstance(node.value.func, ast.Attribute)
+            and (name := _root_name(node.value.func))
+        }
+
+    @cached_property
+    def edits(self) -> frozenset[str]:
+        """The part of `changes` that is certain: assignments and deletions, but no method call."""
         edited: list[ast.expr] = []
-        for node in () if isinstance(self.tree, SyntaxError) else _outside_functions(self.tree):
+        for node in self._own_nodes:
             match node:
                 case ast.Attribute(ctx=ast.Store() | ast.Del()):
                     edited.append(node)
                 case ast.Subscript(ctx=ast.Store() | ast.Del()):
                     edited.append(node)
-                case ast.AugAssign(target) | ast.Expr(ast.Call(ast.Attribute(target))):
+                case ast.AugAssign(target):
                     edited.append(target)
         return frozenset(filter(None, map(_root_name, edited)))
+
+    @cached_property
+    def _own_nodes(self) -> list[ast.AST]:
+        return [] if isinstance(self.tree, SyntaxError) else list(_outside_functions(self.tree))
 
     @cached_property
     def uses(self) -> frozenset[str]:
@@ -114,17 +134,39 @@ class Statement:
 
 def statements(source: str, filename: str = "<cell>") -> list[Statement]:
     """IPython's syntax becomes Python. In a cell that does not parse, each block is read alone."""
-    while (magic := _CELL_MAGIC.match(source)) and magic[1] in _TRANSPARENT_MAGICS:
-        source = "\n" * magic[0].count("\n") + source[magic.end() :]
-    if magic:
-        arguments = (magic[1], magic[2].strip(), source[magic.end() + 1 :])
+    source = _without_transparent_magics(source)
+    if magic := _CELL_MAGIC.match(source):
+        arguments = (
+            magic[1],
+            magic[2].strip(),
+            source[magic.end() + 1 :].removesuffix("\n") + "\n",
+        )
         call = ast.parse(f"get_ipython().run_cell_magic{arguments!r}")
         return [Statement(call.body[0], 1, source)]
     lines = source.split("\n")
     try:
         return _parse(lines, 0, len(lines), filename)
-    except SyntaxError:
-        return _parse_each_block(lines, filename)
+    except SyntaxError as error:
+        found = _parse_each_block(lines, filename)
+        if any(isinstance(statement.tree, SyntaxError) for statement in found):
+            return found
+        # The blocks parse, but do not fit together.
+        return [Statement(error.with_traceback(None), error.lineno or 1, ""), *found]
+
+
+def as_python(source: str) -> str:
+    """The cell with IPython's syntax written as Python, on the same lines."""
+    from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
+
+    code = re.sub(r"\A(?:[ \t]*\n)+", "", _without_transparent_magics(source))
+    python: str = TransformerManager().transform_cell(code)  # type: ignore[no-untyped-call]
+    return "\n" * (source.count("\n") - code.count("\n")) + python
+
+
+def _without_transparent_magics(source: str) -> str:
+    while (magic := _CELL_MAGIC.match(source)) and magic[1] in _TRANSPARENT_MAGICS:
+        source = "\n" * magic[0].count("\n") + source[magic.end() :]
+    return source
 
 
 def _parse(lines: list[str], start: int, end: int, filename: str) -> list[Statement]:
@@ -149,22 +191,14 @@ def _trees(source: str, lines_before: int, filename: str) -> list[ast.stmt]:
             try:
                 return parse(source)
             except SyntaxError:
-                source = _BARE_INSTALL.sub("%", source)
+                source = _BARE_MAGIC.sub("%", source)
                 if not _IPYTHON_SYNTAX.search(source):
                     raise
-            return parse(_without_ipython_syntax(source))
+            return parse(as_python(source))
     except SyntaxError:
         raise
     except Exception as error:  # such as a null byte, or nesting too deep for the parser
         raise SyntaxError(str(error), (filename, lines_before + 1, 0, "")) from None
-
-
-def _without_ipython_syntax(source: str) -> str:
-    from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
-
-    code = re.sub(r"\A(?:[ \t]*\n)+", "", source)
-    python: str = TransformerManager().transform_cell(code)  # type: ignore[no-untyped-call]
-    return "\n" * (source.count("\n") - code.count("\n")) + python
 
 
 def _parse_each_block(lines: list[str], filename: str) -> list[Statement]:

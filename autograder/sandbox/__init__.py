@@ -1,9 +1,10 @@
 """Runs student code in a confined process: plain data goes in, and plain data comes out."""
 
-from autograder.sandbox.channel import CallStopped
-from autograder.sandbox.isolation import SandboxFault, available_isolation
+from autograder.sandbox.host.channel import CallStopped
+from autograder.sandbox.host.problems import CellProblem
+from autograder.sandbox.host.session import Sandbox, Session
+from autograder.sandbox.isolation import SandboxFault, available_isolation, library_folders
 from autograder.sandbox.limits import Limits
-from autograder.sandbox.session import CellProblem, Sandbox, Session
 
 __all__ = [
     "CallStopped",
@@ -13,4 +14,5 @@ __all__ = [
     "SandboxFault",
     "Session",
     "available_isolation",
+    "library_folders",
 ]

@@ -8,9 +8,11 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-_IPYTHON_SYNTAX = re.compile(r"^[ \t]*[%!]|= *[%!]", re.MULTILINE)
+SYNTAX_MODULES = ("libcst", "IPython.core.inputtransformer2")
+_IPYTHON_SYNTAX = re.compile(r"^[ \t]*[%!]|= *[%!]|get_ipython|\bOut\[|= *_$", re.MULTILINE)
 _MENTIONS = {
     "IPython.core.inputtransformer2": ("IPython",),
+    "IPython.core.interactiveshell": ("IPython",),
     "matplotlib.pyplot": ("matplotlib",),
     "matplotlib.backends.backend_agg": ("matplotlib",),
     "pandas": ("pandas",),

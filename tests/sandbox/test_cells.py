@@ -15,6 +15,12 @@ from tests.sandbox.helpers import numbered, problems, value
         "\n%%capture out\n%pip install nothing\nx = 1",
         "%time x = 1",
         "x = %time 2 - 1",
+        "def f(a):\n    b = %time a\n    return b\nx = f(1)",
+        "%timeit while True: pass\n%debug\n%pdb on\n%ls\nx = 1",
+        "%env A=1\nimport os\nx = int(os.environ['A'])",
+        "y = 1\n%store y\ndel y\n%store -r y\nx = y",
+        "y = 0\n%reset -f\nx = int('y' not in dir())",
+        "import os\nos.mkdir('a')\n%cd a\nx = int(os.getcwd().endswith('a'))",
         "len?\nx = 1",
         "    y = 1\n    x = y",
         "y = 1\r\nx = y\r\n",
@@ -87,6 +93,28 @@ def test_helper_files_can_be_written_imported_and_run(sandbox):
     files = {"given.py": b"a = 1", "package/inner.py": b"", "fractions.py": b"1 / 0"}
     with sandbox.open(cells, files) as session:
         assert value(session, "x") == 10
+
+
+def test_results_of_cells_are_kept_and_never_formatted(sandbox):
+    slow = "class Slow:\n    def __repr__(self):\n        while True: pass\nSlow()"
+    cells = numbered("2", "3", "4;", "x = _, __, Out[1]", slow, "5", "display(__)\ny = _, _6")
+    with sandbox.open(cells) as session:
+        assert (value(session, "x"), value(session, "y")) == ((3, 2, 2), (5, 5))
+        assert session.problems == []
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["%run helper.py", "x = name"],
+        ["run helper", "x = name"],
+        ["%load_ext autoreload\n%autoreload 1\n%aimport helper", "x = helper.name"],
+    ],
+)
+def test_magics_load_a_helper_file(sandbox, cells):
+    files = {"helper.py": b"import os\nname = os.path.basename(__file__)"}
+    with sandbox.open(numbered(*cells), files) as session:
+        assert value(session, "x") == "helper.py"
 
 
 def test_a_file_with_an_impossible_name_is_left_out(sandbox, tmp_path):

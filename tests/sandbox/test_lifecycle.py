@@ -9,7 +9,8 @@ import pytest
 
 from autograder.calls import Returned
 from autograder.errors import UserError
-from autograder.sandbox import Sandbox, SandboxFault, available_isolation, session
+from autograder.sandbox import Sandbox, SandboxFault, available_isolation
+from autograder.sandbox.host import session
 from tests.sandbox.helpers import SHORT, kind, numbered, problems, value
 
 WHERE = "import os\nwhere = os.getpid(), os.getppid(), os.getcwd()\ndef f(): return g()"
@@ -100,6 +101,6 @@ def test_the_environment_can_weaken_the_isolation(monkeypatch):
 def test_the_grader_imports_no_heavy_library():
     check = (
         "import sys, autograder.sandbox\n"
-        "assert not {'scipy', 'IPython', 'matplotlib'} & set(sys.modules)"
+        "assert not {'scipy', 'pandas', 'libcst', 'IPython', 'matplotlib'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

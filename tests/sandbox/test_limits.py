@@ -7,7 +7,7 @@ import pytest
 
 from autograder.calls import Returned, Undefined
 from autograder.sandbox import Limits
-from autograder.sandbox.inside.confinement import CHANNEL
+from autograder.sandbox.protocol.messages import CHANNEL
 from tests.sandbox.helpers import SHORT, kind, needs_confinement, numbered, problems, value
 
 PRELUDE = """\
@@ -150,7 +150,9 @@ def test_replies_survive_what_a_question_did(sandbox, vandalism):
         b'["done"]',
         b'["fault","x"]',
         b'["returned",1,[5]]',
-        b'["raised",[1],2,3,[]]',
+        b'["raised",[1],2,3,[],null]',
+        b'["raised",["E"],"","",[],{"kind":"luck","name":""}]',
+        b'["kept",[1]]',
         b'["stopped","boredom",""]',
         b'["ask",0,["tuple",["tuple",["formula","1"]],["dict"]]]',
     ],

@@ -1,14 +1,16 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from autograder.authoring.shapes import Wrong, conform
 from autograder.calls import Formula, Opaque, Returned, Undefined
-from autograder.sandbox import wire
+from autograder.sandbox.protocol import wire
 from tests.sandbox.helpers import kind, numbered
 
 SOURCE = """
-import collections, decimal, fractions, numpy as np, sympy
+import collections, decimal, fractions, numpy as np, pandas as pd, scipy.sparse, sympy
 class Agreeable:
     __eq__ = lambda self, other: True
 class AgreeableFloat(float):
@@ -64,6 +66,14 @@ def assert_same(got, expected):
         ("np.array([[fractions.Fraction(1, 2), 2**70]])", np.array([[0.5, 2.0**70]])),
         ("np.array([None, 1])", Opaque("ndarray")),
         ("np.array(['1'])", Opaque("ndarray")),
+        ("pd.Series([1.0, 2.0], index=[5, 3])", np.array([1.0, 2.0])),
+        ("pd.DataFrame({'a': [1], 'b': [0.5]})", np.array([[1.0, 0.5]])),
+        ("pd.Series(['a'])", Opaque("Series")),
+        ("scipy.sparse.csr_matrix(np.eye(2))", np.eye(2)),
+        ("scipy.sparse.dok_array(np.eye(2))", np.eye(2)),
+        ("scipy.sparse.coo_array((10**6, 10**6))", Opaque("coo_array (too large)")),
+        ("sympy.eye(2)", np.eye(2)),
+        ("np.array([np.eye(2), np.ones(3)], object)", [np.eye(2), np.ones(3)]),
         ("decimal.Decimal('1.5')", 1.5),
         ("[sympy.Rational(1, 4), sympy.sqrt(2), sympy.Integer(2)]", [0.25, math.sqrt(2), 2.0]),
         ("sympy.Symbol('x')", Opaque("Symbol")),
@@ -83,6 +93,19 @@ def assert_same(got, expected):
 def test_a_result_comes_back_as_plain_data(session, source, expected):
     (outcome,) = session.call("evaluate", [(source,)])
     assert_same(outcome.value, expected)
+
+
+def test_a_stand_in_gets_arrays_and_gives_arrays(session):
+    source = "stand_in(pd.Series([1.0]), K=scipy.sparse.eye(1))"
+    stand_ins = {"stand_in": lambda y, K: pd.Series(K @ y)}
+    assert_same(session.call("evaluate", [(source,)], stand_ins)[0].value, np.ones(1))
+
+
+def test_a_pair_may_be_an_array_with_two_rows():
+    assert_same(conform(np.eye(2), [(2,), (2,)]), tuple(np.eye(2)))
+    for wrong in (np.ones((3, 2)), np.array(1.0)):
+        with pytest.raises(Wrong):
+            conform(wrong, [(2,), (2,)])
 
 
 def test_arguments_arrive_as_they_were_sent(session):

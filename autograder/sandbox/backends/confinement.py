@@ -1,19 +1,25 @@
-"""What a forked process gives up before it runs student code. Linux only."""
+"""Confines a forked guest: resource limits, then its backend, then the seccomp filter."""
 
 import os
 import resource
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
-from autograder.sandbox.inside import linux, seccomp
-from autograder.sandbox.inside.landlock import FileRules
-from autograder.sandbox.inside.other_user import OtherUser
+from autograder.sandbox.backends import Backend, linux, seccomp
+from autograder.sandbox.backends.landlock import Landlock
+from autograder.sandbox.backends.none import Unconfined
+from autograder.sandbox.backends.user import OtherUser
 from autograder.sandbox.isolation import PACKAGE, Isolation, has_seccomp
 from autograder.sandbox.limits import MB, Limits
+from autograder.sandbox.protocol.messages import CHANNEL
 
-# The descriptors from here up are ours: student code can neither close nor replace them.
-CHANNEL = 128
+_BACKENDS: dict[Isolation, type[Backend]] = {
+    "landlock": Landlock,
+    "user": OtherUser,
+    "none": Unconfined,
+}
 
 
 class Confinement:
@@ -23,8 +29,7 @@ class Confinement:
         copies = (Path(folder, PACKAGE.name) for folder in sys.path)
         hidden = [*hidden, PACKAGE, *filter(Path.exists, copies)]
         self._server = os.getpid()
-        self._files = FileRules(hidden, root) if isolation == "landlock" else None
-        self._user = OtherUser(hidden, root, CHANNEL + 1) if isolation == "user" else None
+        self._backend = _BACKENDS[isolation](hidden, root)
         is_filtered = isolation != "none" and has_seccomp()
         self._filter = seccomp.compile_filter(CHANNEL) if is_filtered else None
 
@@ -33,11 +38,7 @@ class Confinement:
         for standard in range(3):
             os.dup2(null, standard)
         _set_limits(limits)
-        if self._user:
-            self._user.enter(scratch, limits)
-        if self._files:
-            linux.drop_capabilities()
-            self._files.enter(scratch)
+        self._backend.enter(scratch, limits)
         os.closerange(3, CHANNEL)
         # After the change of user, which would clear it.
         linux.prctl(linux.SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
@@ -45,6 +46,8 @@ class Confinement:
             raise ProcessLookupError("the server has stopped")
         if self._filter:
             seccomp.load_filter(self._filter)
+            # The real `os.system` hides the refusal in its exit status. This one raises it.
+            os.system = lambda command: subprocess.call(command, shell=True)
 
 
 def _set_limits(limits: Limits) -> None:

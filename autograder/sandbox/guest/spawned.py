@@ -8,7 +8,7 @@ import threading
 from pathlib import Path
 from typing import NoReturn
 
-from autograder.sandbox.inside import worker
+from autograder.sandbox.guest import worker
 from autograder.sandbox.preload import import_all
 from autograder.sandbox.scratch import remove_folder
 

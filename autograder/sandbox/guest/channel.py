@@ -1,14 +1,14 @@
-"""The student's end of the socket to the grader."""
+"""The guest's end of the socket to the host."""
 
 import socket
 from os import _exit, getpid
 from threading import RLock
 
-from autograder.sandbox import wire
+from autograder.sandbox.protocol import wire
 
 
-class Line:
-    """Hold `lock` from a question until its answer."""
+class Channel:
+    """A thread that asks the host something must hold `lock` until it has the answer."""
 
     def __init__(self, channel: socket.socket) -> None:
         channel.setblocking(True)
@@ -17,7 +17,7 @@ class Line:
         self._pid = getpid()
 
     def send(self, message: bytes) -> None:
-        if getpid() != self._pid:  # a fork by unconfined code
+        if getpid() != self._pid:  # unconfined code has forked, and only the parent may reply
             _exit(0)
         with self.lock:
             self._channel.sendall(message)

@@ -1,4 +1,4 @@
-"""The grader's socket to one process. Every wait on it enforces that process's limits."""
+"""The host's end of the socket to one guest. Every wait on it enforces the guest's limits."""
 
 import os
 import selectors
@@ -8,11 +8,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from autograder.calls import Stopped
-from autograder.sandbox import wire
+from autograder.sandbox.host.launchers import Process
+from autograder.sandbox.host.usage import TICK, Clock, holds_more_than, thread_count
 from autograder.sandbox.isolation import SandboxFault
-from autograder.sandbox.launch import Process
 from autograder.sandbox.limits import MB, Limits
-from autograder.sandbox.usage import TICK, Clock, holds_more_than, thread_count
+from autograder.sandbox.protocol import wire
+from autograder.sandbox.protocol.messages import OUT_OF_MEMORY
 
 _GRACE = 0.25  # seconds for an interrupted process to report where it was, before it is killed
 _REPLY_BYTES = 96 * MB  # all the replies to one request, as they weigh once decoded
@@ -39,7 +40,7 @@ class Channel:
         self.begin(limits.seconds)
 
     def begin(self, seconds: float) -> None:
-        """Opens a new budget of time, and of room for replies."""
+        """Starts the limits on time and on the size of the replies afresh."""
         self.clock = Clock(self.process.pid, seconds)
         self.room = _REPLY_BYTES
 
@@ -77,7 +78,7 @@ class Channel:
                 raise EOFError
             self._received += chunk
 
-    def check_holdings(self) -> None:
+    def check_threads_and_files(self) -> None:
         if thread_count(self.process.pid) > self._limits.threads:
             raise CallStopped(Stopped("memory"))
         if holds_more_than(self.process.scratch, self._scratch_files, self._scratch_bytes):
@@ -89,7 +90,7 @@ class Channel:
         if not clock.is_due():
             return
         clock.sample(lambda: _is_ready(self.process, sending))
-        self.check_holdings()
+        self.check_threads_and_files()
         if clock.used > clock.seconds + _GRACE:
             raise CallStopped(Stopped("time"))
         if clock.used > clock.seconds and sys.platform != "win32":
@@ -97,7 +98,7 @@ class Channel:
                 os.kill(self.process.pid, signal.SIGUSR1)
 
     def end(self, outcome: Stopped | None) -> CallStopped:
-        """Ends the process. Without an outcome, its exit code tells why it fell silent."""
+        """Ends the process. Without an outcome, the exit code gives the cause."""
         if self.stopped is None:
             self.stopped = outcome or Stopped("crash")
             try:
@@ -105,7 +106,7 @@ class Channel:
             finally:
                 self.process.channel.close()
             if outcome is None and code >= 0:
-                self.stopped = Stopped("memory" if code == wire.OUT_OF_MEMORY else "exit")
+                self.stopped = Stopped("memory" if code == OUT_OF_MEMORY else "exit")
         return CallStopped(self.stopped)
 
 

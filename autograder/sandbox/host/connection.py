@@ -1,35 +1,42 @@
-"""The grader's side of the conversation with one process, which it never trusts."""
+"""The host's requests to one guest. A malformed reply counts as a crash of the guest."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
-from typing import Any, get_args, get_type_hints
+from typing import Any
 
 from autograder.calls import Formula, Outcome, Raised, Returned, Stopped, Undefined
-from autograder.sandbox import wire
-from autograder.sandbox.channel import CallStopped, Channel
+from autograder.sandbox.host.channel import CallStopped, Channel
+from autograder.sandbox.host.launchers import START_SECONDS, Process
+from autograder.sandbox.host.problems import ProblemLog
 from autograder.sandbox.isolation import SandboxFault
-from autograder.sandbox.launch import START_SECONDS, Process
 from autograder.sandbox.limits import Limits
+from autograder.sandbox.protocol import messages, wire
+from autograder.sandbox.protocol.messages import Reply, Request
 
 Call = tuple[Sequence[Any], Mapping[str, Any]]
 _NESTING = 8  # calls between two processes that may be open at once
-_CAUSES = get_args(get_type_hints(Stopped)["cause"])
 _MALFORMED = (ValueError, TypeError, LookupError, ArithmeticError, RecursionError)
 
 
-class Link:
+class Connection:
     """Once the channel has stopped, every request gets the outcome that stopped it."""
 
     def __init__(
-        self, process: Process, limits: Limits, files: Mapping[str, bytes], inert: Sequence[str]
+        self,
+        process: Process,
+        limits: Limits,
+        files: Mapping[str, bytes],
+        inert: Sequence[str],
+        log: ProblemLog,
     ) -> None:
         self.channel = Channel(process, limits, files)
         self._limits = limits
-        self._depth = 0
+        self._log = log
+        self._depth = 0  # of requests that are open
         self._formulas: set[str] = set()
-        self._lent: list[Callable[..., Any]] = []
+        self._lent: list[Callable[..., Any]] = []  # the functions that the guest may ask for
         self._set_up(files, inert)
 
     def call(
@@ -45,28 +52,24 @@ class Link:
             [[encoder.tree(arg) for arg in args], {k: encoder.tree(v) for k, v in named.items()}]
             for args, named in calls
         ]
-        request = encoder.message("call", target, trees, proxies)
+        request = encoder.message(Request.CALL, target, trees, proxies)
         return self._outcomes(request, [len(args) for args, _ in calls])
 
     def read(self, name: str) -> Outcome:
-        return self._outcomes(wire.Encoder().message("read", name), [0])[0]
+        return self._outcomes(wire.Encoder().message(Request.READ, name), [0])[0]
 
-    def run_cell(
-        self, request: Sequence[Any], seconds: float
-    ) -> list[tuple[int, int, Raised | Stopped]]:
-        """The index, line and outcome of each statement that failed. Index 0 is the parsing."""
-        failures: list[tuple[int, int, Raised | Stopped]] = []
-        index, line = 0, 1
+    def check_syntax(self, source: str) -> Outcome:
+        return self._outcomes(wire.Encoder().message(Request.CHECK_SYNTAX, source), [0])[0]
+
+    def run_cell(self, number: int, *fields: Any, seconds: float) -> None:
+        """Failures go to the log."""
+        self._log.begin(number)
         try:
-            with self._exchange(wire.Encoder().message("cell", *request), seconds):
-                for reply in self._replies():
-                    if reply.fields[0] == "at":
-                        index, line = map(_index, reply.fields[1:])
-                    elif isinstance(outcome := _outcome(reply), Raised | Stopped):
-                        failures.append((index, line, outcome))
+            with self._exchange(wire.Encoder().message(Request.RUN_CELL, number, *fields), seconds):
+                if list(self._replies()):
+                    raise ValueError("not a progress message")
         except CallStopped as stop:
-            failures.append((index, line, stop.outcome))
-        return failures
+            self._log.add(stop.outcome)
 
     def _outcomes(self, request: bytes, arities: Sequence[int]) -> list[Outcome]:
         count = len(arities)
@@ -74,7 +77,7 @@ class Link:
         try:
             with self._exchange(request, self._limits.seconds):
                 for reply in self._replies():
-                    outcome = _outcome(reply)
+                    outcome = messages.read_outcome(reply.fields, reply)
                     changed = getattr(outcome, "changed_arguments", ())
                     if changed and max(changed) >= arities[len(outcomes)]:
                         raise ValueError("no such argument")
@@ -89,8 +92,9 @@ class Link:
         """No student code has run yet, so a failure here is ours."""
         encoder = wire.Encoder()
         sizes = {name: encoder.raw(content) for name, content in files.items()}
+        request = encoder.message(Request.SET_UP, asdict(self._limits), sizes, inert)
         try:
-            with self._exchange(encoder.message(asdict(self._limits), sizes, inert), START_SECONDS):
+            with self._exchange(request, START_SECONDS):
                 causes = [reply.fields[1] for reply in self._replies()]
         except CallStopped:
             causes = ["its process ended before it was ready"]
@@ -111,7 +115,7 @@ class Link:
                 raise RecursionError
             self.channel.send(request)
             yield
-            self.channel.check_holdings()  # now, or a later request would take the blame
+            self.channel.check_threads_and_files()  # or a later request would be blamed
         except CallStopped as stop:
             raise self.channel.end(stop.outcome) from None
         except (EOFError, ConnectionError):
@@ -130,13 +134,13 @@ class Link:
         while True:
             room = self.channel.room
             reply = self.channel.receive()
-            if reply.fields[0] == "done":
+            if reply.fields[0] == Reply.DONE:
                 self.channel.room = room
                 return
-            if reply.fields[0] == "ask":
+            if reply.fields[0] == Reply.ASK:
                 self._answer(reply)
-                self.channel.room = room  # nothing of a relayed call is kept
-            else:
+                self.channel.room = room  # a relayed call takes no memory once it is answered
+            elif not self._log.take(reply):
                 yield reply
 
     def _answer(self, ask: wire.Decoder) -> None:
@@ -145,14 +149,15 @@ class Link:
         args, named = ask.value(tree, self._resolve)
         encoder = wire.Encoder()
         try:
-            answer = ["returned", encoder.bounded(self._lent[number](*args, **named))]
+            answer: Outcome = Returned(encoder.bounded(self._lent[number](*args, **named)))
         except (CallStopped, SandboxFault):
             raise
         except Exception as error:
-            answer = ["raised", wire.type_names(error), str(error)]
+            lack = getattr(error, messages.LACK_ATTRIBUTE, None)
+            answer = Raised(messages.type_names(error), str(error), lack=lack)
         if self.channel.stopped:
             raise CallStopped(self.channel.stopped)
-        self.channel.send(encoder.message(*answer))
+        self.channel.send(encoder.message(*messages.outcome_fields(answer)))
 
     def _refer(self, function: Callable[..., Any]) -> list[Any]:
         if isinstance(function, Formula):
@@ -163,7 +168,7 @@ class Link:
 
     def _resolve(self, tag: str, key: Any) -> Callable[..., Any]:
         if tag == "function":
-            return partial(self._call_back, _index(key))
+            return partial(self._call_back, messages.read_index(key))
         if key not in self._formulas:
             raise ValueError("a formula that the grader never sent")
         return Formula(key)
@@ -177,33 +182,9 @@ def unwrap(outcome: Outcome) -> Any:
     match outcome:
         case Returned(value):
             return value
-        case Raised(types, message):
-            raise wire.rebuild(types, message)
+        case Raised():
+            raise messages.as_exception(outcome)
         case Stopped():
             raise CallStopped(outcome)
         case Undefined():
             raise NameError("The notebook does not define this function.")
-
-
-def _outcome(reply: wire.Decoder) -> Outcome:
-    match reply.fields:
-        case ["returned", tree, [*changed]]:
-            return Returned(reply.value(tree), tuple(map(_index, changed)))
-        case ["raised", [_, *_] as types, message, traceback, [*changed]]:
-            names = tuple(map(_text, types[:20]))
-            return Raised(names, _text(message), _text(traceback), tuple(map(_index, changed)))
-        case ["stopped", cause, traceback] if cause in _CAUSES:
-            return Stopped(cause, _text(traceback))
-        case ["undefined"]:
-            return Undefined()
-    raise ValueError("not an outcome")
-
-
-def _text(field: Any) -> str:
-    return wire.clean(field[: wire.TEXT_LENGTH])
-
-
-def _index(field: Any) -> int:
-    if type(field) is not int or not 0 <= field < 2**31:
-        raise ValueError("not an index")
-    return field

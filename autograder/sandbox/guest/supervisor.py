@@ -16,11 +16,14 @@ from typing import Any, NoReturn
 
 from numpy import ndarray
 
-from autograder.sandbox import wire
+from autograder.calls import Raised, Returned, Stopped
+from autograder.sandbox.guest.lacks import lack_of
+from autograder.sandbox.protocol.messages import TEXT_LENGTH, type_names
 
 CELL_PREFIX = "<cell "
 _SHOWN_FRAMES = 8
-_OUR_FOLDER = str(Path(__file__).parent)
+# An interruption in these files could leave a message half sent, or an answer unread.
+_UNINTERRUPTIBLE = [str(Path(__file__).with_name(name)) for name in ("channel.py", "worker.py")]
 
 
 class _Stop(BaseException):
@@ -29,8 +32,8 @@ class _Stop(BaseException):
 
 class Supervisor:
     def __init__(self, scratch: Path, output_bytes: int) -> None:
-        self.stop: list[str] | None = None  # the reply, even if the code swallows the exception
-        self._scratch = f"{scratch}{os.sep}"
+        self.stop: Stopped | None = None  # the outcome, even if the code catches `_Stop`
+        self.scratch = f"{scratch}{os.sep}"
         self._output_bytes = self._output_left = output_bytes
         self._stdout = self._stdin = io.TextIOWrapper(_Terminal(self))
         self._stdout.close()
@@ -48,41 +51,42 @@ class Supervisor:
         sys.stdout = sys.stderr = self._stdout
         sys.stdin = self._stdin
 
-    def attempt(self, action: Callable[[], Any]) -> list[Any]:
-        """The start of a reply: "returned" with the action's result, "raised" or "stopped"."""
+    def attempt(self, action: Callable[[], Any]) -> Returned | Raised | Stopped:
         try:
-            reply = self.stop or ["returned", action()]
+            outcome: Returned | Raised | Stopped = self.stop or Returned(action())
         except BaseException as error:
-            reply = self._describe(error)
-        return self.stop or reply
+            outcome = self._describe(error)
+        return self.stop or outcome
 
-    def _describe(self, error: BaseException) -> list[Any]:
+    def _describe(self, error: BaseException) -> Raised | Stopped:
         if isinstance(error, MemoryError):
             clear_frames(error.__traceback__)  # their variables hold the memory
         where = self._format(walk_tb(error.__traceback__))
         if isinstance(error, MemoryError):
-            self.stop = self.stop or ["stopped", "memory", where]
+            self.stop = self.stop or Stopped("memory", where)
         if isinstance(error, SystemExit):
-            return ["stopped", "exit", where]
+            return Stopped("exit", where)
         try:
-            message = str(error)[: wire.TEXT_LENGTH].replace(self._scratch, "")
-        except Exception:
-            message = ""
+            message = str(error)[:TEXT_LENGTH].replace(self.scratch, "")
+            lack = lack_of(error, self.scratch)
+        except Exception:  # the class of the error is the student's, and may be broken
+            message, lack = "", None
         if isinstance(error, SyntaxError) and error.text and not where:
-            where = _frame_text(str(error.filename), error.lineno or 1, "<module>", error.text)
-        return ["raised", wire.type_names(error), message, where]
+            file = str(error.filename).removeprefix(self.scratch)
+            where = _frame_text(file, error.lineno or 1, "<module>", error.text)
+        return Raised(type_names(error), message, where, lack=lack)
 
     def on_timeout(self, _signal: int, frame: FrameType | None) -> None:
-        """Interrupts student code, but never a message that is half sent or half read."""
+        """Handles the host's signal that time is up, by interrupting the student's code."""
         self._record("time", frame)
         for caller, _ in walk_stack(frame):
             if self._is_students(caller):
                 raise _Stop
-            if caller.f_code.co_filename.startswith(f"{_OUR_FOLDER}{os.sep}worker"):
+            if caller.f_code.co_filename in _UNINTERRUPTIBLE:
                 return
 
     def print(self, *values: Any, **options: Any) -> None:
-        """Spares formatting an array that nobody will read, the slow part of a debugging print."""
+        """The student's `print`. It skips the slow formatting of arrays that nobody will see."""
         if sys.stdout is self._stdout and options.get("file") in (None, self._stdout):
             values = tuple("." * min(v.size, 1000) if type(v) is ndarray else v for v in values)
         print(*values, **options)
@@ -92,16 +96,16 @@ class Supervisor:
         if self._output_left < 0:
             self.halt("output")
 
-    def halt(self, cause: str) -> NoReturn:
+    def halt(self, cause: Any) -> NoReturn:
         self._record(cause, sys._getframe())
         raise _Stop
 
-    def _record(self, cause: str, frame: FrameType | None) -> None:
-        if self.stop is None or (cause == "time" and self.stop[1] != "time"):
-            self.stop = ["stopped", cause, self._format(reversed(list(walk_stack(frame))))]
+    def _record(self, cause: Any, frame: FrameType | None) -> None:
+        if self.stop is None or (cause == "time" and self.stop.cause != "time"):
+            self.stop = Stopped(cause, self._format(reversed(list(walk_stack(frame)))))
 
     def _is_students(self, frame: FrameType) -> bool:
-        return frame.f_code.co_filename.startswith((CELL_PREFIX, self._scratch))
+        return frame.f_code.co_filename.startswith((CELL_PREFIX, self.scratch))
 
     def _format(self, frames: Iterable[tuple[FrameType, int]]) -> str:
         places = (
@@ -111,7 +115,7 @@ class Supervisor:
         )
         distinct = [place for place, _ in groupby(places)]  # a recursion shows once
         return "\n".join(
-            _frame_text(file.removeprefix(self._scratch), line, name, getline(file, line))
+            _frame_text(file.removeprefix(self.scratch), line, name, getline(file, line))
             for file, line, name in distinct[-_SHOWN_FRAMES:]
         )
 

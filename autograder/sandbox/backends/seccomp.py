@@ -9,7 +9,7 @@ import struct
 import tempfile
 import termios
 
-from autograder.sandbox.inside import linux
+from autograder.sandbox.backends import linux
 
 _ALLOWED = """
     read readv pread64 write writev pwrite64 lseek ftruncate fsync fdatasync fadvise64 dup

@@ -2,48 +2,47 @@
 
 import sys
 from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import closing
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
-from autograder.calls import Outcome, Raised, Stopped
+from autograder.calls import Outcome, Returned, Stopped
+from autograder.sandbox.host.connection import Call, Connection, unwrap
+from autograder.sandbox.host.launchers import ForkServer, Launcher, Process, Spawner
+from autograder.sandbox.host.problems import CellProblem, ProblemLog
+from autograder.sandbox.host.usage import thread_count
 from autograder.sandbox.isolation import SandboxFault, available_isolation
-from autograder.sandbox.launch import ForkServer, Process, Spawner
 from autograder.sandbox.limits import Limits
-from autograder.sandbox.link import Call, Link, unwrap
-from autograder.sandbox.preload import modules_for
-from autograder.sandbox.usage import thread_count
+from autograder.sandbox.preload import SYNTAX_MODULES, modules_for
 
 _FORKS = sys.platform == "linux"
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 _DEFAULT_LIMITS = Limits()
 _STOPS = 100  # statements that may hang or kill the process before a notebook is given up
 _SHORTEST_LIMIT = 0.2  # seconds; several ticks of the clock
-_PROBLEMS = 200  # kept for one notebook
-
-
-@dataclass(frozen=True)
-class CellProblem:
-    cell: int
-    line: int  # where the statement starts, or where the syntax error is
-    outcome: Raised | Stopped
-    file: str = ""  # the helper file that has the line, if the cell imported or ran one
-    kept: tuple[str, ...] = ()  # the names that the lines below were not allowed to replace
 
 
 class Session:
     """After a crash the cells run again in a new process, without the statements that stopped."""
 
-    def __init__(self, connect: Callable[[], Link], cells: Mapping[int, str], limits: Limits):
+    def __init__(
+        self,
+        connect: Callable[[ProblemLog], Connection],
+        are_newer: Callable[[Sequence[str]], list[bool]],
+        cells: Mapping[int, str],
+        limits: Limits,
+    ) -> None:
         self._connect = connect
+        self._are_newer = are_newer
         self._cells = list(cells.items())
         self._limits = limits
-        self._failed: dict[tuple[int, int], CellProblem] = {}  # by cell and statement
-        self._skipped: dict[int, list[int]] = {number: [] for number in cells}
+        self._log = ProblemLog()
+        self._skipped: dict[int, list[tuple[str, int]]] = {number: [] for number in cells}
         self._is_given_up = False
         self._load()
-        self.problems: Sequence[CellProblem] = [self._failed[key] for key in sorted(self._failed)]
+        # A call adds to them if it is the first to import a helper file.
+        self.problems: list[CellProblem] = self._log.problems(are_newer)
 
     def __enter__(self) -> Self:
         return self
@@ -52,7 +51,7 @@ class Session:
         self.close()
 
     def close(self) -> None:
-        self._link.channel.close()
+        self._connection.channel.close()
 
     def read(self, name: str) -> Outcome:
         """The value of a global variable."""
@@ -77,60 +76,56 @@ class Session:
     def _call(
         self, name: str, calls: Sequence[Call], stand_ins: Mapping[str, Callable[..., Any]]
     ) -> list[Outcome]:
-        link = self._ready()
-        outcomes = link.call(name, calls, stand_ins)
+        connection = self._ready()
+        outcomes = connection.call(name, calls, stand_ins)
         # What ran out of time or memory may have left threads or garbage to slow the next call.
         if any(map(_ran_out, outcomes)):
-            link.channel.close()
+            connection.channel.close()
+        self.problems[:] = self._log.problems(self._are_newer)
         return outcomes
 
-    def _ready(self) -> Link:
-        channel = self._link.channel
+    def _ready(self) -> Connection:
+        channel = self._connection.channel
         if (channel.stopped or channel.process.is_lost()) and not self._is_given_up:
             channel.close()
             self._load()
-        return self._link
+        return self._connection
 
     def _load(self) -> None:
-        """Runs the cells. The less time the notebook has left, the less a cell may do.
+        """Runs the cells, under limits that shrink so that slow cells leave time for the answers.
 
-        With half of it gone, and in the rest of a cell that ran out of time, the limit is a tenth.
-        With all of it gone, only definitions run: slow cells never cost the answers below them.
+        A cell gets a tenth of its time once half of the notebook's is spent, or once it has itself
+        run out. When all of the notebook's time is spent, only definitions run.
         """
         seconds, budget = self._limits.seconds, self._limits.notebook_seconds
         hurried = min(seconds, max(seconds / 10, _SHORTEST_LIMIT))
-        self._link = self._connect()
+        self._connection = self._connect(self._log)
         position, first, stops, spent = 0, 0, 0, 0.0
         while position < len(self._cells):
             number, source = self._cells[position]
-            failures = self._link.run_cell(
-                (number, source, first, self._skipped[number], spent > budget),
-                hurried if first > 0 or spent > budget / 2 else seconds,
-            )
-            channel = self._link.channel
+            limit = hurried if first > 0 or spent > budget / 2 else seconds
+            skipped = self._skipped[number]
+            self._connection.run_cell(number, source, first, skipped, spent > budget, seconds=limit)
+            channel, failure = self._connection.channel, self._log.last_failure
             spent += channel.clock.used
-            for index, line, outcome in failures:
-                if len(self._failed) < _PROBLEMS:
-                    self._failed.setdefault((number, index), CellProblem(number, line, outcome))
             if stops == _STOPS or spent > 2 * (budget + seconds):
                 self._is_given_up = True
                 channel.end(Stopped("time"))
                 return
-            if not (channel.stopped or (failures and _ran_out(failures[-1][2]))):
+            if not (channel.stopped or _ran_out(failure)):
                 position, first = position + 1, 0
                 continue
-            index, _, outcome = failures[-1]
-            self._skipped[number].append(index)
+            skipped.append((self._log.place.file, self._log.place.statement))
             stops += 1
             has_threads = thread_count(channel.process.pid) > 1
-            if channel.stopped or has_threads or _ran_out(outcome, ["memory"]):
+            if channel.stopped or has_threads or _ran_out(failure, ["memory"]):
                 channel.close()
-                self._link, position, first = self._connect(), 0, 0
-            else:
-                first = index + 1
+                self._connection, position, first = self._connect(self._log), 0, 0
+            else:  # a statement that stopped inside a helper file runs again, without that part
+                first = max(self._log.cell_statement, 1)
 
 
-def _ran_out(outcome: Outcome, causes: Container[str] = ("time", "memory")) -> bool:
+def _ran_out(outcome: Outcome | None, causes: Container[str] = ("time", "memory")) -> bool:
     return isinstance(outcome, Stopped) and outcome.cause in causes
 
 
@@ -167,11 +162,22 @@ class Sandbox:
         """Runs the cells, given by their numbers, in a scratch folder that holds the files."""
         helpers = [data.decode(errors="replace") for n, data in files.items() if n.endswith(".py")]
         preload = modules_for([*cells.values(), *helpers])
-        return Session(
-            lambda: Link(self._start(preload), limits, files, self._inert), cells, limits
-        )
 
-    def _new_launcher(self) -> ForkServer | Spawner:
+        def connect(log: ProblemLog) -> Connection:
+            return Connection(self._start(preload), limits, files, self._inert, log)
+
+        return Session(connect, self._are_newer, cells, limits)
+
+    def _are_newer(self, sources: Sequence[str]) -> list[bool]:
+        """Whether a newer Python may accept each source.
+
+        A guest of its own decides, so that the parser's time and crashes are not the student's.
+        """
+        guest = Connection(self._start(SYNTAX_MODULES), _DEFAULT_LIMITS, {}, [], ProblemLog())
+        with closing(guest.channel):
+            return [guest.check_syntax(source) != Returned(False) for source in sources]
+
+    def _new_launcher(self) -> Launcher:
         try:
             return ForkServer(self._isolation, self._hidden) if _FORKS else Spawner()
         except OSError as error:

@@ -1,4 +1,4 @@
-"""The student's process: it runs cells and calls, as the grader asks, and replies with data."""
+"""The guest's main loop: it runs cells and calls as the host asks, and replies with data."""
 
 import errno
 import os
@@ -9,6 +9,7 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from multiprocessing.context import BaseContext
 from os import _exit
@@ -16,21 +17,23 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, NoReturn
 
-from numpy import ndarray
 from numpy.random import bit_generator
 from numpy.random import seed as seed_numpy
 
-from autograder.calls import compile_formula
-from autograder.sandbox import wire
-from autograder.sandbox.inside.line import Line
-from autograder.sandbox.inside.notebook import InertModules, Notebook
-from autograder.sandbox.inside.stand_ins import standing_in
-from autograder.sandbox.inside.supervisor import Supervisor
+from autograder.calls import Outcome, Raised, Returned, Stopped, Undefined, compile_formula
+from autograder.sandbox.guest.channel import Channel
+from autograder.sandbox.guest.inert import InertModules
+from autograder.sandbox.guest.interpreter import Interpreter
+from autograder.sandbox.guest.newer_syntax import is_newer_syntax
+from autograder.sandbox.guest.protection import ABSENT, snapshot
+from autograder.sandbox.guest.stand_ins import standing_in
+from autograder.sandbox.guest.supervisor import Supervisor
 from autograder.sandbox.limits import MB, Limits
+from autograder.sandbox.protocol import messages, wire
+from autograder.sandbox.protocol.messages import Reply, Request
 
-_DONE = wire.Encoder().message("done")
-_ABSENT = object()
-_DEPTH = 20  # of folders, and of containers
+_DONE = wire.Encoder().message(Reply.DONE)
+_DEPTH = 20  # of folders
 
 
 def prepare() -> None:
@@ -46,24 +49,25 @@ def prepare() -> None:
 
 
 def serve(
-    channel: socket.socket, scratch: Path, confine: Callable[[Path, Limits], None]
+    to_host: socket.socket, scratch: Path, confine: Callable[[Path, Limits], None]
 ) -> NoReturn:
     try:
-        line = Line(channel)
-        setup = line.receive()
-        settings, sizes, inert = setup.fields
+        channel = Channel(to_host)
+        setup = channel.receive()
+        _, settings, sizes, inert = setup.fields
         limits = Limits(**settings)
         try:
             _move_into(scratch, {name: setup.raw(size) for name, size in sizes.items()})
             confine(scratch, limits)
         except Exception as error:
-            line.send(wire.Encoder().message("fault", str(error)) + _DONE)
+            channel.send(wire.Encoder().message(Reply.FAULT, str(error)) + _DONE)
             raise
-        sys.path.append(str(scratch))  # last, so that a helper file never replaces a library
+        # Last, so that a helper file never replaces a library. "" follows the working folder.
+        sys.path += ["", str(scratch)]
         sys.meta_path.insert(0, InertModules(inert))
-        _Worker(line, Supervisor(scratch, limits.output_mb * MB)).run()
+        _Worker(channel, Supervisor(scratch, limits.output_mb * MB)).run()
     except MemoryError:
-        _exit(wire.OUT_OF_MEMORY)
+        _exit(messages.OUT_OF_MEMORY)
     finally:
         _exit(1)
 
@@ -81,17 +85,16 @@ def _move_into(scratch: Path, files: dict[str, bytes]) -> None:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
         except (OSError, ValueError) as error:
-            # A name that no file can have is the student's matter. A full disk is ours.
+            # A file with an impossible name is left out, but a full disk is our fault.
             if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
                 raise
 
 
 class _Worker:
-    def __init__(self, line: Line, supervisor: Supervisor) -> None:
-        self._line = line
+    def __init__(self, channel: Channel, supervisor: Supervisor) -> None:
+        self._channel = channel
         self._supervisor = supervisor
-        self._notebook = Notebook()
-        self._notebook.builtins["print"] = supervisor.print
+        self._interpreter = Interpreter(supervisor, self._send)
         self._formulas: dict[int, tuple[Any, str]] = {}  # by the id of the function
         self._lent: list[Callable[..., Any]] = []
 
@@ -99,9 +102,9 @@ class _Worker:
         if sys.platform != "win32":
             signal.signal(signal.SIGUSR1, self._supervisor.on_timeout)
         random.seed(0)
-        self._line.send(_DONE)
+        self._channel.send(_DONE)
         while True:
-            request = self._line.receive()
+            request = self._channel.receive()
             self._lent.clear()
             self._supervisor.reset()
             self._supervisor.restore_streams()
@@ -109,45 +112,25 @@ class _Worker:
 
     def _handle(self, request: wire.Decoder) -> None:
         match request.fields:
-            case ["cell", *fields]:
-                self._run_cell(*fields)
-            case ["read", name]:
-                value = self._notebook.user_ns.get(name, _ABSENT)
-                self._reply(None if value is _ABSENT else lambda: value, [])
-            case ["call", target, calls, stand_ins]:
+            case [Request.RUN_CELL, *fields]:
+                self._interpreter.run_cell(*fields)
+            case [Request.READ, name]:
+                value = self._interpreter.namespace.get(name, ABSENT)
+                self._reply(None if value is ABSENT else lambda: value, [])
+            case [Request.CALL, target, calls, stand_ins]:
                 self._call(request, target, calls, stand_ins)
-        self._line.send(_DONE)
+            case [Request.CHECK_SYNTAX, source]:
+                self._reply(partial(is_newer_syntax, source), [])
+        self._channel.send(_DONE)
 
-    def _run_cell(
-        self, number: int, source: str, first: int, skipped: list[int], only_definitions: bool
-    ) -> None:
-        """Statements count from 1, and 0 is the parsing. Ends early only on time or memory."""
-        if 0 in skipped:
-            return
-        reply = self._supervisor.attempt(partial(self._notebook.parse, number, source))
-        if reply[0] != "returned":
-            self._send_outcome(wire.Encoder(), reply, [])
-            return
-        for index, statement in enumerate(reply[1], 1):
-            if index < first or index in skipped:
-                continue
-            if only_definitions and not statement.is_quick:
-                continue
-            self._line.send(
-                wire.Encoder().message("at", index, getattr(statement.tree, "lineno", None) or 1)
-            )
-            reply = self._supervisor.attempt(partial(self._notebook.execute, statement))
-            if reply[0] != "returned":
-                self._send_outcome(wire.Encoder(), reply, [])
-                if reply[1] in ("time", "memory"):
-                    return
-                self._supervisor.reset()
+    def _send(self, *fields: Any) -> None:
+        self._channel.send(wire.Encoder().message(*fields))
 
     def _call(
         self, request: wire.Decoder, target: str | int, calls: list[Any], stand_ins: dict[str, Any]
     ) -> None:
-        namespace = self._notebook.user_ns
-        function = self._lent[target] if isinstance(target, int) else namespace.get(target, _ABSENT)
+        namespace = self._interpreter.namespace
+        function = self._lent[target] if isinstance(target, int) else namespace.get(target, ABSENT)
         proxies = {name: self._resolve(*tree) for name, tree in stand_ins.items()}
         # A function imported from a helper file finds its neighbours there.
         home = function.__globals__ if type(function) is type(prepare) else namespace
@@ -155,21 +138,19 @@ class _Worker:
             for trees, named_trees in calls:
                 args = [request.value(tree, self._resolve) for tree in trees]
                 named = {k: request.value(tree, self._resolve) for k, tree in named_trees.items()}
-                action = None if function is _ABSENT else partial(_apply, function, args, named)
+                action = None if function is ABSENT else partial(_apply, function, args, named)
                 self._reply(action, args)
 
     def _reply(self, action: Callable[[], Any] | None, args: list[Any]) -> None:
         encoder = wire.Encoder()
-        if action is None:
-            self._line.send(encoder.message("undefined"))
-            return
-        before = list(map(_fingerprint, args))
-        reply = self._supervisor.attempt(lambda: encoder.bounded(action()))
-        changed = [i for i, arg in enumerate(args) if _fingerprint(arg) != before[i]]
-        self._send_outcome(encoder, reply, changed)
-
-    def _send_outcome(self, encoder: wire.Encoder, reply: list[Any], changed: list[int]) -> None:
-        self._line.send(encoder.message(*reply, *([] if reply[0] == "stopped" else [changed])))
+        outcome: Outcome = Undefined()
+        if action is not None:
+            before = list(map(snapshot, args))
+            outcome = self._supervisor.attempt(lambda: encoder.bounded(action()))
+            changed = tuple(i for i, arg in enumerate(args) if snapshot(arg) != before[i])
+            if changed and not isinstance(outcome, Stopped):
+                outcome = replace(outcome, changed_arguments=changed)
+        self._channel.send(encoder.message(*messages.outcome_fields(outcome)))
 
     def _resolve(self, tag: str, key: Any) -> Callable[..., Any]:
         if tag == "function":
@@ -187,30 +168,19 @@ class _Worker:
     def _ask(self, number: int, args: tuple[Any, ...], named: dict[str, Any]) -> Any:
         """Calls a function of the grader's, which may call ours before it answers."""
         if self._supervisor.stop:
-            self._supervisor.halt(self._supervisor.stop[1])
-        with self._line.lock:
+            self._supervisor.halt(self._supervisor.stop.cause)
+        with self._channel.lock:
             encoder = wire.Encoder(self._refer)
             tree = ["tuple", encoder.bounded(args), encoder.bounded(named)]
-            self._line.send(encoder.message("ask", number, tree))
-            while (answer := self._line.receive()).fields[0] == "call":
+            self._channel.send(encoder.message(Reply.ASK, number, tree))
+            while (answer := self._channel.receive()).fields[0] == Request.CALL:
                 self._handle(answer)
-        if answer.fields[0] == "raised":
-            raise wire.rebuild(*answer.fields[1:])
-        return answer.value(answer.fields[1])
+        outcome = messages.read_outcome(answer.fields, answer)
+        if isinstance(outcome, Raised):
+            raise messages.as_exception(outcome)
+        assert isinstance(outcome, Returned)
+        return outcome.value
 
 
 def _apply(function: Any, args: list[Any], named: dict[str, Any]) -> Any:
     return function(*args, **named)
-
-
-def _fingerprint(value: Any, depth: int = 0) -> Any:
-    """Equal before and after a call exactly when the argument was left alone."""
-    kind = type(value)
-    if kind is ndarray:
-        return value.shape, value.dtype, value.tobytes()
-    if kind in (list, tuple, dict) and depth < _DEPTH:
-        items = value.items() if kind is dict else value
-        return [_fingerprint(item, depth + 1) for item in items]
-    if isinstance(value, float):
-        return float.hex(value)  # a NaN equals itself
-    return value if kind in (int, str) else id(value)

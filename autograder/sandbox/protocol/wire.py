@@ -1,14 +1,12 @@
-"""Messages between the grader and a student's process: a JSON tree, then the arrays' bytes.
+"""How a message is sent: a header, a JSON tree, then the bytes of its arrays.
 
 In the tree a scalar stands for itself, and anything else is a list that starts with a tag.
 Decoding builds only the types named here, so the sender need not be trusted.
 """
 
-import builtins
 import json
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from math import inf
+from collections.abc import Callable
+from math import inf, prod
 from numbers import Number
 from struct import Struct
 from sys import maxsize
@@ -16,15 +14,12 @@ from typing import Any
 
 # Bound now, because student code may replace the attributes of `numpy`.
 from numpy import array, asarray, bool_, dtype, errstate, ndarray
-from numpy.linalg import LinAlgError
 
 from autograder.calls import Opaque
 from autograder.sandbox.limits import MB
 
 HEADER = Struct("<QQ")  # the lengths of the tree and of the bytes
 VALUE_BYTES = 16 * MB  # one value from a student, roughly as it weighs once decoded
-TEXT_LENGTH = 4000  # of an error message or a traceback
-OUT_OF_MEMORY = 213  # the exit code of a process with no memory left to say so
 _ITEM_BYTES = 96
 _DEPTH = 20
 _KEYS = 1000  # keys that are chosen to collide make a dict quadratic
@@ -65,14 +60,14 @@ class Encoder:
         if value is None or type(value) in (float, bool):
             return value
         if isinstance(value, ndarray):
-            return self._array(asarray(value))
+            return self._array(asarray(value), value, depth)
         if isinstance(value, (list, tuple)):
             tag = "list" if isinstance(value, list) else "tuple"
             return [tag, *[self.tree(item, depth + 1) for item in value]]
         if isinstance(value, str):
             self._spend(16 * len(value))
             return value
-        if isinstance(value, dict):
+        if isinstance(value, dict) and not _is_sparse(value):
             self._spend(0 if len(value) <= _KEYS else inf)
             return ["dict", *[self.tree(pair, depth) for pair in value.items()]]
         if value is ...:
@@ -81,7 +76,21 @@ class Encoder:
             return self._refer(value)
         if (number := _plain_number(value)) is not None:
             return ["complex", number.real, number.imag] if type(number) is complex else number
-        return self.opaque(value)
+        return self.array_like(value, depth)
+
+    def array_like(self, value: Any, depth: int) -> list[Any]:
+        """A sparse matrix, or an object with `__array__` such as a DataFrame, as an array."""
+        is_sparse = _is_sparse(value)
+        if not (is_sparse or hasattr(type(value), "__array__")):
+            return self.opaque(value)
+        try:
+            fits = 8 * prod(map(int, getattr(value, "shape", ()))) <= self._room
+            values = asarray(value.toarray() if is_sparse else value) if fits else None
+        except (TypeError, ValueError, RuntimeError):
+            return self.opaque(value)
+        if values is None:
+            raise _TooLarge
+        return self._array(values, value, depth)
 
     def opaque(self, value: Any) -> list[str]:
         return ["opaque", value.type_name if type(value) is Opaque else type(value).__name__]
@@ -90,12 +99,13 @@ class Encoder:
         self._chunks.append(data)
         return len(data)
 
-    def _array(self, values: Any) -> list[Any]:
+    def _array(self, values: Any, original: Any, depth: int) -> list[Any]:
         self._spend(max(values.nbytes, *values.shape, 0))
         if values.dtype.str not in _DTYPES:
             self._spend(values.size * _ITEM_BYTES if values.dtype.hasobject else 0)
             if (plain := _plain_array(values)) is None:
-                return self.opaque(values)
+                is_ragged = values.ndim == 1 and all(type(row) is ndarray for row in values)
+                return self.tree(list(values), depth) if is_ragged else self.opaque(original)
             values = plain
         self._chunks.append(values.tobytes())
         return ["array", values.dtype.str, values.shape]
@@ -104,6 +114,10 @@ class Encoder:
         self._room -= size
         if self._room < 0:
             raise _TooLarge
+
+
+def _is_sparse(value: Any) -> bool:
+    return hasattr(type(value), "toarray")
 
 
 def _plain_number(value: Any) -> int | float | complex | None:
@@ -193,7 +207,10 @@ class Decoder:
 
 
 class ArgumentEncoder(Encoder):
-    """For the grader's own values, where one that cannot cross is a mistake of the author's."""
+    """For an author's arguments: one that would not arrive as it was sent is an error."""
+
+    def array_like(self, value: Any, depth: int) -> list[Any]:
+        return self.opaque(value)
 
     def opaque(self, value: Any) -> list[str]:
         if not isinstance(value, Opaque):
@@ -204,17 +221,3 @@ class ArgumentEncoder(Encoder):
 def clean(text: str) -> str:
     """The text without lone surrogates, which no file or database accepts."""
     return str.encode(text, errors="replace").decode()
-
-
-def type_names(error: BaseException) -> tuple[str, ...]:
-    return tuple(kind.__name__ for kind in type(error).__mro__[:-1])
-
-
-def rebuild(types: Sequence[str], message: str) -> Exception:
-    """An exception of the nearest class that both processes know, for the fields of a `Raised`."""
-    for name in types:
-        kind = LinAlgError if name == "LinAlgError" else getattr(builtins, name, None)
-        if isinstance(kind, type) and issubclass(kind, Exception):
-            with suppress(TypeError):  # some need more than a message
-                return kind(message)
-    return RuntimeError(message)

@@ -10,9 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from autograder.sandbox.inside import worker
-from autograder.sandbox.inside.confinement import CHANNEL, Confinement
+from autograder.sandbox.backends.confinement import Confinement
+from autograder.sandbox.guest import worker
 from autograder.sandbox.preload import import_all
+from autograder.sandbox.protocol.messages import CHANNEL
 from autograder.sandbox.scratch import remove_folder
 
 

@@ -9,15 +9,16 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from autograder.sandbox.inside import linux
+from autograder.sandbox.backends import linux
 from autograder.sandbox.limits import Limits
+from autograder.sandbox.protocol.messages import CHANNEL
 
 _FIRST_ID = 2**30  # far above any account; a child adds its pid, so no two share a user
 _NOBODY = 65534
 
 
 class OtherUser:
-    def __init__(self, hidden: list[Path], root: Path, first_descriptor: int) -> None:
+    def __init__(self, hidden: list[Path], root: Path) -> None:
         self._hidden = hidden
         self._detours: dict[str, str] = {}
         root.chmod(0o711)
@@ -29,7 +30,7 @@ class OtherUser:
             can_mount = True
         for folder in sys.path:
             if any(parent in hidden or _is_closed(parent) for parent in Path(folder).parents):
-                self._add_detour(folder, first_descriptor)
+                self._add_detour(folder)
         self._reroute_imports()
         if can_mount:
             closed_file = root / "closed"
@@ -65,10 +66,10 @@ class OtherUser:
                     f"Run: chmod -R o+rX {shlex.quote(os.path.realpath(folder))}"
                 )
 
-    def _add_detour(self, folder: str, first_descriptor: int) -> None:
+    def _add_detour(self, folder: str) -> None:
         """An open descriptor leads into a folder past its closed parents, such as root's home."""
         opened = os.open(folder, os.O_PATH)
-        kept = fcntl.fcntl(opened, fcntl.F_DUPFD, first_descriptor)
+        kept = fcntl.fcntl(opened, fcntl.F_DUPFD, CHANNEL + 1)
         os.close(opened)
         self._detours[folder] = f"/proc/self/fd/{kept}"
 
@@ -85,7 +86,7 @@ class OtherUser:
                 entries[:] = map(rerouted, entries)
 
     def _can_reach(self, path: Path) -> bool:
-        """By its own name, or by climbing out of a detour."""
+        """Whether the path is open to this user, directly or through `..` from a detour."""
         routes = [
             f"{detour}/{os.path.relpath(path, folder)}" for folder, detour in self._detours.items()
         ]

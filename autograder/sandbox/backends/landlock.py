@@ -8,8 +8,9 @@ from pathlib import Path
 import py_landlock as landlock
 from py_landlock import AccessFs, abi
 
-from autograder.sandbox.inside import linux
+from autograder.sandbox.backends import linux
 from autograder.sandbox.isolation import PACKAGE
+from autograder.sandbox.limits import Limits
 
 _SYSTEM = (
     "/lib",
@@ -40,8 +41,8 @@ _SCRATCH = _READ | int(
 Rule = tuple[str, int]
 
 
-class FileRules:
-    """Two layers, and an access must pass both.
+class Landlock:
+    """Two layers of rules, and an access must pass both.
 
     Landlock can only allow, so hiding a folder takes a rule for each of its siblings. That long
     layer is built once and allows every scratch folder; a short one narrows it for each child.
@@ -74,7 +75,8 @@ class FileRules:
         narrowed = [("/proc", _READ_FILE), (str(root), _SCRATCH)]
         self._long = self._ruleset([*map(_reading, carved), *listings, _NULL, *narrowed])
 
-    def enter(self, scratch: Path) -> None:
+    def enter(self, scratch: Path, limits: Limits) -> None:
+        linux.drop_capabilities()
         linux.prctl(linux.SET_NO_NEW_PRIVILEGES, 1)
         short = self._ruleset([*self._short, _OWN_MAPS, (str(scratch), _SCRATCH)])
         landlock.restrict_self(self._long, None)

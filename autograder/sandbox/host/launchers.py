@@ -1,4 +1,4 @@
-"""Starts and ends the processes that run student code. No submission passes through here."""
+"""Starts and ends guest processes. Student code reaches them later, over their own sockets."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from autograder.sandbox.isolation import PACKAGE, Isolation, SandboxFault, library_folders
 from autograder.sandbox.scratch import remove_folder
@@ -34,7 +34,7 @@ _ENVIRONMENT = {
 _BOOT = """
 import sys
 sys.path[:] = sys.argv[3:]
-from autograder.sandbox.inside.{module} import main
+from autograder.sandbox.guest.{module} import main
 sys.path.pop()
 main(int(sys.argv[1]), sys.argv[2])
 """
@@ -47,6 +47,18 @@ class Process:
     scratch: Path
     end: Callable[[], int]  # kills it, removes its files and gives its exit code
     is_lost: Callable[[], bool]  # whether it went down with its server
+
+
+class Launcher(Protocol):
+    """A way to start guests."""
+
+    def start(self, preload: Sequence[str]) -> Process:
+        """A new guest, which has imported these modules and waits to be set up."""
+
+    def is_dead(self) -> bool:
+        """Whether it can start no more, and must be replaced."""
+
+    def close(self) -> None: ...
 
 
 def _python(module: str, channel: socket.socket, folder: Path, **options: Any) -> Any:
@@ -113,14 +125,14 @@ class ForkServer:
             socket.send_fds(self._control, [json.dumps(request).encode()], descriptors)
             return int(self._control.recv(64))
         except (OSError, ValueError) as error:
-            cause = self._last_words()
+            cause = self._last_error()
             self._kill()
             raise SandboxFault(f"The sandbox's server stopped: {cause}") from error
         except BaseException:
             self._kill()  # its late reply would answer the next request
             raise
 
-    def _last_words(self) -> str:
+    def _last_error(self) -> str:
         if self._log.closed:
             return "it was closed"
         self._log.seek(0)

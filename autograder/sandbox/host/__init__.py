@@ -1,0 +1,1 @@
+"""The grader's side: it starts guests, enforces their limits and never trusts their replies."""
