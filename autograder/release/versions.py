@@ -36,7 +36,8 @@ def dependencies() -> dict[str, str]:
 
 def record_release(course: Path, assignment: str) -> None:
     record = _record(course, assignment)
-    record.parent.mkdir(exist_ok=True)
+    record.parent.mkdir(mode=0o700, exist_ok=True)
+    record.touch(mode=0o600)
     record.write_text(json.dumps(_current(), indent=1))
 
 
