@@ -166,6 +166,8 @@ def as_python(source: str) -> str:
 def _without_transparent_magics(source: str) -> str:
     while (magic := _CELL_MAGIC.match(source)) and magic[1] in _TRANSPARENT_MAGICS:
         source = "\n" * magic[0].count("\n") + source[magic.end() :]
+        if magic[1] == "capture" and (name := re.search(r" (\w+) *$", magic[2])):
+            source += f"\n{name[1]} = get_ipython().getoutput('')"  # stands for what was captured
     return source
 
 

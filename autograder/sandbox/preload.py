@@ -9,10 +9,21 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 SYNTAX_MODULES = ("libcst", "IPython.core.inputtransformer2")
-_IPYTHON_SYNTAX = re.compile(r"^[ \t]*[%!]|= *[%!]|get_ipython|\bOut\[|= *_$", re.MULTILINE)
+_IPYTHON_SYNTAX = re.compile(r"^[ \t]*[%!]|= *[%!]", re.MULTILINE)
+# A miss here only costs time: the guest then imports the shell by itself.
+_NEEDS_SHELL = re.compile(
+    r"(?:^|=)[ \t]*%+(?!matplotlib|pip|timeit|\w*load_ext autoreload|autoreload)[a-z]"
+    r"|\bOut\[|= *_$",
+    re.MULTILINE,
+)
+_SHELL_MODULES = (
+    "IPython.core.interactiveshell",
+    "IPython.core.completerlib",
+    "IPython.core.magics.execution",
+    "IPython.core.magics.osm",
+)
 _MENTIONS = {
     "IPython.core.inputtransformer2": ("IPython",),
-    "IPython.core.interactiveshell": ("IPython",),
     "matplotlib.pyplot": ("matplotlib",),
     "matplotlib.backends.backend_agg": ("matplotlib",),
     "pandas": ("pandas",),
@@ -31,11 +42,12 @@ def modules_for(sources: Iterable[str]) -> list[str]:
     imports = " ".join(line.partition("#")[0] for line in code.splitlines() if "import " in line)
     if _IPYTHON_SYNTAX.search(code):
         imports += " IPython"
-    return [
+    mentioned = [
         module
         for module, (package, *words) in _MENTIONS.items()
         if package in imports and all(word in code for word in words)
     ]
+    return [*mentioned, *(_SHELL_MODULES if _NEEDS_SHELL.search(code) else ())]
 
 
 def import_all(modules: Iterable[str]) -> None:

@@ -13,6 +13,7 @@ from tests.sandbox.helpers import numbered, problems, value
         "if True:\n    !ls\n    files = !ls\n    x = 1",
         "%%time\nx = 1",
         "\n%%capture out\n%pip install nothing\nx = 1",
+        "from IPython import get_ipython\nget_ipython().run_line_magic('timeit', '1')\nx = 1",
         "%time x = 1",
         "x = %time 2 - 1",
         "def f(a):\n    b = %time a\n    return b\nx = f(1)",
@@ -109,12 +110,25 @@ def test_results_of_cells_are_kept_and_never_formatted(sandbox):
         ["%run helper.py", "x = name"],
         ["run helper", "x = name"],
         ["%load_ext autoreload\n%autoreload 1\n%aimport helper", "x = helper.name"],
+        [
+            "%load_ext autoreload\n%autoreload 2",
+            "%%writefile other.py\ndef f(): return 'old'",
+            "from other import f",
+            "%%writefile other.py\ndef f(): return 'helper.py'",
+            "x = f()",
+        ],
     ],
 )
 def test_magics_load_a_helper_file(sandbox, cells):
     files = {"helper.py": b"import os\nname = os.path.basename(__file__)"}
     with sandbox.open(numbered(*cells), files) as session:
         assert value(session, "x") == "helper.py"
+
+
+def test_captured_output_has_its_name_and_a_helper_its_docstring(sandbox):
+    cells = numbered("%%capture out\nimport helper", "out.show()\nx = helper.__doc__")
+    with sandbox.open(cells, {"helper.py": b"'first'\n'second'"}) as session:
+        assert (value(session, "x"), session.problems) == ("first", [])
 
 
 def test_a_file_with_an_impossible_name_is_left_out(sandbox, tmp_path):

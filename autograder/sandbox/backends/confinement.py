@@ -40,7 +40,7 @@ class Confinement:
         _set_limits(limits)
         self._backend.enter(scratch, limits)
         os.closerange(3, CHANNEL)
-        # After the change of user, which would clear it.
+        # A change of user clears this setting, so it must come after the backend.
         linux.prctl(linux.SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
         if os.getppid() != self._server:
             raise ProcessLookupError("the server has stopped")

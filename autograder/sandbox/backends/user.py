@@ -35,7 +35,7 @@ class OtherUser:
         if can_mount:
             closed_file = root / "closed"
             closed_file.touch(mode=0)
-            # Inner paths first: a detour leads past the cover on an outer one.
+            # Nested paths are covered too, innermost first, since a detour bypasses outer covers.
             for path in sorted(set(hidden) - set(root.parents), reverse=True):
                 with suppress(OSError):  # each child checks the result
                     linux.cover(path, closed_file)

@@ -163,12 +163,14 @@ class Interpreter:
         tree = statement.tree
         if isinstance(tree, SyntaxError):
             raise tree
-        if not run.file:
-            self._shell.prepare_for(statement)
-        if is_last and not run.file and not run.protection and isinstance(tree, ast.Expr):
-            self._shell.end_cell(self._evaluate(run, ast.Expression(tree.value), "eval"))
-        else:
+        self._shell.prepare_for(statement)
+        # Only the first statement of a file can be its docstring.
+        if not isinstance(tree, ast.Expr) or (run.file and run.position[0] == 1):
             self._evaluate(run, ast.Module([tree], []), "exec")
+            return
+        result = self._evaluate(run, ast.Expression(tree.value), "eval")
+        if is_last and not run.file and not run.protection:
+            self._shell.end_cell(result)
 
     def _evaluate(self, run: _Run, tree: ast.Module | ast.Expression, mode: str) -> Any:
         code = compile(tree, run.filename, mode, run.flags, dont_inherit=True)

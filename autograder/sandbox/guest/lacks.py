@@ -9,7 +9,7 @@ from types import ModuleType
 from autograder.calls import Lack
 from autograder.sandbox.protocol.messages import LACK_ATTRIBUTE
 
-_PROCESS_MODULES = ("subprocess", "multiprocessing", "concurrent.futures.process", "joblib", "pty")
+_POOL_MODULES = ("multiprocessing.", "concurrent.futures.process.", "joblib.")
 _PROCESS_CALL = re.compile(r"fork|forkpty|posix_spawnp?|exec[lv]p?e?")
 # The messages of IPython, pandas and NumPy, which set no `filename`.
 _MISSING_FILE = re.compile(
@@ -50,9 +50,8 @@ def _system_lack(error: OSError) -> Lack | None:
         module = f"{frame.f_globals.get('__name__')}."
         if module == "socket.":
             return Lack("network")
-        if module.startswith(tuple(f"{name}." for name in _PROCESS_MODULES)) and (
-            error.filename is None or module == "subprocess."
-        ):
+        is_about_a_file = error.filename and not str(error.filename).startswith("/dev/shm")
+        if module == "subprocess." or (module.startswith(_POOL_MODULES) and not is_about_a_file):
             return Lack("process")
         if error.errno == errno.EPERM and any(map(_PROCESS_CALL.fullmatch, frame.f_code.co_names)):
             return Lack("process")

@@ -50,7 +50,7 @@ def main(descriptor: int, root: str) -> NoReturn:
 
 def _fork(channel: int, scratch: Path, confinement: Confinement) -> int:
     scratch.mkdir(mode=0o700)
-    gc.freeze()  # or each child's first collection would copy every page of the libraries
+    gc.freeze()  # stops each child's first garbage collection from copying every page
     if pid := os.fork():
         os.close(channel)
         return pid

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from importlib import invalidate_caches
 from pathlib import Path
+from time import sleep
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
@@ -12,6 +13,9 @@ from autograder.notebook.statements import Statement
 from autograder.sandbox.guest.inert import Inert
 
 ScriptRunner = Callable[[str, dict[str, Any]], None]
+_FILE_TIME_STEP = 0.02  # seconds; two writes within one tick of the kernel get the same time
+# These are common and slow, and have no effect until another magic writes a file.
+_AUTORELOAD = re.compile(r"(?:re)?load_ext autoreload|autoreload [0-3]")
 _HISTORY_NAME = re.compile(r"\b(?:_{1,3}|_i{1,3}|_i?\d+|_[io]h|In|Out)\b")
 # These start a process, wait for a person, only measure, or only affect what is displayed.
 _IGNORED_MAGICS = frozenset(
@@ -33,7 +37,7 @@ class LazyShell:
         self._main = main
         self._run_script = run_script
         self._shell: Any = None
-        self._history: list[tuple[str, Any]] = []  # a method of the shell, and its argument
+        self._history: list[tuple[Any, ...]] = []  # a method of the shell, then its arguments
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._real(), name)
@@ -46,6 +50,8 @@ class LazyShell:
     def run_line_magic(self, name: str, line: str) -> Any:
         if name in _IGNORED_MAGICS:
             return Inert()
+        if _AUTORELOAD.fullmatch(f"{name} {line}".strip()):
+            return self._record("run_line_magic", name, line)
         # The depth is that of the frame whose variables the magic sees.
         return self._real().run_line_magic(name, line, _stack_depth=2)
 
@@ -62,16 +68,18 @@ class LazyShell:
             self._record("store_output", result)
 
     def prepare_for(self, statement: Statement) -> None:
-        """Makes the real shell if the statement reads `_`, `Out` or the like."""
+        """Makes the real shell if the statement reads `_` or the like, or asks IPython for it."""
         mentioned = _HISTORY_NAME.findall(statement.source)
-        if mentioned and not statement.uses.isdisjoint(mentioned):
+        reads_history = mentioned and not statement.uses.isdisjoint(mentioned)
+        if reads_history or re.search("IPython.*get_ipython", statement.source):
             self._real()
 
-    def _record(self, method: str, argument: Any) -> None:
+    def _record(self, method: str, *arguments: Any) -> None:
+        """Calls a method of the shell, now or when it is made."""
         if self._shell:
-            getattr(self._shell, method)(argument)
+            getattr(self._shell, method)(*arguments)
         else:
-            self._history.append((method, argument))
+            self._history.append((method, *arguments))
 
     def _real(self) -> Any:
         if not self._shell:
@@ -112,11 +120,21 @@ def _new_shell(main: ModuleType, run_script: ScriptRunner, lazy_shell: LazyShell
             return self._magic(super().run_line_magic, name, line, _stack_depth + 2)
 
         def run_cell_magic(self, name: str, line: str, body: str) -> Any:
+            # Jupyter has `autoreload` look at every module around every cell, which is slow.
+            # Here it looks only around a cell magic, since `%%writefile` can change a module.
+            reloads = "autoreload" in self.magics_manager.magics["line"]
+            if reloads:
+                self.events.trigger("post_execute")
+                sleep(_FILE_TIME_STEP)
             result = self._magic(super().run_cell_magic, name, line, body)
-            invalidate_caches()  # so that a file from `%%writefile` can be imported at once
+            invalidate_caches()  # so that a new file can be imported at once
+            if reloads:
+                self.events.trigger("pre_run_cell", None)
             return result
 
         def _magic(self, run: Callable[..., Any], name: str, *arguments: Any) -> Any:
+            if name in _IGNORED_MAGICS:
+                return Inert()
             try:
                 return run(name, *arguments)
             except ModuleNotFoundError as error:

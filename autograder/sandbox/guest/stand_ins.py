@@ -25,7 +25,7 @@ def standing_in(
 
 
 def _is_students_plain_function(value: Any, name: str) -> bool:
-    """A library's function under the answer's name must go on working for its other users."""
+    """Whether it is safe to change in place. A library's function has other callers."""
     return type(value) is FunctionType and not value.__closure__ and value.__name__ == name
 
 

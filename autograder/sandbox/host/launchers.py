@@ -129,7 +129,7 @@ class ForkServer:
             self._kill()
             raise SandboxFault(f"The sandbox's server stopped: {cause}") from error
         except BaseException:
-            self._kill()  # its late reply would answer the next request
+            self._kill()  # its late reply would be mistaken for that of the next request
             raise
 
     def _last_error(self) -> str:

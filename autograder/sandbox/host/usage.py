@@ -33,7 +33,7 @@ class Clock:
 
     def sample(self, waits_for_us: Callable[[], bool]) -> None:
         now = monotonic()
-        # A longer gap means that the grader was held up, and saw nothing of it.
+        # A long gap means that the host was not running, so it is not counted as sleep.
         elapsed, self._sampled = min(now - self._sampled, 3 * TICK), now
         try:
             status = _stat(Path(f"/proc/{self._pid}"))
