@@ -73,8 +73,16 @@ class Schedule(_Table):
         return self
 
 
+def _time_zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    # A region alone, such as "Asia", is a folder. Pydantic 2.9 lets that OSError through.
+    except (KeyError, OSError, TypeError, ValueError):
+        raise ValueError(f'{name!r} is not a time zone such as "Asia/Shanghai"') from None
+
+
 class _Zone(BaseModel):
-    timezone: ZoneInfo | None = None
+    timezone: Annotated[ZoneInfo, BeforeValidator(_time_zone)] | None = None
 
 
 class Settings(_Zone, _Table):
