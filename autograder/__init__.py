@@ -1,1 +1,1 @@
-"""An autograder for notebook assignments. The public API is `autograder.authoring`."""
+"""An autograder for notebook assignments. Only `api` and `authoring` are public."""

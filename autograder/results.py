@@ -46,7 +46,7 @@ class ProofLine:
 @dataclass(frozen=True)
 class QuestionResult:
     status: QuestionStatus
-    score: float | None  # None until somebody marks it, and after a fault of the grader
+    score: float | None  # None until a person marks it, and after a fault of the grader
     max_score: float
     reasons: tuple[Text, ...] = ()  # what happened; the first is the headline
     hint: Text | None = None  # what to think about
@@ -59,7 +59,7 @@ class QuestionResult:
     proof: tuple[ProofLine, ...] | None = None  # None unless the question is a proof
     first_invalid_step: int | None = None
     behaviour: str = ""  # equal for unnamed wrong answers that fail alike
-    fault: str = ""  # for the staff: what went wrong, after a fault of the grader
+    fault: str = ""  # for the staff: what went wrong on the grader's side
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class RubricItem:
 @dataclass(frozen=True)
 class QuestionOutline:
     id: str
-    kind: Literal["code", "proof", "written"]
+    kind: str  # a key of authoring.kinds.base.KINDS
     points: float
     title: str  # English, and its own key in the catalogue
     rubric: tuple[RubricItem, ...] = ()

@@ -8,8 +8,6 @@ import numpy as np
 
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.kinds.code import CodeQuestion
-from autograder.authoring.kinds.proof import ProofQuestion
-from autograder.authoring.kinds.written import WrittenQuestion
 from autograder.authoring.mistakes import Mistake
 from autograder.calls import Outcome, Raised, Returned
 from autograder.grading.code import generator, scored_trials, verdict
@@ -36,7 +34,7 @@ def check_notebooks(grader: Grader, seed: bytes) -> Iterator[Problem]:
         if solved is None or unsolved is None:
             yield question.id, str(results[0].message or results[1].message)
             continue
-        wanted = "needs_review" if isinstance(question, WrittenQuestion) else "correct"
+        wanted = "needs_review" if question.is_prose else "correct"
         if solved.status != wanted:
             yield question.id, f"The reference does not get full marks. {_why(solved)}"
         if unsolved.score != 0 and not unsolved.fault:
@@ -53,15 +51,8 @@ def check_wrong_answers(question: CodeQuestion, seed: bytes) -> Iterator[Problem
 
 
 def _solved(assignment: Assignment) -> Notebook:
-    modules: dict[str, None] = {}
-    answers = []
-    for question in assignment.questions:
-        if isinstance(question, CodeQuestion):
-            modules[question.reference_module] = None
-            answers.append(f"{question.id} = {question.reference.__name__}")
-        elif isinstance(question, ProofQuestion | WrittenQuestion):
-            answers.append(f"{question.id} = {question.model_answer!r}")
-    return Notebook(tuple(Cell("code", source) for source in (*modules, *answers)), {})
+    cells = dict.fromkeys(cell for each in assignment.questions for cell in each.model_cells())
+    return Notebook(tuple(Cell("code", source) for source in cells))
 
 
 def _why(result: QuestionResult) -> str:

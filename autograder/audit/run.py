@@ -10,8 +10,8 @@ from autograder.audit.strength import Verdict, try_mutants
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.definition_errors import definition_errors
 from autograder.authoring.kinds.code import CodeQuestion
-from autograder.grading.grader import Grader
-from autograder.sandbox import Limits, Sandbox
+from autograder.grading.grader import open_grader
+from autograder.sandbox import Limits
 
 MUTANT_SEEDS = 3
 
@@ -37,8 +37,8 @@ def audit(
     findings = {name: Findings() for name in assignment.question_ids}
     code = [question for question in assignment.questions if isinstance(question, CodeQuestion)]
     all_seeds = [seed_bytes(number) for number in range(seeds)]
-    with Sandbox() as sandbox:
-        grader = Grader(assignment, sandbox, Limits())
+    # Only the author's own code runs here.
+    with open_grader(assignment, Limits(), allow_unsandboxed=True) as grader:
         for seed in track(all_seeds, "Seeds"):
             problems = set[tuple[str, str]]()
             for question in code:

@@ -22,7 +22,6 @@ class Assignment:
     questions: tuple[Question, ...]
     given: Mapping[str, tuple[GivenCell, ...]]  # the student's template, by language
     sources: Mapping[str, Path]  # the files of the modules that define it, by module name
-    fingerprints: Mapping[str, str]  # by question id; one changes when that definition does
     bundle: Bundle
 
     @property

@@ -9,7 +9,6 @@ from types import ModuleType
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.bundle import Bundle
 from autograder.authoring.definition_errors import DefinitionError, definition_errors
-from autograder.authoring.fingerprint import fingerprint
 from autograder.authoring.importing import PACKAGE, import_assignment
 from autograder.authoring.kinds.base import Question
 from autograder.authoring.master import given_cells
@@ -48,7 +47,6 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
     files = {name: vars(module).get("__file__") for name, module in modules.items()}
     sources = {name: Path(file) for name, file in files.items() if file}
     data = [path for path in sorted(folder.glob("data/**/*")) if path.is_file()]
-    shared = [path.read_bytes() for path in data], [c for c in given["en"] if c.role == "setup"]
     return Assignment(
         name=folder.name,
         title=_title(given["en"]) or folder.name,
@@ -58,7 +56,6 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
         questions=questions,
         given=given,
         sources=sources,
-        fingerprints={q.id: fingerprint((q, shared), modules.keys()) for q in questions},
         bundle=_bundle(folder, [master, *data], sources),
     )
 

@@ -10,8 +10,8 @@ from autograder.feedback.as_text import points
 from autograder.gradebook import Course, StudentGrade, listing, moved_scores
 from autograder.gradebook.run import Run
 from autograder.gradebook.staff_files import find_submissions
+from autograder.grading.grader import require_isolation
 from autograder.grading.workers.pools import cores
-from autograder.grading.workers.task import require_isolation
 from autograder.lms import read_roster
 from autograder.release.versions import changes_since_release
 from autograder.sandbox import available_isolation

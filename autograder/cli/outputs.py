@@ -9,7 +9,7 @@ from autograder.cli.terminal import say, track, warn
 from autograder.errors import UserError
 from autograder.feedback.exports import Format, export
 from autograder.gradebook import Course, listing
-from autograder.grading.workers.task import require_isolation
+from autograder.grading.grader import require_isolation
 
 
 def run_release(assignment: str, folder: Path, lang: str, output: Path) -> None:
@@ -31,7 +31,7 @@ def run_show(
     require_isolation(allow_unsandboxed)
     with Course.open(folder, create=False) as course:
         loaded = load_assignment(_folder_of(course, assignment))
-        for line in replay(course, loaded, student, question):
+        for line in replay(course, loaded, student, question, allow_unsandboxed):
             say(line)
 
 

@@ -4,13 +4,14 @@ import csv
 import io
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
 from autograder.errors import UserError
-from autograder.feedback.as_text import catalogue_for, grade_text, question_text
-from autograder.gradebook import Course, QuestionGrade, StudentGrade, listing
+from autograder.feedback.as_text import catalogue_for, grade_text
+from autograder.feedback.records import student_record
+from autograder.gradebook import Course, StudentGrade, listing
 from autograder.gradebook.folder import SETTINGS
 from autograder.gradebook.grades import UNGRADED, UNTIMED
 from autograder.lms.sheets import SheetGrade, fill_canvas, fill_moodle, spreadsheet_text
@@ -84,48 +85,9 @@ def _remedy(cause: str, course: Course, assignment: str) -> str:
 
 
 def to_json(grades: Iterable[StudentGrade]) -> str:
-    objects = (json.dumps(student_json(grade), ensure_ascii=False, indent=2) for grade in grades)
+    records = (asdict(student_record(grade)) for grade in grades)
+    objects = (json.dumps(record, ensure_ascii=False, indent=2) for record in records)
     return "[" + ",\n".join(objects) + "]\n"
-
-
-def student_json(grade: StudentGrade) -> dict[str, object]:
-    return {
-        "student": grade.student.id,
-        "name": grade.student.name,
-        "email": grade.student.email,
-        "unlisted": grade.student.unlisted,
-        "status": grade.status,
-        "message": str(grade.message or ""),
-        "score": grade.score,
-        "max_score": grade.max_score,
-        "pending": grade.pending,
-        "late_days": None if grade.lateness.unknown else grade.lateness.days,
-        "late_penalty": grade.penalty,
-        "notes": list(map(str, grade.notes)),
-        "questions": {name: _question_json(each) for name, each in grade.questions.items()},
-    }
-
-
-def _question_json(grade: QuestionGrade) -> dict[str, object]:
-    result = grade.result
-    details: dict[str, object] = {"classes": dict(result.classes)}
-    if grade.outline.kind == "proof" or result.proof is not None:
-        details["first_invalid_step"] = result.first_invalid_step
-    if grade.mark:
-        details["automatic_score"] = result.score
-        details["rubric"] = {item.id: earned for item, earned in grade.rubric}
-        details["comment"] = grade.comment
-        details["override_reason"] = grade.override.reason if grade.override else None
-    if grade.outdated_mark:
-        details["mark_outdated"] = True
-    return {
-        "status": grade.status,
-        "score": grade.score,
-        "max_score": grade.outline.points,
-        "mistakes": list(result.mistakes),
-        "feedback": question_text(grade),
-        "details": details,
-    }
 
 
 def to_csv(outline: Outline, grades: Iterable[StudentGrade]) -> str:

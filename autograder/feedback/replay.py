@@ -10,10 +10,9 @@ from autograder.errors import UserError
 from autograder.feedback.as_text import points, question_text, summary
 from autograder.gradebook import Course, QuestionGrade
 from autograder.grading.diagnosis.examples import example
-from autograder.grading.grader import Grader
+from autograder.grading.grader import open_grader
 from autograder.grading.trials import Trial
 from autograder.results import QuestionResult
-from autograder.sandbox import Sandbox
 
 _LONGEST_INPUT = 1500  # characters, unless the question was asked for
 
@@ -26,7 +25,11 @@ class _Round:
 
 
 def replay(
-    course: Course, assignment: Assignment, student: str, only: str | None = None
+    course: Course,
+    assignment: Assignment,
+    student: str,
+    only: str | None = None,
+    allow_unsandboxed: bool = False,
 ) -> Iterator[str]:
     """Lines of text. With `only`, every case of that question in full; else the failed ones."""
     if only:
@@ -42,8 +45,10 @@ def replay(
         return
 
     rounds: list[_Round] = []
-    with Sandbox((course.folder, *assignment.secret_paths)) as sandbox:
-        again = Grader(assignment, sandbox, course.settings.limits).grade(
+    with open_grader(
+        assignment, course.settings.limits, [course.folder], allow_unsandboxed
+    ) as grader:
+        again = grader.grade(
             attempt.notebook,
             course.seed(attempt.student, attempt.digest),
             watch=lambda *seen: rounds.append(_Round(*seen)),

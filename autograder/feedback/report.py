@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import fmean, median
 from urllib.parse import quote
 
+from autograder.authoring.kinds.base import KINDS
 from autograder.feedback.charts import histogram
 from autograder.feedback.pages import page_paths, save, standing
 from autograder.feedback.theme import environment
@@ -62,7 +63,7 @@ class QuestionTally:
     def add(self, student: Student, grade: QuestionGrade) -> None:
         result = grade.result
         self.standings[standing(grade)] += 1
-        if self.outline.kind == "written" and (words := "".join(result.answer.split())):
+        if KINDS[self.outline.kind].is_prose and (words := "".join(result.answer.split())):
             self.write_ups.add(words.casefold(), student, result.answer)
         if grade.score is not None:
             self.scores.append(grade.score)

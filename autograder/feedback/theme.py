@@ -11,6 +11,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.environment import TemplateModule
 
+from autograder.authoring.kinds.base import KINDS
 from autograder.feedback.as_text import ENGLISH, points
 from autograder.feedback.charts import curves
 from autograder.feedback.markup import markdown, message
@@ -27,6 +28,7 @@ def filters(catalogue: Catalogue = ENGLISH) -> dict[str, Callable[..., Any]]:
         "message": partial(message, catalogue=catalogue),
         "inline": lambda english: message(Text(english), catalogue),
         "points": points,
+        "kind": lambda question: KINDS[question.kind],
     }
 
 

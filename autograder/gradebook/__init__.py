@@ -1,28 +1,7 @@
 """The course folder: its secret, its settings and the SQLite gradebook.
 
-A grading run:
-
-    with Course.open(folder) as course:
-        before = course.gradebook.last_graded("hw1")  # {student: StudentGrade}
-        course.assignments.save(outline, origin, fingerprints)
-        course.students.set_roster(roster, "hw1")  # only when one is given: it is remembered
-        course.attempts.record("hw1", read_submissions(path, ...), place=str(path.resolve()))
-        stale = course.results.stale("hw1", fingerprints)  # has a len(), and loads lazily
-        for job in stale:
-            seed = course.seed(job.attempt.student, job.attempt.digest)
-            course.results.save(job, grade(job.notebook, seed, only=job.changed))
-        moved = moved_scores(before, course.gradebook.last_graded("hw1"))
-        warnings = course.gradebook.warnings("hw1")
-
-Reading:
-
-    course.assignments.names(), .outline("hw1"), .origin("hw1")
-    course.gradebook.grades("hw1"), .grade("hw1", student)  # StudentGrade
-    course.attempts.counting("hw1", student)  # the Attempt, with its notebook
-    course.history.of("hw1", student)
-
-With no gradebook, `assess(outline, result)` gives the StudentGrade of one result.
-A Course belongs to the thread that opened it.
+`Course.open(folder)` gives the parts of the gradebook, and belongs to the thread that opened it.
+`run.Run` fills it from a download, and `course.gradebook.grades(name)` reads the final grades.
 """
 
 from autograder.gradebook.deadlines import Lateness

@@ -1,8 +1,6 @@
 """What the gradebook keeps of each assignment, and the course's own rubric points."""
 
-import json
 import sqlite3
-from collections.abc import Mapping
 from dataclasses import replace
 
 from autograder.errors import UserError
@@ -17,18 +15,19 @@ class Assignments:
         self._db = database
         self._history = history
 
-    def save(self, outline: Outline, origin: str, fingerprints: Mapping[str, str]) -> None:
-        """From now on, a result with other fingerprints reads as not yet graded."""
+    def save(self, outline: Outline, origin: str, fingerprint: str) -> None:
+        """From now on, a result with another fingerprint reads as not yet graded."""
         with self._db.transaction():
-            before = self.fingerprints(outline.name) if outline.name in self.names() else {}
+            is_changed = (
+                outline.name in self.names() and self.fingerprint(outline.name) != fingerprint
+            )
             self._db.run(
                 """INSERT INTO assignments VALUES (?1, ?2, ?3, ?4)
                    ON CONFLICT DO UPDATE SET origin = ?2, outline = ?3, fingerprints = ?4""",
-                *(outline.name, origin, dump(outline), dump(fingerprints)),
+                *(outline.name, origin, dump(outline), fingerprint),
             )
-            for question, fingerprint in before.items():
-                if fingerprints.get(question) != fingerprint:
-                    self._history.add(outline.name, "The definition changed.", question=question)
+            if is_changed:
+                self._history.add(outline.name, "The assignment or the grader changed.")
 
     def names(self) -> list[str]:
         return [name for (name,) in self._db.run("SELECT name FROM assignments ORDER BY name")]
@@ -37,8 +36,8 @@ class Assignments:
         """Where the assignment was last loaded from."""
         return str(self._row(assignment)["origin"])
 
-    def fingerprints(self, assignment: str) -> dict[str, str]:
-        return dict(json.loads(self._row(assignment)["fingerprints"]))
+    def fingerprint(self, assignment: str) -> str:
+        return str(self._row(assignment)["fingerprints"])
 
     def outline(self, assignment: str) -> Outline:
         """The outline, with the rubric points that were edited in this course."""

@@ -55,7 +55,7 @@ class _View:
 
     outline: Outline
     schedule: Schedule
-    fingerprints: Mapping[str, str] | None  # None takes results of any age
+    fingerprint: str | None  # None takes results of any age
     feedback: bool = True
     question: str | None = None
 
@@ -110,7 +110,7 @@ class Gradebook:
         """Each grade, stale or not, without its feedback. Empty for a new assignment."""
         if assignment not in self._assignments.names():
             return {}
-        view = replace(self._view(assignment), fingerprints=None, feedback=False)
+        view = replace(self._view(assignment), fingerprint=None, feedback=False)
         return {
             student.id: self._grade(view, student, attempt)
             for student, attempt in self._class(assignment)
@@ -157,7 +157,7 @@ class Gradebook:
         return _View(
             self._assignments.outline(assignment),
             self._settings().schedule(assignment),
-            self._assignments.fingerprints(assignment),
+            self._assignments.fingerprint(assignment),
         )
 
     def _class(
@@ -175,7 +175,7 @@ class Gradebook:
             return assess(view.outline, missing, student)
         if attempt["status"] == "readable":
             result = self._results.load(
-                attempt["id"], view.fingerprints, feedback=view.feedback, question=view.question
+                attempt["id"], view.fingerprint, feedback=view.feedback, question=view.question
             )
         else:
             result = SubmissionResult(attempt["status"], load_message(attempt["message"]))

@@ -1,6 +1,6 @@
 """Automatic results: which are stale, and saving each as it arrives."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
@@ -12,22 +12,18 @@ from autograder.lms import Attempt
 from autograder.notebook.cells import Notebook
 from autograder.results import QuestionResult, SubmissionResult
 
-# Most of a class has the same text in these two columns.
-_fingerprints = lru_cache(partial(load, dict[str, str]))
-_summary = lru_cache(partial(load, SubmissionResult))
+_summary = lru_cache(partial(load, SubmissionResult))  # most of a class has the same one
 
 
 @dataclass(frozen=True)
 class Job:
-    """A counting attempt that has questions to grade."""
+    """A counting attempt that needs grading."""
 
     assignment: str
     student: str
     attempt_id: int
     attempt: Attempt
-    fingerprints: Mapping[str, str]
-    earlier: Mapping[str, QuestionResult]  # the results that still hold
-    changed: frozenset[str]  # the other questions
+    fingerprint: str
 
     @property
     def notebook(self) -> Notebook:
@@ -41,39 +37,31 @@ class Results:
         self._history = history
         self._attempts = attempts
 
-    def stale(self, assignment: str, fingerprints: Mapping[str, str]) -> "Stale":
+    def stale(self, assignment: str, fingerprint: str) -> "Stale":
         rows = self._db.run(
             f"SELECT student, id FROM ({COUNTING}) WHERE status = 'readable'", assignment
         )
-        due = [
-            (student, attempt) for student, attempt in rows if self._changed(attempt, fingerprints)
-        ]
-        return Stale(self, assignment, fingerprints, due)
+        due = [(student, attempt) for student, attempt in rows if self.is_due(attempt, fingerprint)]
+        return Stale(self, self._attempts, assignment, fingerprint, due)
 
-    def job(
-        self, assignment: str, student: str, attempt: int, fingerprints: Mapping[str, str]
-    ) -> Job:
-        changed = self._changed(attempt, fingerprints)
-        result = self.load(attempt, fingerprints)
-        questions = result.questions if result else {}
-        earlier = {name: found for name, found in questions.items() if name not in changed}
-        loaded = self._attempts.load(attempt)
-        return Job(assignment, student, attempt, loaded, fingerprints, earlier, changed)
+    def is_due(self, attempt: int, fingerprint: str) -> bool:
+        """Whether it needs grading. A fault of the grader is always tried again."""
+        result = self.load(attempt, fingerprint, feedback=False)
+        if result is None or result.status == "grader_error":
+            return True
+        return any(each.status == "grader_error" for each in result.questions.values())
 
     def save(self, job: Job, result: SubmissionResult) -> None:
-        """Commit `result`, which need hold only the questions in `job.changed`."""
-        judged = result.status == "graded" or result.questions
-        questions = {**job.earlier, **result.questions} if judged else {}
         with self._db.transaction():
-            if not self._changed(job.attempt_id, job.fingerprints):
+            if not self.is_due(job.attempt_id, job.fingerprint):
                 return  # another run got there first
-            self._note_changes(job, replace(result, questions=questions))
+            self._note_changes(job, result)
             self._db.run("DELETE FROM answers WHERE attempt = ?", job.attempt_id)
             self._db.run(
                 "REPLACE INTO results VALUES (?, ?, ?)",
-                *(job.attempt_id, dump(job.fingerprints), dump(replace(result, questions={}))),
+                *(job.attempt_id, job.fingerprint, dump(replace(result, questions={}))),
             )
-            for name, found in questions.items():
+            for name, found in result.questions.items():
                 self._db.run(
                     "INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)",
                     *(job.attempt_id, name, found.status, found.score, found.max_score),
@@ -83,12 +71,12 @@ class Results:
     def load(
         self,
         attempt: int,
-        fingerprints: Mapping[str, str] | None = None,
+        fingerprint: str | None = None,
         *,
         feedback: bool = True,
         question: str | None = None,
     ) -> SubmissionResult | None:
-        """The stored result, less any question that `fingerprints` shows to be out of date.
+        """The stored result, unless it was graded under another `fingerprint` than the given.
 
         Without `feedback` a question has only its status, scores and answer, and loads faster.
         """
@@ -100,30 +88,17 @@ class Results:
                WHERE results.attempt = ?1""",
             *(attempt, feedback, question),
         )
-        if not rows:
+        if not rows or fingerprint not in (None, rows[0]["fingerprints"]):
             return None
-        graded_with = _fingerprints(rows[0]["fingerprints"])
-        wanted = graded_with if fingerprints is None else fingerprints
         questions = {
             name: replace(load(QuestionResult, stored), answer=answer)
             if stored
             else QuestionResult(status, score, max_score, answer=answer)
             for _, _, name, status, score, max_score, answer, stored in rows
-            if name in wanted and wanted[name] == graded_with.get(name)
+            if name
         }
         summary = _summary(rows[0]["summary"])
         return SubmissionResult(summary.status, summary.message, questions, summary.notes)
-
-    def _changed(self, attempt: int, fingerprints: Mapping[str, str]) -> frozenset[str]:
-        """The questions that need grading. A fault of the grader is always tried again."""
-        result = self.load(attempt, fingerprints, feedback=False)
-        if result is None:
-            return frozenset(fingerprints)
-        if result.status in ("graded", "grader_error"):
-            sound = (n for n, found in result.questions.items() if found.status != "grader_error")
-            return frozenset(fingerprints).difference(sound)
-        graded_with = self._db.value("SELECT fingerprints FROM results WHERE attempt = ?", attempt)
-        return frozenset(() if _fingerprints(graded_with) == fingerprints else fingerprints)
 
     def _note_changes(self, job: Job, result: SubmissionResult) -> None:
         sender = self._db.value("SELECT sender FROM attempts WHERE id = ?", job.attempt_id)
@@ -146,8 +121,9 @@ class Stale:
     """The jobs that were due when this was made. Each loads only when its turn comes."""
 
     results: Results
+    attempts: Attempts
     assignment: str
-    fingerprints: Mapping[str, str]
+    fingerprint: str
     due: Sequence[tuple[str, int]]  # student and attempt
 
     def __len__(self) -> int:
@@ -155,9 +131,9 @@ class Stale:
 
     def __iter__(self) -> Iterator[Job]:
         for student, attempt in self.due:
-            job = self.results.job(self.assignment, student, attempt, self.fingerprints)
-            if job.changed:  # or another run has done it since
-                yield job
+            if self.results.is_due(attempt, self.fingerprint):  # another run may have done it
+                loaded = self.attempts.load(attempt)
+                yield Job(self.assignment, student, attempt, loaded, self.fingerprint)
 
 
 def _verdict(result: QuestionResult) -> str:

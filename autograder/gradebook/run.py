@@ -11,7 +11,7 @@ from autograder.authoring.assignment import Assignment
 from autograder.gradebook.folder import Course
 from autograder.gradebook.gradebook import listing
 from autograder.gradebook.results import Job
-from autograder.grading.versions import fingerprints
+from autograder.grading.fingerprint import fingerprint
 from autograder.grading.workers.batch import grade_batch
 from autograder.grading.workers.pools import cluster_pool, local_pool
 from autograder.grading.workers.task import Setup, Task, cool_down, grade_task
@@ -30,13 +30,13 @@ class Run:
 
     def __post_init__(self) -> None:
         self._limits = self.course.settings.limits
-        self._fingerprints = fingerprints(self.assignment, self._limits)
+        self._fingerprint = fingerprint(self.assignment, self._limits)
 
     def record(self, attempts: Iterable[Sequence[Attempt]], roster: Roster | None) -> int:
         """Keep the attempts, and return how many now need grading."""
         course, name = self.course, self.assignment.name
         origin = str(self.assignment.folder)
-        course.assignments.save(self.assignment.outline(), origin, self._fingerprints)
+        course.assignments.save(self.assignment.outline(), origin, self._fingerprint)
         students = iter(attempts)
         sample = list(islice(students, _SAMPLE))
         students = chain(sample, students)
@@ -48,7 +48,7 @@ class Run:
             )
             students = ([_as_misfit(attempt) for attempt in each] for each in students)
         self._keep(students, roster)
-        self._stale = course.results.stale(name, self._fingerprints)
+        self._stale = course.results.stale(name, self._fingerprint)
         return len(self._stale)
 
     def _keep(self, attempts: Iterable[Sequence[Attempt]], roster: Roster | None) -> None:
@@ -85,7 +85,7 @@ class Run:
     ) -> Iterator[tuple[Job, SubmissionResult]]:
         seed = self.course.seed
         tasks = (
-            (job, Task(job.notebook, seed(job.attempt.student, job.attempt.digest), job.earlier))
+            (job, Task(job.notebook, seed(job.attempt.student, job.attempt.digest)))
             for job in self._stale
         )
         if scheduler and workers:

@@ -29,6 +29,16 @@ class Notebook:
     """The paths of files that were handed in too, but are not in `files`."""
 
     @property
+    def code(self) -> dict[int, str]:
+        """The code cells by their number among all cells, from 1."""
+        return {n: cell.source for n, cell in enumerate(self.cells, 1) if cell.kind == "code"}
+
+    @property
+    def handed_in(self) -> tuple[str, ...]:
+        """The paths of all the files that came with the notebook."""
+        return (*self.files, *self.left_out)
+
+    @property
     def digest(self) -> str:
         """SHA-256 of the cells and files, so that outputs and metadata make no difference."""
         cells = [(cell.kind, cell.source) for cell in self.cells]

@@ -1,151 +1,141 @@
-"""What a notebook defines, read from its text. Nothing here runs it, or decides a right answer."""
+"""Which statement gives each name its value, and which other names that one needs.
 
-import ast
+This is read from the text of the cells and helper files. It explains a result, and finds the
+code to show beside it, but never decides whether an answer is right.
+"""
+
+import builtins
+import math
 import re
-import warnings
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
 
-_MAGIC = re.compile(r"^([ \t]*)(?:%|![^=]).*", re.MULTILINE)
-_DEFINED = re.compile(r"^(?:(?:async +)?def +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
-_LONGEST_PARSED = 100_000
+from autograder.notebook.cells import Notebook
+from autograder.notebook.statements import Statement, statements
+
+Place = int | str  # a cell's number, or a helper file's path
+
+_MOST_PARSED = 500_000  # characters of one notebook's cells, and as many of its files
 _LONGEST_SHOWN = 20_000
+_LONGEST_CACHED = 5_000
+_cached_statements = lru_cache(maxsize=256)(statements)  # a class shares most of its cells
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Definition:
-    cell: int
-    source: str
-    uses: frozenset[str]
-    is_stub: bool = False
-    is_function: bool = False  # a `def` that is no stub
+    """A statement, and where it stands."""
+
+    statement: Statement
+    place: Place
+    position: int  # among all statements: those of helper files first, then the cells' in order
+    source: str  # to show: the statement, or all of a cell that does not parse
+    has_failed: bool
+
+    @property
+    def is_in_cell(self) -> bool:
+        return isinstance(self.place, int)
 
 
 class Definitions:
-    def __init__(self, cells: Mapping[int, str], files: Mapping[str, bytes]) -> None:
+    """`failures` are the places and lines that failed when the code ran, if it has run.
+
+    As in the sandbox, a statement at or below a failure may add a name but not replace one.
+    """
+
+    def __init__(
+        self,
+        cells: Mapping[int, str],
+        files: Mapping[str, bytes],
+        failures: Collection[tuple[Place, int]] = (),
+    ) -> None:
         self.cells = cells
-        in_files = _in_helper_files(cells, files)
-        self.last = dict(in_files)
-        self.replaced: set[str] = set()  # functions whose name a later cell gave to something else
+        self._room = _MOST_PARSED
+        self.last: dict[str, Definition] = {}
+        self._history: dict[str, list[Definition]] = defaultdict(list)
+        self._in_files: dict[str, Definition] = {}
+        self._all: list[Definition] = []
+        for path, content in files.items():
+            if path.endswith(".py"):
+                self._read(path, content.decode("utf-8-sig", "replace"), failures)
+        self._in_files, self._room = dict(self.last), _MOST_PARSED
         for number, source in cells.items():
-            for name, definition in _definitions(number, source):
-                if name in self.last and self.last[name].is_function and name not in in_files:
-                    self.replaced.add(name)
-                self.last[name] = _with_files(name, definition, in_files)
-        self.replaced -= {name for name, last in self.last.items() if last.is_function}
+            self._read(number, source, failures)
+
+    @classmethod
+    def of(cls, notebook: Notebook) -> Self:
+        return cls(notebook.code, notebook.files)
+
+    def is_written(self, name: str) -> bool:
+        """Whether some statement makes the name more than a stub."""
+        return any(not each.statement.is_stub for each in self._history.get(name, ()))
+
+    def places_of(self, name: str) -> set[Place]:
+        return {each.place for each in self._history.get(name, ())}
+
+    def at(self, place: Place, line: int) -> list[Definition]:
+        return [each for each in self._all if each.place == place and line in each.statement.lines]
 
     def reached_from(self, name: str, stop_at: Collection[str] = ()) -> list[str]:
         """The names that the definition uses, directly or through others, nearest first."""
-        reached = {name: None}
-        waiting = [name]
-        for current in waiting:
-            if current in self.last and (current == name or current not in stop_at):
-                new = sorted(self.last[current].uses.difference(reached))
-                reached |= dict.fromkeys(new)
-                waiting += new
-        return waiting[1:]
+        reached = [name]
+        seen = {name}
+        for current in reached:
+            if current == name or current not in stop_at:
+                new = sorted(self._uses(current) - seen)
+                seen.update(new)
+                reached += new
+        return reached[1:]
+
+    def rebinding(self, name: str) -> Definition | None:
+        """The statement that took a name from a builtin, or from other code of the student's."""
+        last = self.last.get(name)
+        if last is None or not last.is_in_cell or last.statement.is_import:
+            return None
+        earlier = (each for each in self._history[name] if each.position < last.position)
+        lost = any(each.source != last.source and not each.statement.is_stub for each in earlier)
+        return last if lost or hasattr(builtins, name) else None
 
     def source_of(self, name: str, other_answers: Collection[str]) -> str:
-        """The definition with the helpers that it uses, for a TA to read."""
+        """The definition after the helpers that it uses, for a person to read."""
         helpers = [n for n in self.reached_from(name, other_answers) if n not in other_answers]
-        parts = [self.last[each].source for each in (*helpers[::-1], name) if each in self.last]
-        return "\n\n".join(dict.fromkeys(parts))[-_LONGEST_SHOWN:]
+        parts = ["\n\n".join(d.source for d in self._parts(n)) for n in (*helpers[::-1], name)]
+        return "\n\n".join(dict.fromkeys(filter(None, parts)))[-_LONGEST_SHOWN:]
 
+    def _read(self, place: Place, source: str, failures: Collection[tuple[Place, int]]) -> None:
+        source = source[: max(self._room, 0)]
+        self._room -= len(source)
+        found = _cached_statements(source) if len(source) < _LONGEST_CACHED else statements(source)
+        lines = [line for where, line in failures if where == place]
+        is_broken = any(isinstance(each.tree, SyntaxError) for each in found)
+        first_failure = 0 if is_broken else min(lines, default=math.inf)
+        protected: set[str] | None = None
+        for statement in found:
+            has_failed = isinstance(statement.tree, SyntaxError) or any(
+                line in statement.lines for line in lines
+            )
+            shown = source if is_broken else statement.source
+            shown = shown if isinstance(place, int) else f"# {place}\n{shown}"
+            definition = Definition(statement, place, len(self._all), shown, has_failed)
+            self._all.append(definition)
+            if protected is None and statement.lines.stop > first_failure:
+                protected = {name for name, last in self.last.items() if not last.has_failed}
+            for name in statement.binds:
+                self._history[name].append(definition)
+                if name not in (protected or ()):
+                    self.last[name] = definition
 
-def bound_names(source: str) -> set[str]:
-    return {name for name, _ in _definitions(0, source)}
+    def _parts(self, name: str) -> list[Definition]:
+        """A name that a cell imports from a helper file is defined in both."""
+        both = (self._in_files.get(name), self.last.get(name))
+        return list(dict.fromkeys(filter(None, both)))
 
-
-def _in_helper_files(cells: Mapping[int, str], files: Mapping[str, bytes]) -> dict[str, Definition]:
-    """What the `.py` files define, if the notebook mentions any of them."""
-    paths = [PurePosixPath(path) for path in files]
-    if not any(path.stem in source for path in paths for source in cells.values()):
-        return {}
-    return {
-        name: replace(definition, source=f"# {path}\n{definition.source}")
-        for path, data in files.items()
-        for name, definition in _definitions(0, data.decode("utf-8-sig", "replace"))
-    }
-
-
-def _with_files(name: str, own: Definition, in_files: Mapping[str, Definition]) -> Definition:
-    """However it is imported, a name in a helper file is taken to be used if it is mentioned."""
-    if not in_files:
-        return own
-    # One line may import several answers, which do not call each other for that.
-    mentioned = (
-        set() if name in in_files and not own.is_function else re.findall(r"\w+", own.source)
-    )
-    own = replace(own, uses=own.uses | (in_files.keys() & mentioned))
-    if name not in in_files:
-        return own
-    theirs = in_files[name]
-    return replace(own, source=f"{theirs.source}\n\n{own.source}", uses=own.uses | theirs.uses)
-
-
-def _definitions(cell: int, source: str) -> Iterator[tuple[str, Definition]]:
-    tree = _parse(source) or _parse(_MAGIC.sub(r"\1pass", source))
-    if tree is None:
-        whole = Definition(cell, source, frozenset(re.findall(r"\w+", source)))
-        yield from ((match[1] or match[2], whole) for match in _DEFINED.finditer(source))
-        return
-    lines = source.split("\n")
-    for statement in tree.body:
-        decorators = getattr(statement, "decorator_list", ())
-        start = min(node.lineno for node in (statement, *decorators))
-        definition = Definition(
-            cell,
-            "\n".join(lines[start - 1 : statement.end_lineno]),
-            _uses(statement),
-            is_stub := _is_stub(statement),
-            isinstance(statement, ast.FunctionDef) and not is_stub,
-        )
-        yield from ((name, definition) for name in _binds(statement))
-
-
-def _parse(source: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source) if len(source) <= _LONGEST_PARSED else None
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
-def _uses(statement: ast.stmt) -> frozenset[str]:
-    loaded, local = set[str](), set[str]()
-    for node in ast.walk(statement):
-        if isinstance(node, ast.Name):
-            (loaded if isinstance(node.ctx, ast.Load) else local).add(node.id)
-        elif isinstance(node, ast.arg):
-            local.add(node.arg)
-    return frozenset(loaded - local)
-
-
-def _binds(statement: ast.stmt) -> Iterator[str]:
-    nodes: list[ast.AST] = [statement]
-    for node in nodes:
-        match node:
-            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
-                yield name
-            case ast.Name(name, ast.Store()):
-                yield name
-            case ast.alias(name, other_name):
-                yield other_name or name.partition(".")[0]
-            case _:
-                nodes += ast.iter_child_nodes(node)
-
-
-def _is_stub(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.FunctionDef) and all(map(_does_nothing, statement.body))
-
-
-def _does_nothing(statement: ast.stmt) -> bool:
-    match statement:
-        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None):
-            return True
-        case ast.Return(ast.Constant(value)):
-            return value is None or value is ...
-        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
-            return True
-    return False
+    def _uses(self, name: str) -> set[str]:
+        uses = {used for part in self._parts(name) for used in part.statement.uses}
+        last = self.last.get(name)
+        # `helper.f` reaches into a file. One import of several answers makes none call another.
+        if last and self._in_files and not (name in self._in_files and last.statement.is_import):
+            uses |= self._in_files.keys() & re.findall(r"\w+", last.statement.source)
+        return uses

@@ -24,6 +24,7 @@ _BARE_MAGIC = re.compile(
 _BLOCK_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _UNFINISHED = re.compile("was never closed|unterminated triple|unexpected EOF")
 _DEFINED = re.compile(r"^(?:(?:async +)?(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
+_REREADS = 100  # of a broken cell, in all: without a bound, unclosed brackets take cubic time
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -98,26 +99,16 @@ class Statement:
                 local.add(node.arg)
         return frozenset(loaded - (local - self.binds))
 
-    @cached_property
-    def attributes(self) -> frozenset[tuple[str, str]]:
-        """Each `name.attribute` in it, which is how it reaches into a helper file."""
-        nodes = () if isinstance(self.tree, SyntaxError) else ast.walk(self.tree)
-        return frozenset(
-            (node.value.id, node.attr)
-            for node in nodes
-            if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name)
-        )
-
     @property
-    def is_function(self) -> bool:
-        return isinstance(self.tree, _FUNCTIONS)
+    def is_import(self) -> bool:
+        return isinstance(self.tree, ast.Import | ast.ImportFrom)
 
     @property
     def is_stub(self) -> bool:
         """A function that does nothing, or a name set to `...`, `None` or a blank string."""
         match self.tree:
             case ast.FunctionDef(body=body):
-                return all(map(_does_nothing, body))
+                return all(map(_does_nothing, _without_blanks(body)))
             case ast.Assign(value=ast.Constant(value)) | ast.AnnAssign(value=ast.Constant(value)):
                 return not value.strip() if isinstance(value, str) else value in (None, ...)
         return False
@@ -209,6 +200,7 @@ def _parse_each_block(lines: list[str], filename: str) -> list[Statement]:
     bounds = sorted({0, *starts, len(lines)} - decorated)
     found: list[Statement] = []
     block = 0
+    budget = _REREADS * len(lines)
     while block < len(bounds) - 1:
         start, first_error = bounds[block], None
         block += 1
@@ -218,7 +210,8 @@ def _parse_each_block(lines: list[str], filename: str) -> list[Statement]:
                 found += _parse(lines, start, bounds[last], filename)
             except SyntaxError as error:
                 first_error = first_error or error
-                if _UNFINISHED.search(error.msg):
+                budget -= bounds[last] - start
+                if budget > 0 and _UNFINISHED.search(error.msg):
                     continue
             else:
                 block, first_error = last, None
@@ -245,6 +238,19 @@ def _root_name(node: ast.expr) -> str:
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""
+
+
+def _without_blanks(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """A function's body, less a template's `K = ...` and the `return K` that goes with it."""
+    blanks = set()
+    for statement in body:
+        match statement:
+            case ast.Assign([ast.Name(name)], ast.Constant(value)) if value is ...:
+                blanks.add(name)
+            case ast.Return(ast.Name(name)) if name in blanks:
+                pass
+            case _:
+                yield statement
 
 
 def _does_nothing(statement: ast.stmt) -> bool:

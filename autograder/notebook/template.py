@@ -1,68 +1,73 @@
-"""Telling a student's own cells from those that the template gave them."""
+"""Tells a student's own cells from those that the template gave them."""
 
 import re
 from collections.abc import Mapping, Sequence
 
 from autograder.notebook.cells import GivenCell, Notebook
-from autograder.notebook.definitions import bound_names
+from autograder.notebook.definitions import Definitions
 from autograder.notebook.prose import GivenProse
+from autograder.notebook.statements import statements
 
-# Otter adds these, and in the sandbox they do nothing.
-_OTTER_CALL = re.compile(r"""grader\.(check\(["']\w+["']\)|export\([\w=, ]*\))""")
-_OTTER_START = re.compile(r"""# Initialize Otter\nimport otter\ngrader = otter\.Notebook\(".*"\)""")
+SETUP_CELL = 0  # the number under which the master's set-up runs
+
 _OTTER_COMMENT = re.compile(r"<!-- (BEGIN|END) QUESTION -->")
 
 
-def plain(source: str) -> str:
+def normalised(source: str) -> str:
     """A cell without Otter's comments and without the blank space that editors change."""
     lines = _OTTER_COMMENT.sub("", source).strip().split("\n")
     return "\n".join(line.rstrip() for line in lines)
 
 
 class Template:
+    """`given` is the template's cells in each language. They are known by their text."""
+
     def __init__(self, given: Mapping[str, Sequence[GivenCell]]) -> None:
         self.editions = list(given.values())
         cells = [cell for edition in self.editions for cell in edition]
         self.question_ids = {cell.question for cell in cells if cell.question}
-        self.prose = GivenProse(plain(cell.source) for cell in cells if cell.kind == "markdown")
-        self.asks = {plain(cell.source) for cell in cells if cell.role == "prompt"}
-        code = [cell for cell in cells if cell.kind == "code"]
-        self._setup = "\n".join(cell.source for cell in given["en"] if cell.role == "setup")
-        self._binds = {plain(cell.source): bound_names(cell.source) for cell in code}
-        self._answers = {
-            plain(cell.source): cell.question for cell in code if cell.role == "answer"
-        }
+        self.prose = GivenProse(normalised(c.source) for c in cells if c.kind == "markdown")
+        self.prompts = {normalised(cell.source) for cell in cells if cell.role == "prompt"}
+        self._setup = "\n".join(
+            c.source for c in given["en"] if c.role == "setup" and c.kind == "code"
+        )
+        self._code = {normalised(cell.source): cell for cell in cells if cell.kind == "code"}
+
+    def unchanged(self, source: str) -> GivenCell | None:
+        """The given code cell that this one still is."""
+        return self._code.get(normalised(source))
+
+    def skipped_cells(self, notebook: Notebook) -> dict[int, str]:
+        """The cells that the master tags as not needed and the student left unchanged."""
+        given = {number: self.unchanged(source) for number, source in notebook.code.items()}
+        return {n: cell.source for n, cell in given.items() if cell and not cell.is_needed}
 
     def cells_to_run(self, notebook: Notebook) -> dict[int, str]:
-        """Code cells by number, after the set-up as cell 0, in case the student deleted it.
+        """Every other code cell, by number. Two things differ from Jupyter, to the student's good.
 
-        An untouched cell runs only if another needs a name from it. That saves the time of plots
-        and checks, and keeps a stray copy of a stub from replacing the answer above it.
+        The set-up runs first, in case they deleted it. An unchanged stub is left out if they wrote
+        that answer in another cell.
         """
-        code = {n: c.source for n, c in enumerate(notebook.cells, start=1) if c.kind == "code"}
-        kept = {0: self._setup}
-        untouched: dict[int, set[str]] = {}
-        for number, source in code.items():
-            clean = plain(source)
-            if clean in self._binds:
-                untouched[number] = self._binds[clean] - {self._answers.get(clean)}
-            elif _OTTER_START.fullmatch(clean):
-                untouched[number] = {"otter", "grader"}
-            elif clean and not _OTTER_CALL.fullmatch(clean):
-                kept[number] = source
-        added = list(kept.values())[1:]
-        while added:
-            words = set(re.findall(r"\w+", "\n".join(added)))
-            needed = [number for number, names in untouched.items() if names & words]
-            added = [kept.setdefault(number, code[number]) for number in needed]
-            untouched = {n: names for n, names in untouched.items() if n not in kept}
-        return dict(sorted(kept.items()))
-
-    def is_given_code(self, source: str) -> bool:
-        return plain(source) in self._binds
+        skipped = self.skipped_cells(notebook)
+        cells = {n: source for n, source in notebook.code.items() if n not in skipped}
+        given = {number: self.unchanged(source) for number, source in cells.items()}
+        stubs = {n: cell.question for n, cell in given.items() if cell and cell.role == "answer"}
+        if stubs:
+            own = Definitions({n: cells[n] for n in cells if not given[n]}, notebook.files)
+            for number, name in stubs.items():
+                if name and own.is_written(name):
+                    cells[number] = _without_definition(name, cells[number])
+        return {SETUP_CELL: self._setup} | cells
 
     def own_prose(self, notebook: Notebook) -> dict[int, str]:
         """The Markdown and raw cells that the student wrote or changed, by number."""
         cells = enumerate(notebook.cells, start=1)
-        prose = {number: plain(cell.source) for number, cell in cells if cell.kind != "code"}
+        prose = {number: normalised(cell.source) for number, cell in cells if cell.kind != "code"}
         return {n: source for n, source in prose.items() if source and source not in self.prose}
+
+
+def _without_definition(name: str, source: str) -> str:
+    """The other lines keep their numbers."""
+    removed = {line for each in statements(source) if name in each.binds for line in each.lines}
+    lines = enumerate(source.split("\n"), start=1)
+    return "\n".join("" if number in removed else line for number, line in lines)

@@ -9,16 +9,15 @@ from autograder.authoring.assignment import Assignment
 from autograder.authoring.loading import load_assignment
 from autograder.errors import UserError
 from autograder.feedback.as_text import catalogue_for
-from autograder.gradebook import Course, StudentGrade, assess
+from autograder.gradebook import Course, StudentGrade
 from autograder.gradebook.folder import SECRET, SETTINGS
+from autograder.gradebook.single import grade_attempt
 from autograder.gradebook.staff_files import other_assignments
-from autograder.grading.grader import Grader
 from autograder.lms import read_upload
 from autograder.release import versions
 from autograder.release.template import read_files
 from autograder.release.wheel import grader_wheel
-from autograder.results import SubmissionResult
-from autograder.sandbox import Sandbox, available_isolation
+from autograder.sandbox import available_isolation
 from autograder.text import Catalogue
 
 _SCRIPTS = Path(__file__).with_name("gradescope_scripts")
@@ -66,17 +65,10 @@ def grade_upload(
         )
     source.chmod(0o700)  # without Landlock, this is what keeps the submission's user out
     manifest = json.loads((source / _MANIFEST).read_bytes())
-    with Sandbox(hidden=[source]) as sandbox, Course.open(source / "course") as course:
-        assignment = load_assignment(source / "assignments" / manifest["assignment"])
-        attempt = read_upload(upload, assignment.question_ids, student, manifest["others"])
-        limits = course.settings.limits
-        limits = replace(limits, memory_mb=min(limits.memory_mb, memory_mb or limits.memory_mb))
-        if attempt.notebook:
-            grader = Grader(assignment, sandbox, limits)
-            result = grader.grade(attempt.notebook, course.seed(student, attempt.digest))
-        elif attempt.status == "ambiguous":
-            result = SubmissionResult("ambiguous", attempt.message)
-        else:
-            result = SubmissionResult("unreadable", attempt.message)
-    outline = assignment.outline()
-    return assess(outline, result), catalogue_for(outline, manifest["lang"])
+    assignment = load_assignment(source / "assignments" / manifest["assignment"])
+    attempt = read_upload(upload, assignment.question_ids, student, manifest["others"])
+    with Course.open(source / "course") as course:
+        seed, limits = course.seed(student, attempt.digest), course.settings.limits
+    limits = replace(limits, memory_mb=min(limits.memory_mb, memory_mb or limits.memory_mb))
+    grade = grade_attempt(assignment, attempt, seed, limits, [source], allow_unsandboxed=True)
+    return grade, catalogue_for(assignment.outline(), manifest["lang"])

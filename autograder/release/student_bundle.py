@@ -27,7 +27,7 @@ def student_files(assignment: Assignment, lang: str) -> dict[str, bytes]:
     files = build_template(assignment.master, lang, assignment.appendix)
     files |= _colab_tests(files[notebook])
     libraries = [*versions.FOR_NOTEBOOKS]
-    if any(question.kind == "proof" for question in outline.questions):
+    if any(question.needs_proofcheck for question in assignment.questions):
         files |= {f"proofcheck/{name}": it for name, it in read_files(PACKAGE / "proof").items()}
         libraries += versions.FOR_PROOFS
     catalogue = catalogue_for(outline, lang)

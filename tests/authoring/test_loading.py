@@ -8,6 +8,8 @@ from autograder.audit.run import audit
 from autograder.authoring.loading import load_assignment
 from autograder.authoring.new import new_assignment
 from autograder.errors import UserError
+from autograder.grading.fingerprint import fingerprint
+from autograder.sandbox import Limits
 from tests.authoring.scaffolded import edit
 
 
@@ -33,20 +35,27 @@ def test_a_slip_names_the_file_and_the_question(scaffold, old, new, words):
     assert words in str(caught.value)
 
 
-def test_a_fingerprint_follows_what_its_question_reaches(tmp_path):
-    hw1 = load_assignment("hw1")
-    folder = hw1.bundle.write(tmp_path)
+def test_a_fingerprint_changes_with_every_file_that_a_result_comes_from(scaffold):
+    def current():
+        return fingerprint(load_assignment(scaffold), Limits())
 
-    def changed():
-        now = load_assignment(folder).fingerprints
-        return {name for name in now if now[name] != hw1.fingerprints[name]}
-
-    edit(folder / "ridge.py", "import numpy", "# A comment.\nimport numpy")
-    assert changed() == set()
-    edit(tmp_path / "solutions/hw1.py", "[[k(x, z) for z in Z]", "[[k(z, x) for z in Z]")
-    assert changed() == {"gram", "predict"}
-    edit(tmp_path / "solutions/hw1.py", "by hypothesis", "by  hypothesis")
-    assert changed() == {"gram", "predict", "ex72_proof"}
+    seen = [current()]
+    assert current() == seen[0]
+    (scaffold / "data").mkdir()
+    for change in (
+        lambda: edit(
+            scaffold / "questions.py", "import solutions", "import solutions\nT = [0] * 99"
+        ),
+        lambda: edit(scaffold / "questions.py", "[0] * 99", "[0] * 49 + [1] + [0] * 49"),
+        lambda: edit(scaffold / "solutions.py", "len(x) - 1", "len(x) - 2"),
+        lambda: edit(scaffold / "stats.ipynb", "import numpy as np", "import numpy as np, math"),
+        lambda: (scaffold / "data/table.csv").write_text("1"),
+        lambda: (scaffold / "data/table.csv").write_text("2"),
+    ):
+        change()
+        assert current() not in seen
+        seen.append(current())
+    assert fingerprint(load_assignment(scaffold), Limits(seconds=9)) not in seen
 
 
 def test_assignments_do_not_see_each_other_or_stay_imported(scaffold, tmp_path):

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from autograder.errors import UserError
-from autograder.feedback.exports import export, student_json
+from autograder.feedback.exports import export
+from autograder.feedback.records import student_record
 from autograder.gradebook import Course, Override, assess
 from autograder.lms import Roster, RosterEntry
 from autograder.results import Outline, QuestionOutline, QuestionResult, SubmissionResult
@@ -69,7 +70,7 @@ def test_json_keeps_the_contract(course):
 def test_even_a_missing_proof_has_a_first_invalid_step():
     outline = Outline("hw", "", (QuestionOutline("p", "proof", 5, ""),))
     result = SubmissionResult("graded", questions={"p": QuestionResult("missing", 0, 5)})
-    details = student_json(assess(outline, result))["questions"]["p"]["details"]
+    details = student_record(assess(outline, result)).questions["p"].details
     assert details["first_invalid_step"] is None
 
 

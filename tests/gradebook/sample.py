@@ -21,7 +21,7 @@ OUTLINE = Outline(
         QuestionOutline("essay", "written", 5, "An essay", RUBRIC, "The *model* answer."),
     ),
 )
-FINGERPRINTS = {"code": "a", "essay": "a"}
+FINGERPRINT = "a"
 
 
 def attempt(student, code=10, essay="An essay.", **details):
@@ -40,18 +40,17 @@ def judge(notebook, factor=1):
     }
 
 
-def record(course, *attempts, place="download", fingerprints=FINGERPRINTS):
-    course.assignments.save(OUTLINE, "hw", fingerprints)
+def record(course, *attempts, place="download", fingerprint=FINGERPRINT):
+    course.assignments.save(OUTLINE, "hw", fingerprint)
     return course.attempts.record("hw", ([each] for each in attempts), place)
 
 
-def grade(course, *attempts, place="download", fingerprints=FINGERPRINTS, factor=1):
+def grade(course, *attempts, place="download", fingerprint=FINGERPRINT, factor=1):
     """Record and grade, and return the jobs that were due."""
-    record(course, *attempts, place=place, fingerprints=fingerprints)
-    jobs = list(course.results.stale("hw", fingerprints))
+    record(course, *attempts, place=place, fingerprint=fingerprint)
+    jobs = list(course.results.stale("hw", fingerprint))
     for job in jobs:
-        found = judge(job.notebook, factor)
-        questions = {name: found[name] for name in job.changed}
+        questions = judge(job.notebook, factor)
         course.results.save(job, SubmissionResult("graded", questions=questions))
     return jobs
 

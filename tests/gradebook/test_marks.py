@@ -4,7 +4,7 @@ import pytest
 
 from autograder.errors import UserError
 from autograder.gradebook import Conflict, Mark, Override
-from tests.gradebook.sample import FINGERPRINTS, OUTLINE, RUBRIC, attempt, grade, mark, totals
+from tests.gradebook.sample import FINGERPRINT, OUTLINE, RUBRIC, attempt, grade, mark, totals
 
 
 def essay(course, student="s1"):
@@ -26,7 +26,7 @@ def test_unmarked_is_not_zero_and_zero_is_marked(course):
 def test_marks_survive_a_regrade_and_a_resubmission_of_other_answers(course):
     mark(course, "s1", items=("idea",), comment="Good.")
     mark(course, "s2", "code", override=Override(8, "Copied a solver."))
-    grade(course, attempt("s1", 4), fingerprints={"code": "b", "essay": "b"}, factor=0.5)
+    grade(course, attempt("s1", 4), fingerprint="b", factor=0.5)
     assert totals(course) == {"s1": 2 + 3, "s2": 8}
     assert essay(course).comment == "Good."
 
@@ -51,7 +51,7 @@ def test_a_mark_on_a_changed_answer_needs_a_person(course):
 def test_a_mark_that_no_longer_fits_the_question_needs_a_person(course, given, change):
     mark(course, "s1", **given)
     questions = (OUTLINE.questions[0], replace(OUTLINE.questions[1], **change))
-    course.assignments.save(replace(OUTLINE, questions=questions), "hw", FINGERPRINTS)
+    course.assignments.save(replace(OUTLINE, questions=questions), "hw", FINGERPRINT)
     assert essay(course).status == "needs_review"
 
 

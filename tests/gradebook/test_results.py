@@ -6,14 +6,14 @@ from pathlib import Path
 from autograder.gradebook import Move, Override, moved_scores
 from autograder.results import Example, Plot, ProofLine, QuestionResult, SubmissionResult
 from autograder.text import text
-from tests.gradebook.sample import FINGERPRINTS, attempt, grade, judge, mark, record, totals
+from tests.gradebook.sample import FINGERPRINT, attempt, grade, judge, mark, record, totals
 
-NEW_CODE = {**FINGERPRINTS, "code": "b"}
+NEW_CODE = "b"
 FAULT = QuestionResult("grader_error", None, 10)
 
 
-def save(course, result, fingerprints=FINGERPRINTS):
-    (job,) = course.results.stale("hw", fingerprints)
+def save(course, result, fingerprint=FINGERPRINT):
+    (job,) = course.results.stale("hw", fingerprint)
     course.results.save(job, result)
     return job
 
@@ -50,11 +50,11 @@ def test_a_rerun_does_only_what_changed_and_says_who_moved(course):
     everyone = attempt("s1", 10), attempt("s2", 0)
     assert len(grade(course, *everyone)) == 2
     assert grade(course, *everyone) == []
-    record(course, fingerprints=NEW_CODE)
+    record(course, fingerprint=NEW_CODE)
     assert course.gradebook.grade("hw", "s1").score is None
     before = course.gradebook.last_graded("hw")
-    jobs = grade(course, *everyone, fingerprints=NEW_CODE, factor=0.5)
-    assert [(job.changed, list(job.earlier)) for job in jobs] == [({"code"}, ["essay"])] * 2
+    jobs = grade(course, *everyone, fingerprint=NEW_CODE, factor=0.5)
+    assert [job.student for job in jobs] == ["s1", "s2"]
     assert moved_scores(before, course.gradebook.last_graded("hw")) == [Move("s1", 10, 5)]
     latest = course.history.of("hw", "s1")[0]
     assert latest.description == "Regraded: 10/10 (correct) → 5/10 (wrong)."
@@ -70,14 +70,14 @@ def test_a_fault_of_the_grader_has_no_score_and_is_tried_again(course):
     assert (found.status, found.score) == ("grader_error", None)
     mark(course, "s1", "code", override=Override(6, "Read it myself."))
     assert course.gradebook.grade("hw", "s1").score == 6
-    assert [job.changed for job in grade(course)] == [{"code"}]
+    assert len(grade(course)) == 1
 
 
 def test_the_wrong_assignment_is_judged_again_only_after_a_change(course):
     record(course, attempt("s1"))
     save(course, SubmissionResult("unreadable", text("The wrong assignment.")))
-    assert len(course.results.stale("hw", FINGERPRINTS)) == 0
-    assert [job.changed for job in course.results.stale("hw", NEW_CODE)] == [{"code", "essay"}]
+    assert len(course.results.stale("hw", FINGERPRINT)) == 0
+    assert len(course.results.stale("hw", NEW_CODE)) == 1
 
 
 def test_a_second_run_neither_doubles_nor_spoils_a_result(course):
@@ -112,7 +112,7 @@ def test_runs_that_overlap_or_are_killed_lose_and_double_nothing(course):
         return subprocess.Popen(command, cwd=Path(__file__).parents[2])
 
     assert start(die_at=22).wait() == -signal.SIGKILL  # half way through the eleventh result
-    assert len(course.results.stale("hw", FINGERPRINTS)) == 50
+    assert len(course.results.stale("hw", FINGERPRINT)) == 50
     assert [run.wait() for run in [start(-1), start(-1)]] == [0, 0]
     assert totals(course) == {f"s{n}": n % 11 for n in range(60)}
     assert len(course.history.page("hw", 1000, 0)) == 2 * 60  # received and graded, once each

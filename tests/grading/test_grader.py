@@ -170,17 +170,6 @@ def test_one_mistake_costs_once_however_the_helper_is_reached(grade, cell, helpe
     assert "for b in B" in results["gram"].answer or "for z in Z" in results["gram"].answer
 
 
-def test_a_missing_library_costs_only_what_uses_it_and_the_staff_are_told(grade):
-    results = grade(
-        "import absent_library, math",
-        "def rkhs_norm_squared(K, a): return math.fsum(a * (K @ a))",
-        "def gram(k, X, Z): return absent_library.gram(k, X, Z)",
-    ).questions
-    assert results["rkhs_norm_squared"].status == "correct"
-    assert "No module named 'absent_library'" in said(results["gram"])
-    assert "imports absent_library" in results["gram"].fault
-
-
 def test_a_second_mistake_still_costs_and_no_reference_code_is_in_reach(grade):
     prying = """
 import functools, gc, types
@@ -202,15 +191,6 @@ def test_answers_that_only_call_each_other_are_not_excused(grade):
     )
     results = grade(by_predict, PREDICT_BY_GRAM).questions
     assert results["gram"].score == results["predict"].score == 0
-
-
-def test_a_regrade_redoes_what_changed_and_what_calls_it(grade, right):
-    cells = code_answers(right, predict=PREDICT_BY_GRAM)
-    earlier = dict(grade(*cells).questions)
-    del earlier["gram"]
-    ran = []
-    grade(*cells, earlier=earlier, watch=lambda question, *_: ran.append(question.id))
-    assert ran == ["gram", "predict"]
 
 
 def test_a_fault_in_a_question_is_ours_and_only_that_questions(grader, hw1, right):

@@ -1,4 +1,4 @@
-"""The three kinds of question: code, a checked proof and a written answer."""
+"""A function, which is called on random cases and judged against a reference solution."""
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 from autograder.authoring.cases import Case
 from autograder.authoring.definition_errors import DefinitionError
 from autograder.authoring.judges import Judge, same
-from autograder.authoring.kinds.base import Question
+from autograder.authoring.kinds.base import Question, Submission
 from autograder.authoring.mistakes import Mistake, Observation, headline_and_hint
-from autograder.results import QuestionOutline
+from autograder.notebook.cells import Cell
+from autograder.results import QuestionOutline, QuestionResult
 from autograder.text import Text
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -39,6 +40,9 @@ class CodeQuestion(Question):
     hint: Text | None
     mistakes: list[Mistake] = field(default_factory=list)
     curve: Callable[[Callable[..., Any]], Curve] | None = None
+
+    kind = "code"
+    names_mistakes = True
 
     def mistake(
         self,
@@ -102,9 +106,21 @@ class CodeQuestion(Question):
                 raise DefinitionError(self.id, f"case {case.name!r} must give exactly {names}")
         return cases
 
+    def ask(self) -> tuple[str, Cell]:
+        """The statement is the docstring of the reference."""
+        signature = f"{self.id}({', '.join(self.parameters)})"
+        statement = f"Write `{signature}`.\n\n{inspect.getdoc(self.reference) or ''}"
+        return statement, Cell("code", f"def {signature}:\n    ...")
+
+    def model_cells(self) -> list[str]:
+        return [self.reference_module, f"{self.id} = {self.reference.__name__}"]
+
+    def grade(self, submission: Submission) -> QuestionResult | None:
+        return submission.try_function(self)
+
     def outline(self) -> QuestionOutline:
         source = inspect.getsource(self.reference)
-        return QuestionOutline(self.id, "code", self.points, self.title, model_answer=source)
+        return QuestionOutline(self.id, self.kind, self.points, self.title, model_answer=source)
 
 
 def question(

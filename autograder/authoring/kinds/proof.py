@@ -1,9 +1,23 @@
-"""A proof."""
+"""A proof, which the checker in `autograder.proof` judges step by step."""
 
 from dataclasses import dataclass
+from types import EllipsisType, NoneType
 
-from autograder.authoring.kinds.base import Question
-from autograder.results import QuestionOutline
+from autograder.authoring.kinds.base import Question, Submission
+from autograder.calls import Returned
+from autograder.notebook.cells import Cell
+from autograder.proof import check
+from autograder.results import ProofLine, QuestionOutline, QuestionResult, QuestionStatus
+from autograder.text import text
+
+_MOST_CREDIT_UNPROVED = 0.5
+_LONGEST_KEPT = 20_000  # characters
+_STEP = r"(?i:^\W*\d+\W.*\bis +(?:pd|psd|positive).*\bby +\w)"
+_STATUS: dict[str, QuestionStatus] = {
+    "proved": "correct",
+    "invalid": "wrong",
+    "unconfirmed": "needs_review",
+}
 
 
 @dataclass(kw_only=True)
@@ -11,8 +25,48 @@ class ProofQuestion(Question):
     goal: str
     model_answer: str
 
+    kind = "proof"
+    needs_proofcheck = True
+
+    def ask(self) -> tuple[str, Cell]:
+        statement = f"In the string `{self.id}`, prove `{self.goal}`."
+        return statement, Cell("code", f'{self.id} = """\n"""')
+
+    def model_cells(self) -> list[str]:
+        return [f"{self.id} = {self.model_answer!r}"]
+
+    def grade(self, submission: Submission) -> QuestionResult | None:
+        outcome = submission.read(self.id)
+        answer = outcome.value if isinstance(outcome, Returned) else None
+        if isinstance(answer, NoneType | EllipsisType):
+            return None
+        if not isinstance(answer, str):
+            reason = text("`{name}` should be one string, a step on each line.", name=self.id)
+            return QuestionResult("wrong", 0, self.points, (reason,))
+        report = check(answer, self.goal)
+        if report.verdict == "empty":
+            return None
+        partial = round(self.points * _MOST_CREDIT_UNPROVED * report.progress, 2)
+        lines = (ProofLine(x.source, x.verdict, x.message) for x in report.lines)
+        return QuestionResult(
+            _STATUS[report.verdict],
+            {"proved": self.points, "invalid": partial}.get(report.verdict),
+            self.points,
+            reasons=(report.summary,),
+            answer=answer[:_LONGEST_KEPT],
+            proof=tuple(lines),
+            first_invalid_step=report.first_invalid_step,
+        )
+
     def outline(self) -> QuestionOutline:
-        return QuestionOutline(self.id, "proof", self.points, self.title, (), self.model_answer)
+        return QuestionOutline(self.id, self.kind, self.points, self.title, (), self.model_answer)
+
+    def answer_pattern(self) -> str:
+        return f"{super().answer_pattern()}|{_STEP}"
+
+    @classmethod
+    def details(cls, result: QuestionResult) -> dict[str, object]:
+        return {"first_invalid_step": result.first_invalid_step}
 
 
 def proof(id: str, *, title: str, points: float, goal: str, model_answer: str) -> ProofQuestion:

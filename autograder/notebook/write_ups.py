@@ -1,60 +1,40 @@
-"""Finding written answers by their place and their words, since cell metadata gets lost."""
+"""Finds written answers by their place and their words, since cell metadata gets lost."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from autograder.authoring.kinds.written import WrittenQuestion
 from autograder.notebook.cells import PLACEHOLDER, Notebook
-from autograder.notebook.pictures import set_aside
-from autograder.notebook.template import Template, plain
-from autograder.results import QuestionResult
-from autograder.text import text
+from autograder.notebook.template import Template, normalised
 
 _BEGIN, _END = "<!-- BEGIN QUESTION -->", "<!-- END QUESTION -->"
-# In bytes, as Chinese needs fewer characters.
-_SHORTEST_STRAY = 40  # less is a name, not a misplaced answer
-_SHORTEST_WHOLE = 80  # less may only point elsewhere, as "See above" does
-_LONGEST = 100_000
+_SHORTEST_STRAY = 40  # bytes; less is a student's name, not a misplaced answer
 _SENTENCE = re.compile(
     r"\b(?:[A-Za-z]+[,.]? ){8}|[\u4e00-\u9fff]{8}|\A\s*%%(?:latex|markdown|html)"
 )
 _PROGRAM = re.compile(r"^[ \t]*(def |import |grader\b)", re.MULTILINE)
 
 
-class WrittenAnswers:
+class WriteUps:
+    """`ids` are the questions that are answered in prose."""
+
     def __init__(self, template: Template, notebook: Notebook, ids: Sequence[str]) -> None:
         self._template = template
         self._cells = dict(enumerate(notebook.cells, start=1))
         self._own = template.own_prose(notebook)
         self._origins = {
-            number: template.prose.origin(plain(cell.source))
+            number: template.prose.origin(normalised(cell.source))
             for number, cell in self._cells.items()
             if cell.kind != "code"
         }
         starts = {name: start for name in ids if (start := self._start(name))}
         self._places = {name: self._place(start, starts.values()) for name, start in starts.items()}
 
-    def result(self, question: WrittenQuestion, variable: str) -> QuestionResult:
-        """`variable` is the text of a string with the question's id, if the notebook has one."""
-        reasons = [text("A TA will mark this answer.")]
-        answer = _joined([*self._places.get(question.id, {}).values(), variable.strip()])
-        if len(answer.encode()) < _SHORTEST_WHOLE and (notes := self._notes(question.id)):
-            answer = _joined([answer, notes])
-            reasons.append(
-                text("Its place is empty or nearly, so the TA sees your other notes too.")
-            )
-        if not answer:
-            reason = text("There is no answer in the Markdown cell below the question.")
-            return QuestionResult("missing", 0, question.points, (reason,))
-        answer = set_aside(answer)[0]
-        if len(answer) > _LONGEST:
-            reasons.append(text("Only the first {count} characters are kept.", count=_LONGEST))
-        return QuestionResult(
-            "needs_review", None, question.points, tuple(reasons), answer=answer[:_LONGEST]
-        )
+    def below_question(self, name: str) -> str:
+        """All that the student wrote between this question and the next."""
+        return _joined(self._places.get(name, {}).values())
 
-    def _notes(self, name: str) -> str:
-        """Where else the answer may be. If its question is not found, under another one too."""
+    def elsewhere(self, name: str) -> str:
+        """The student's other prose. If the question is gone, that includes other answers."""
         places = self._places.values() if name in self._places else ()
         claimed = {number for place in places for number in place}
         notes = _joined(self._words(s) for n, s in self._own.items() if n not in claimed)
@@ -66,9 +46,9 @@ class WrittenAnswers:
         prompts, earlier = set(), set()
         for edition in self._template.editions:
             at = [i for i, c in enumerate(edition) if c.question == name and c.role == "prompt"]
-            prompts |= {plain(edition[index].source) for index in at[-1:]}
+            prompts |= {normalised(edition[index].source) for index in at[-1:]}
             before = [cell for cell in edition[: at[0] if at else 0] if cell.kind == "markdown"]
-            earlier |= {plain(cell.source) for cell in before[-1:] if cell.role != "answer"}
+            earlier |= {normalised(cell.source) for cell in before[-1:] if cell.role != "answer"}
         named = re.compile(rf"[^\n]*\b{name}\b", re.ASCII)
         naming = [n for n, source in self._own.items() if named.match(source)]
         for found in (
@@ -95,7 +75,7 @@ class WrittenAnswers:
                 if self._holds_words(cell.source, is_marked and number < end):
                     place[number] = f"````text\n{cell.source}\n````"
             elif number > start and (
-                number in stops or self._origins[number] in self._template.asks
+                number in stops or self._origins[number] in self._template.prompts
             ):
                 # Otter puts a question's end mark in the cell that follows it.
                 if ours := self._words(cell.source.rpartition(_END)[0]):
@@ -106,12 +86,12 @@ class WrittenAnswers:
         return place
 
     def _words(self, source: str) -> str:
-        return self._template.prose.own_words(plain(source.replace(PLACEHOLDER, "")))
+        return self._template.prose.own_words(normalised(source.replace(PLACEHOLDER, "")))
 
     def _holds_words(self, code: str, is_in_place: bool) -> bool:
         """Whether a code cell is part of the write-up: by its place, or by its sentences."""
         answers = "|".join(self._template.question_ids)
-        if self._template.is_given_code(code) or re.search(rf"(?m)^({answers}) *=", code):
+        if self._template.unchanged(code) or re.search(rf"(?m)^({answers}) *=", code):
             return False
         if is_in_place:
             return bool(code.strip())

@@ -1,0 +1,68 @@
+"""Failures that come from our side, and that may not happen on the student's machine."""
+
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from autograder.calls import Outcome, Raised
+from autograder.notebook.cells import Notebook
+from autograder.text import Text, text
+
+# Kept from student code on purpose, so the want of them excuses nothing.
+_WITHHELD = ("assignments", "autograder", "questions", "solutions")
+_LONGEST_NAME = 80
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    reason: Text  # for the student
+    advice: str  # for the staff; the same for all who met it, so that they are listed together
+
+
+def obstacle_in(outcome: Outcome, notebook: Notebook) -> Obstacle | None:
+    lack = outcome.lack if isinstance(outcome, Raised) else None
+    if lack is None:
+        return None
+    name = PurePosixPath(lack.name.replace("\\", "/")).name[:_LONGEST_NAME]
+    match lack.kind:
+        case "library" if name not in _WITHHELD:
+            return Obstacle(
+                text("It needs the module `{name}`, which the grader does not have.", name=name),
+                f"An answer imports {name}, which was neither handed in nor installed. If it is a "
+                "library that you allow, install it and grade again.",
+            )
+        case "file" if any(PurePosixPath(p).name == name for p in notebook.handed_in):
+            return Obstacle(
+                text("It needs your file `{name}`, which the grader could not give it.", name=name),
+                f"An answer reads {name}, which was handed in but is not there for it to read.",
+            )
+        case "process":
+            return Obstacle(
+                text("It starts another process, which the grader does not allow."),
+                "An answer starts another process, which the sandbox does not allow.",
+            )
+        case "network":
+            return Obstacle(
+                text("It uses the network, which the grader does not have."),
+                "An answer uses the network, which the sandbox does not allow.",
+            )
+        case "python":
+            return Obstacle(
+                text("It may need a newer Python than the grader's."),
+                "An answer may need a newer Python. Grade again with one, or mark it by hand.",
+            )
+    return None
+
+
+def stopped_cell(cell: int) -> Obstacle:
+    return Obstacle(
+        text("It needs lines of cell {cell} below one that the grader stopped.", cell=cell),
+        "An answer needs lines below one that passed a limit. Raise the limit, or mark it by hand.",
+    )
+
+
+def skipped_cell(name: str) -> Obstacle:
+    return Obstacle(
+        text("It uses `{name}`, from a given cell that the grader skips.", name=name),
+        f"An answer uses {name}, from a cell that the master tags otter_ignore. Remove the tag "
+        "and grade again.",
+    )
