@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
+from autograder.authoring.shipped import shipped_folders
 from autograder.cli.grade import run_grade
 from autograder.cli.outputs import run_export, run_feedback
 from autograder.cli.terminal import say, table
@@ -18,7 +19,7 @@ def run_demo(folder: Path) -> None:
     say(f"A made-up class, as Canvas would give it: {download}")
     say(f"$ kernelgrade grade {ASSIGNMENT} {download} --roster {sheet} --course {folder}")
     # The notebooks are our own, so they may run where there is no sandbox.
-    run_grade(ASSIGNMENT, download, folder, sheet, allow_unsandboxed=True)
+    run_grade(str(shipped_folders()[ASSIGNMENT]), download, folder, sheet, allow_unsandboxed=True)
     with Course.open(folder) as course:
         grades = [grade for grade in course.gradebook.grades(ASSIGNMENT) if grade.questions]
     _scores(grades)

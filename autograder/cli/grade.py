@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from autograder.authoring.loading import load_assignment
+from autograder.cli.assignments import load_for_course
 from autograder.cli.terminal import say, table, track, warn
 from autograder.feedback.as_text import points
 from autograder.gradebook import Course, StudentGrade, listing, moved_scores
@@ -31,7 +31,7 @@ def run_grade(
         require_isolation(allow_unsandboxed)
         if available_isolation() == "none":
             warn("Student code is not sandboxed on this machine: only time limits apply.")
-    assignment = load_assignment(name_or_folder)
+    assignment = load_for_course(name_or_folder, folder)
     roster = read_roster(roster_file) if roster_file else None
     submissions = find_submissions(download, assignment, folder)
     with Course.open(folder) as course:

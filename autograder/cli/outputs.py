@@ -3,19 +3,19 @@
 import sys
 from pathlib import Path
 
-from autograder.authoring.loading import load_assignment
-from autograder.authoring.shipped import ENTRY_FILE
+from autograder.cli.assignments import load_for_course
 from autograder.cli.terminal import say, track, warn
 from autograder.errors import UserError
 from autograder.feedback.exports import Format, export
 from autograder.gradebook import Course, listing
+from autograder.gradebook.origins import assignment_name
 from autograder.grading.grader import require_isolation
 
 
 def run_release(assignment: str, folder: Path, lang: str, output: Path) -> None:
     from autograder.release.build import release
 
-    loaded = load_assignment(assignment)
+    loaded = load_for_course(assignment, folder)
     with Course.open(folder) as course:
         warn(f"Building {loaded.name} with Otter…")
         notebooks, bundle, autograder = release(loaded, course, lang, output)
@@ -30,13 +30,13 @@ def run_show(
 
     require_isolation(allow_unsandboxed)
     with Course.open(folder, create=False) as course:
-        loaded = load_assignment(_folder_of(course, assignment))
+        loaded = load_for_course(assignment, folder)
         for line in replay(course, loaded, student, question, allow_unsandboxed):
             say(line)
 
 
 def run_drop(assignment: str, students: list[str], folder: Path, with_marks: bool) -> None:
-    name = _name_of(assignment)
+    name = assignment_name(assignment)
     with Course.open(folder, create=False) as course:
         ids = sorted({course.gradebook.grade(name, student).student.id for student in students})
         course.students.drop(name, ids, with_marks)
@@ -54,7 +54,7 @@ def run_feedback(assignment: str, folder: Path, lang: str, output: Path | None) 
     from autograder.feedback.pages import write_feedback
     from autograder.feedback.report import write_report
 
-    name = _name_of(assignment)
+    name = assignment_name(assignment)
     output = output or folder / "feedback" / name
     with Course.open(folder, create=False) as course:
         total = len(course.gradebook.students(name))
@@ -77,7 +77,7 @@ def run_export(
     with Course.open(folder, create=False) as course:
         exported = export(
             course,
-            _name_of(assignment),
+            assignment_name(assignment),
             form,
             sheet=sheet,
             column=column,
@@ -94,14 +94,3 @@ def run_export(
             raise UserError(f"Cannot write {output}: {error.strerror}. Check -o.") from error
     for note in exported.notes:
         warn(note)
-
-
-def _name_of(assignment: str) -> str:
-    path = Path(assignment)
-    return path.resolve().name if (path / ENTRY_FILE).is_file() else path.name
-
-
-def _folder_of(course: Course, assignment: str) -> str:
-    """The folder given, or else the one that the course graded with, if that is still there."""
-    origin = course.assignments.origin(_name_of(assignment))
-    return next((p for p in (assignment, origin) if Path(p, ENTRY_FILE).is_file()), assignment)

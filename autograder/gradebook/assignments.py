@@ -33,7 +33,7 @@ class Assignments:
         return [name for (name,) in self._db.run("SELECT name FROM assignments ORDER BY name")]
 
     def origin(self, assignment: str) -> str:
-        """Where the assignment was last loaded from."""
+        """Where the assignment was last loaded from; see `origins`."""
         return str(self._row(assignment)["origin"])
 
     def fingerprint(self, assignment: str) -> str:

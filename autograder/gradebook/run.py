@@ -10,6 +10,7 @@ from pathlib import Path
 from autograder.authoring.assignment import Assignment
 from autograder.gradebook.folder import Course
 from autograder.gradebook.gradebook import listing
+from autograder.gradebook.origins import origin_of
 from autograder.gradebook.results import Job
 from autograder.grading.fingerprint import fingerprint
 from autograder.grading.workers.batch import grade_batch
@@ -35,7 +36,7 @@ class Run:
     def record(self, attempts: Iterable[Sequence[Attempt]], roster: Roster | None) -> int:
         """Keep the attempts, and return how many now need grading."""
         course, name = self.course, self.assignment.name
-        origin = str(self.assignment.folder)
+        origin = origin_of(self.assignment.folder)
         course.assignments.save(self.assignment.outline(), origin, self._fingerprint)
         students = iter(attempts)
         sample = list(islice(students, _SAMPLE))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from autograder.authoring.kinds.base import Question
 from autograder.calls import Outcome, Raised, Stopped, Undefined
@@ -111,12 +110,11 @@ class Causes:
     ) -> Iterator[Obstacle]:
         """`names` are the answer's own, then those that it uses."""
         yield from filter(None, (obstacle_in(each, self.notebook) for each in evidence.outcomes))
-        yield from (self._spoilt[name] for name in names if name in self._spoilt)
+        spoilt = self._spoilt_names()
+        yield from (spoilt[name] for name in names if name in spoilt)
         lacks_a_name = any(map(_is_name_error, evidence.outcomes))
-        if ANY_NAME in self._spoilt and (
-            lacks_a_name or self._awaits_import(names[0], is_answered)
-        ):
-            yield self._spoilt[ANY_NAME]
+        if ANY_NAME in spoilt and (lacks_a_name or self._awaits_import(names[0], is_answered)):
+            yield spoilt[ANY_NAME]
         if lacks_a_name:
             skipped = Definitions(self.template.skipped_cells(self.notebook), {}).last
             yield from (
@@ -128,8 +126,7 @@ class Causes:
         last, star = self.definitions.last.get(name), self.definitions.last.get(ANY_NAME)
         return not is_answered and not (last and star and last.position > star.position)
 
-    @cached_property
-    def _spoilt(self) -> dict[str, Obstacle]:
+    def _spoilt_names(self) -> dict[str, Obstacle]:
         """The names that lack their value, or kept an old one, because of something on our side.
 
         A statement that then fails on such a name spoils its own names in turn.

@@ -46,8 +46,9 @@ def test_add_a_question_then_audit_release_grade_and_regrade(tmp_path):
     assert grades["short"]["questions"]["moving_average"]["mistakes"] == ["misses_last_window"]
 
     questions = tmp_path / "stats/questions.py"
-    append(questions, "# A comment changes no grade.")
-    assert "Graded 0 of 3" in kernelgrade("grade", "stats", "class", cwd=tmp_path).stdout
+    # From another working directory, the name still means the folder that the course graded.
+    again = kernelgrade("grade", "stats", ".", "--course", "../course", cwd=tmp_path / "class")
+    assert "Graded 0 of 3" in again.stdout
     source = questions.read_text(encoding="utf-8")
     stricter = source.replace("average.mistake(credit=0.5", "average.mistake(credit=0.2")
     questions.write_text(stricter, encoding="utf-8")
