@@ -1,9 +1,12 @@
 """Commands and their options. Each imports its work when it runs, so that `--help` is instant."""
 
+from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from typer import Argument, Context, Exit, Option, Typer
+from typer import Argument, BadParameter, Context, Exit, Option, Typer
+
+from autograder.lms.registry import LAYOUTS, SHEETS
 
 app = Typer(
     name="kernelgrade", add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
@@ -21,6 +24,17 @@ Unsandboxed = Annotated[
     bool,
     Option("--allow-unsandboxed", help="Run student code even where it cannot be sandboxed."),
 ]
+
+
+def _one_of(flag: str, choices: Collection[str], help: str | None = None) -> Any:
+    """An option whose choices come from a registry, so that no `Literal` can list them."""
+
+    def check(value: str) -> str:
+        if value not in choices:
+            raise BadParameter(f"{value!r} is not one of {', '.join(map(repr, choices))}.")
+        return value
+
+    return Option(flag, parser=check, metavar=f"[{'|'.join(choices)}]", help=help)
 
 
 def _version(asked: bool) -> None:
@@ -91,6 +105,9 @@ def grade(
     roster: Annotated[
         Path | None, Option(metavar="CSV", help="The class list. The assignment keeps it.")
     ] = None,
+    layout: Annotated[
+        str | None, _one_of("--layout", LAYOUTS, "How to read names that have two readings.")
+    ] = None,
     jobs: Annotated[
         int | None, Option(metavar="N", min=1, help="Workers; by default one for each core.")
     ] = None,
@@ -108,7 +125,7 @@ def grade(
     """
     from autograder.cli.grade import run_grade
 
-    run_grade(assignment, submissions, course, roster, jobs, scheduler, allow_unsandboxed)
+    run_grade(assignment, submissions, course, roster, jobs, scheduler, allow_unsandboxed, layout)
 
 
 @app.command()
@@ -191,7 +208,7 @@ def feedback(
 @app.command()
 def export(
     assignment: Assignment,
-    form: Annotated[Literal["json", "csv", "canvas", "moodle"], Option("--format")],
+    form: Annotated[str, _one_of("--format", ("json", "csv", *sorted(SHEETS)))],
     course: Course = COURSE,
     sheet: Annotated[
         Path | None, Option(metavar="CSV", help="The sheet that the LMS gave, to fill in.")
@@ -200,7 +217,7 @@ def export(
         Path | None, Option("-o", "--output", metavar="FILE", help="By default, standard output.")
     ] = None,
     column: Annotated[
-        str | None, Option(metavar="TITLE", help="The assignment's column in Canvas's sheet.")
+        str | None, Option(metavar="TITLE", help="The assignment's column in the LMS's sheet.")
     ] = None,
     lang: Lang = "en",
     allow_unmarked: Annotated[

@@ -7,7 +7,7 @@ from pathlib import Path
 from autograder.cli.assignments import load_for_course
 from autograder.cli.terminal import say, table, track, warn
 from autograder.feedback.as_text import points
-from autograder.gradebook import Course, StudentGrade, listing, moved_scores
+from autograder.gradebook import Course, StudentGrade, moved_scores
 from autograder.gradebook.run import Run
 from autograder.gradebook.staff_files import find_submissions
 from autograder.grading.grader import require_isolation
@@ -25,6 +25,7 @@ def run_grade(
     jobs: int | None = None,
     scheduler: str | None = None,
     allow_unsandboxed: bool = False,
+    layout: str | None = None,
 ) -> None:
     start = time.perf_counter()
     if not scheduler:
@@ -33,7 +34,7 @@ def run_grade(
             warn("Student code is not sandboxed on this machine: only time limits apply.")
     assignment = load_for_course(name_or_folder, folder)
     roster = read_roster(roster_file) if roster_file else None
-    submissions = find_submissions(download, assignment, folder)
+    submissions = find_submissions(download, assignment, folder, roster, layout)
     with Course.open(folder) as course:
         before = course.gradebook.last_graded(assignment.name)
         run = Run(course, assignment, download)
@@ -50,10 +51,11 @@ def run_grade(
         unchanged = "" if count or after != before else " Nothing has changed."
         say(f"Graded {count} of {len(submissions)} submission(s) in {seconds:.1f} s.{unchanged}")
         _summarise(folder, before, after)
-        if submissions.strays:
-            warn(f"These belong to no student: {listing(list(submissions.strays))}.")
+        for path, reason in submissions.not_graded.items():
+            warn(f"Not graded: {path}. {reason}")
         changes = changes_since_release(folder, assignment.name)
-        for warning in (*changes, *run.warnings, *course.gradebook.warnings(assignment.name)):
+        warnings = course.gradebook.warnings(assignment.name)
+        for warning in (*submissions.notes, *changes, *run.warnings, *warnings):
             warn(warning)
 
 

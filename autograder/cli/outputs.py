@@ -6,7 +6,7 @@ from pathlib import Path
 from autograder.cli.assignments import load_for_course
 from autograder.cli.terminal import say, track, warn
 from autograder.errors import UserError
-from autograder.feedback.exports import Format, export
+from autograder.feedback.exports import export
 from autograder.gradebook import Course, listing
 from autograder.gradebook.origins import assignment_name
 from autograder.grading.grader import require_isolation
@@ -67,7 +67,7 @@ def run_feedback(assignment: str, folder: Path, lang: str, output: Path | None) 
 def run_export(
     assignment: str,
     folder: Path,
-    form: Format,
+    form: str,
     sheet: Path | None,
     column: str | None,
     lang: str,

@@ -3,10 +3,9 @@
 import csv
 import io
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Literal
 
 from autograder.errors import UserError
 from autograder.feedback.as_text import catalogue_for, grade_text
@@ -14,10 +13,9 @@ from autograder.feedback.records import student_record
 from autograder.gradebook import Course, StudentGrade, listing
 from autograder.gradebook.folder import SETTINGS
 from autograder.gradebook.grades import UNGRADED, UNTIMED
-from autograder.lms.sheets import SheetGrade, fill_canvas, fill_moodle, spreadsheet_text
+from autograder.lms.registry import SHEETS
+from autograder.lms.sheets import SheetGrade, SheetRequest, spreadsheet_text
 from autograder.results import Outline
-
-Format = Literal["json", "csv", "canvas", "moodle"]
 
 
 @dataclass(frozen=True)
@@ -29,34 +27,28 @@ class Export:
 def export(
     course: Course,
     assignment: str,
-    form: Format,
+    form: str,
     *,
     sheet: Path | None = None,
     column: str | None = None,
     lang: str = "en",
     allow_unmarked: bool = False,
 ) -> Export:
-    """`column` names Canvas's column, and `lang` is the language of Moodle's comments."""
-    if sheet and form in ("json", "csv"):
-        raise UserError("--sheet goes with --format canvas or moodle.")
-    if column and form != "canvas":
-        raise UserError("--column goes with --format canvas.")
+    """`form` is json, csv or an LMS. `lang` is the language of the comments in an LMS's sheet."""
+    if form not in SHEETS and (sheet or column):
+        raise UserError(f"--sheet and --column go with --format {' or '.join(SHEETS)}.")
     outline = course.assignments.outline(assignment)
     notes = course.gradebook.warnings(assignment)
-    grades = course.gradebook.grades(assignment, feedback=form in ("json", "moodle"))
+    grades = course.gradebook.grades(assignment, feedback=form != "csv")
     if form == "json":
         return Export(to_json(grades), tuple(notes))
     if form == "csv":
         return Export(to_csv(outline, grades), tuple(notes))
 
-    rows, unfinished = _sheet_grades(outline, grades, lang)
+    rows, unfinished = _sheet_grades(outline, grades, course.students.names(assignment), lang)
     max_score = sum(question.points for question in outline.questions)
-    if form == "canvas":
-        filled = fill_canvas(sheet, rows, (outline.name, outline.title), max_score, column)
-    elif sheet:
-        filled = fill_moodle(sheet, rows, max_score)
-    else:
-        raise UserError("Give Moodle's own sheet with --sheet: it is Download grading worksheet.")
+    request = SheetRequest(sheet, rows, (outline.name, outline.title), max_score, column)
+    filled = SHEETS[form].lms.fill_sheet(request)
     if unfinished:
         each = [f"{student} ({'; '.join(causes)})" for student, causes in unfinished.items()]
         whose = f"{len(each)} total(s) are not final: {listing(each)}."
@@ -114,7 +106,7 @@ def _cell(value: str | float | None) -> str:
 
 
 def _sheet_grades(
-    outline: Outline, grades: Iterable[StudentGrade], lang: str
+    outline: Outline, grades: Iterable[StudentGrade], senders: Mapping[str, str], lang: str
 ) -> tuple[list[SheetGrade], dict[str, list[str]]]:
     """A row for each student, and whose total is not final and why."""
     catalogue = catalogue_for(outline, lang)
@@ -122,7 +114,8 @@ def _sheet_grades(
     for grade in grades:
         student = grade.student
         comment = "" if grade.status == "missing" else grade_text(grade, catalogue, short=True)
-        rows.append(SheetGrade(student.id, tuple(student.names), grade.score, comment))
+        sender = (student.lms_id, senders.get(student.lms_id, ""))
+        rows.append(SheetGrade(student.id, tuple(student.names), grade.score, comment, *sender))
         if grade.unfinished:
             unfinished[student.id] = grade.unfinished
     return rows, unfinished

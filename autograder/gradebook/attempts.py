@@ -8,7 +8,7 @@ A notebook of another assignment counts only while the student has nothing reada
 
 import sqlite3
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import islice
 
@@ -16,8 +16,9 @@ from autograder.errors import UserError
 from autograder.gradebook.columns import dump, dump_time, load_message, load_time, now, pack, unpack
 from autograder.gradebook.database import Database
 from autograder.gradebook.history import History
-from autograder.gradebook.students import Students
+from autograder.gradebook.students import OWN_COPY, Students
 from autograder.lms import Attempt
+from autograder.notebook.cells import Notebook
 
 # Files are read between transactions, so that a slow download never locks a TA out.
 _STUDENTS_A_TRANSACTION = 25
@@ -104,8 +105,10 @@ class Attempts:
 
     def load(self, attempt: int) -> Attempt:
         (row,) = self._db.run(
-            """SELECT * FROM attempts JOIN senders ON senders.id = sender
-               LEFT JOIN notebooks USING (digest) WHERE attempts.id = ?""",
+            f"""SELECT *, (SELECT packed FROM notebooks
+                           WHERE digest IN ({OWN_COPY}, attempts.digest)
+                           ORDER BY digest DESC) AS packed
+                FROM attempts JOIN senders ON senders.id = sender WHERE attempts.id = ?""",
             attempt,
         )
         return Attempt(
@@ -192,9 +195,10 @@ class Attempts:
             *(*details, *identity),
         )
         if kept is not None:
+            self._keep_left_out(kept, attempt.notebook)
             return kept
         if attempt.notebook is not None:
-            packed = pack(attempt.notebook)
+            packed = pack(replace(attempt.notebook, left_out=()))
             self._db.run("INSERT OR IGNORE INTO notebooks VALUES (?, ?)", attempt.digest, packed)
         added: int = self._db.value(
             """INSERT INTO attempts (sender, digest, status, lms_order, submitted_at,
@@ -202,11 +206,20 @@ class Attempts:
                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0) RETURNING id""",
             *(*identity, *details, now(), attempt.wrong_assignment),
         )
+        self._keep_left_out(added, attempt.notebook)
         if attempt.wrong_assignment:
             self._db.run("UPDATE attempts SET rank = id - ? WHERE id = ?", _LARGEST_INTEGER, added)
             change = f"Attempt {added} was received, and is another assignment's notebook."
             self._history.add(assignment, change, sender=sender)
         return added
+
+    def _keep_left_out(self, attempt: int, notebook: Notebook | None) -> None:
+        """Store the attempt's own copy where it needs one. A change makes its result stale."""
+        key = self._db.value(f"SELECT {OWN_COPY} FROM attempts WHERE id = ?", attempt)
+        stored = self._db.value("SELECT packed FROM notebooks WHERE digest = ?", key)
+        if notebook and notebook.left_out != (unpack(stored).left_out if stored else ()):
+            self._db.run("REPLACE INTO notebooks VALUES (?, ?)", key, pack(notebook))
+            self._db.run("UPDATE results SET fingerprints = '{}' WHERE attempt = ?", attempt)
 
     def _promote(self, attempt: int) -> int:
         """Make the attempt count, and return its sender."""

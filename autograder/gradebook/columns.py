@@ -44,7 +44,8 @@ def now() -> str:
 def pack(notebook: Notebook) -> bytes:
     cells = [(cell.kind, cell.source) for cell in notebook.cells]
     files = {path: data.hex() for path, data in notebook.files.items()}
-    return zlib.compress(json.dumps({"cells": cells, "files": files}).encode())
+    stored = {"cells": cells, "files": files, "left_out": notebook.left_out}
+    return zlib.compress(json.dumps(stored).encode())
 
 
 def unpack(packed: bytes) -> Notebook:
@@ -52,6 +53,7 @@ def unpack(packed: bytes) -> Notebook:
     return Notebook(
         tuple(Cell(kind, source) for kind, source in notebook["cells"]),
         {path: bytes.fromhex(data) for path, data in notebook["files"].items()},
+        tuple(notebook.get("left_out", ())),
     )
 
 

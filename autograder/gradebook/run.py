@@ -1,10 +1,10 @@
 """A grading run: from a download, through the workers, into the gradebook."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from autograder.authoring.assignment import Assignment
@@ -18,8 +18,6 @@ from autograder.grading.workers.pools import cluster_pool, local_pool
 from autograder.grading.workers.task import Setup, Task, cool_down, grade_task
 from autograder.lms import Attempt, Roster
 from autograder.results import SubmissionResult
-
-_SAMPLE = 25  # students by whom a download is told to be another assignment's
 
 
 @dataclass
@@ -38,19 +36,25 @@ class Run:
         course, name = self.course, self.assignment.name
         origin = origin_of(self.assignment.folder)
         course.assignments.save(self.assignment.outline(), origin, self._fingerprint)
-        students = iter(attempts)
-        sample = list(islice(students, _SAMPLE))
-        students = chain(sample, students)
-        if _is_another_assignments([each[-1] for each in sample]):
-            self.warnings.append(
-                f"{self.download} looks like the download of another assignment than {name}. What "
-                "could not be graded in it replaces no attempt. To remove a student whom it added, "
-                "use `kernelgrade drop`."
-            )
-            students = ([_as_misfit(attempt) for attempt in each] for each in students)
-        self._keep(students, roster)
+        self._keep(self._checked(attempts), roster)
         self._stale = course.results.stale(name, self._fingerprint)
         return len(self._stale)
+
+    def _checked(self, attempts: Iterable[Sequence[Attempt]]) -> Iterator[Sequence[Attempt]]:
+        """A download is another assignment's if it has such a notebook and no attempt at this."""
+        students, held = iter(attempts), []
+        for each in students:
+            held.append(each)
+            if any(attempt.status != "unreadable" for attempt in each):
+                return chain(held, students)
+        if not any(each[-1].wrong_assignment for each in held):
+            return iter(held)
+        self.warnings.append(
+            f"{self.download} has no attempt at {self.assignment.name}. Is it the download of "
+            "another assignment? Nothing in it replaces an attempt. To remove a student whom it "
+            "added, use `kernelgrade drop`."
+        )
+        return ([replace(attempt, wrong_assignment=True) for attempt in each] for each in held)
 
     def _keep(self, attempts: Iterable[Sequence[Attempt]], roster: Roster | None) -> None:
         name = self.assignment.name
@@ -98,13 +102,3 @@ class Run:
                 yield from ((job, grade_task(setup, task)) for job, task in tasks)
             finally:
                 cool_down()
-
-
-def _is_another_assignments(attempts: Collection[Attempt]) -> bool:
-    """Whether so much of a class has the wrong assignment that the slip is the instructor's."""
-    wrong = sum(attempt.wrong_assignment for attempt in attempts)
-    return wrong > 1 and 2 * wrong > len(attempts)
-
-
-def _as_misfit(attempt: Attempt) -> Attempt:
-    return replace(attempt, wrong_assignment=attempt.status != "readable")

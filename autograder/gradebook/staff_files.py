@@ -6,15 +6,27 @@ from pathlib import Path
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.master import given_cells
 from autograder.authoring.shipped import shipped_folders
-from autograder.gradebook.folder import GRADEBOOK, SECRET
-from autograder.lms import Submissions, read_submissions
+from autograder.gradebook.folder import GRADEBOOK, SECRET, Course
+from autograder.lms import Roster, Submissions, read_submissions
 from autograder.lms.files import ENVIRONMENT_FILE
 
 _RELEASED = re.compile(r"(.+)-(student|student\.zip|autograder\.zip)")
 _IN_ENVIRONMENT = re.compile(r"(?i)bin|etc|include|lib(64)?|man|scripts|share|.*\.(cfg|tag)")
 
 
-def find_submissions(download: Path, assignment: Assignment, course: Path) -> Submissions:
+def find_submissions(
+    download: Path,
+    assignment: Assignment,
+    course: Path,
+    roster: Roster | None = None,
+    layout: str | None = None,
+) -> Submissions:
+    """Without a `roster`, the one that the course has kept settles names with two readings."""
+    graded: set[str] = set()
+    if (course / GRADEBOOK).exists():
+        with Course.open(course) as opened:
+            roster = roster or opened.students.roster(assignment.name)
+            graded = opened.students.with_readable_work(assignment.name)
     places = {place.resolve() for place in (course, assignment.folder)}
     # Notebooks may lie in the course folder itself.
     is_course = download.resolve() == course.resolve()
@@ -23,14 +35,28 @@ def find_submissions(download: Path, assignment: Assignment, course: Path) -> Su
         assignment.question_ids,
         other_assignments(assignment),
         assignment=assignment.name,
+        prompts=prompts(assignment),
+        roster=roster,
+        graded=graded,
+        layout=layout,
         skip=lambda path: not (is_course and path == download) and _is_staffs(places, path),
     )
 
 
+def prompts(assignment: Assignment) -> set[str]:
+    """The cells in which the template asks its questions, in every language."""
+    cells = (cell for edition in assignment.given.values() for cell in edition)
+    return {cell.source.strip() for cell in cells if cell.role == "prompt"} - {""}
+
+
 def other_assignments(assignment: Assignment) -> dict[str, list[str]]:
-    """The question ids of the other shipped ones, so that one handed in by mistake is named."""
+    """What the other shipped ones ask for in code, so that one handed in by mistake is named."""
     others = {
-        name: {cell.question for cell in given_cells(folder / f"{name}.ipynb") if cell.question}
+        name: {
+            cell.question
+            for cell in given_cells(folder / f"{name}.ipynb")
+            if cell.question and cell.role == "answer" and cell.kind == "code"
+        }
         for name, folder in shipped_folders().items()
         if name != assignment.name
     }

@@ -12,6 +12,9 @@ from autograder.gradebook.database import Database
 from autograder.gradebook.history import History
 from autograder.lms import Attempt, Roster, RosterEntry
 
+# The key in `notebooks` of an attempt's own copy. A digest does not cover `Notebook.left_out`, so
+# an attempt that left files out cannot share its row with a classmate's equal notebook.
+OWN_COPY = "attempts.digest || '/' || attempts.id"
 _LATEST = ""  # in place of an assignment's name
 
 
@@ -33,7 +36,18 @@ class Students:
                         "INSERT INTO roster VALUES (?, ?, ?, ?, ?)",
                         *(owner, entry.id, entry.name, entry.email, dump(entry.aliases)),
                     )
+            self._part_from_groups(roster, assignment)
             self.match(assignment)
+
+    def _part_from_groups(self, roster: Roster, assignment: str) -> None:
+        """Rename work that was recorded under a group's number, which a student may have too."""
+        for number, name in self.names(assignment).items():
+            if roster.members(name) and not number.startswith(f"{name}_"):
+                self._db.run(
+                    """UPDATE OR IGNORE senders SET lms_id = ?1, student = ?1
+                       WHERE assignment = ?2 AND lms_id = ?3""",
+                    *(f"{name}_{number}", assignment, number),
+                )
 
     def inherit_roster(self, assignment: str) -> None:
         """An assignment with no roster and no work yet starts from the latest roster given."""
@@ -49,6 +63,25 @@ class Students:
             "SELECT id, name, email, aliases FROM roster WHERE assignment = ?", assignment
         )
         return [RosterEntry(key, name, email, tuple(json.loads(a))) for key, name, email, a in rows]
+
+    def roster(self, assignment: str) -> Roster:
+        """The assignment's roster, or the one that it will start from."""
+        is_new = not self.names(assignment)
+        return Roster(self.entries(assignment) or (self.entries(_LATEST) if is_new else ()))
+
+    def names(self, assignment: str) -> dict[str, str]:
+        """The name that the downloads gave with each id."""
+        rows = self._db.run("SELECT lms_id, name FROM senders WHERE assignment = ?", assignment)
+        return {row["lms_id"]: row["name"] for row in rows}
+
+    def with_readable_work(self, assignment: str) -> set[str]:
+        """Their ids, as the downloads had them."""
+        rows = self._db.run(
+            """SELECT lms_id FROM senders JOIN attempts ON sender = senders.id
+               WHERE assignment = ? AND status = 'readable'""",
+            assignment,
+        )
+        return {lms_id for (lms_id,) in rows}
 
     def match(self, assignment: str) -> None:
         """Give each sender their roster id, or else their own. Call it in a transaction."""
@@ -90,7 +123,10 @@ class Students:
         with self._db.transaction():
             for student in students:
                 self._drop(assignment, student, with_marks)
-            self._db.run("DELETE FROM notebooks WHERE digest NOT IN (SELECT digest FROM attempts)")
+            self._db.run(
+                f"""DELETE FROM notebooks WHERE digest NOT IN
+                    (SELECT digest FROM attempts UNION SELECT {OWN_COPY} FROM attempts)"""
+            )
             self.match(assignment)
             self._history.add(assignment, f"Dropped the work of {', '.join(students)}.")
 

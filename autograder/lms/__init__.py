@@ -1,15 +1,22 @@
-"""Files, archives, LMS downloads and rosters, read into attempts."""
+"""Downloads, rosters and grade sheets: those of each LMS, and plain folders and class lists.
 
-from autograder.lms.attempt import Attempt
-from autograder.lms.roster import Roster, RosterEntry, read_roster
-from autograder.lms.submissions import Submissions, read_submissions, read_upload
+The names below are imported on first use, so that `--help` can read `registry` at no cost.
+"""
 
-__all__ = [
-    "Attempt",
-    "Roster",
-    "RosterEntry",
-    "Submissions",
-    "read_roster",
-    "read_submissions",
-    "read_upload",
-]
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from autograder.lms.attempt import Attempt as Attempt
+    from autograder.lms.roster import Roster as Roster
+    from autograder.lms.roster import RosterEntry as RosterEntry
+    from autograder.lms.submissions import Submissions as Submissions
+    from autograder.lms.submissions import read_roster as read_roster
+    from autograder.lms.submissions import read_submissions as read_submissions
+    from autograder.lms.submissions import read_upload as read_upload
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in ("Attempt", "Roster", "RosterEntry", "Submissions") or name.startswith("read_"):
+            return getattr(import_module("autograder.lms.submissions"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

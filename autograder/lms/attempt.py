@@ -1,6 +1,7 @@
 """What a student handed in at one time."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -35,3 +36,5 @@ class Attempt:
     """Someone else in the same download has this name, so it identifies nobody."""
     wrong_assignment: bool = False
     """It is unreadable because it is not an attempt at this assignment at all."""
+    not_graded: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """For the staff: the other notebooks that came with it, and why each is not graded."""

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -160,16 +161,20 @@ class Unpacked:
 
     def __init__(self, entries: Mapping[str, Entry]) -> None:
         self.files: dict[PurePosixPath, File] = {}
+        self.zips: dict[PurePosixPath, File] = {}
         self.faults: dict[File, Text] = {}
         """The zips that could not be opened."""
         self._entries = self._bytes = 0
         self._add(entries, PurePosixPath(), zips=0)
 
-    def _add(self, entries: Mapping[str, Entry], parent: PurePosixPath, zips: int) -> None:
-        self._entries += len(entries)
-        self._bytes += sum(entry.size for entry in entries.values() if isinstance(entry, File))
-        if self._entries > MAX_UPLOAD_ENTRIES:
-            raise _too_many_entries(MAX_UPLOAD_ENTRIES)
+    def beside(self, notebook: PurePosixPath) -> dict[PurePosixPath, File]:
+        """Every file and zip, but for the zips that the notebook is in."""
+        zips = {path: file for path, file in self.zips.items() if path not in notebook.parents}
+        return self.files | zips
+
+    def count(self, size: int) -> None:
+        """Add to the bytes that are to be read. Data that is never read counts for nothing."""
+        self._bytes += size
         if self._bytes > MAX_UPLOAD_BYTES:
             raise Unreadable(
                 text(
@@ -178,6 +183,11 @@ class Unpacked:
                     limit=MAX_UPLOAD_BYTES // MB,
                 )
             )
+
+    def _add(self, entries: Mapping[str, Entry], parent: PurePosixPath, zips: int) -> None:
+        self._entries += len(entries)
+        if self._entries > MAX_UPLOAD_ENTRIES:
+            raise _too_many_entries(MAX_UPLOAD_ENTRIES)
         if zips > MAX_NESTED_ZIPS or len(parent.parts) >= MAX_DEPTH:
             raise Unreadable(
                 text("The submission's folders or zips are nested too deeply. Submit the notebook.")
@@ -187,21 +197,36 @@ class Unpacked:
                 self._add(by_name(entry.entries()), parent / name, zips)
             elif not is_zip(name):
                 self.files[parent / name] = entry
-            elif folder := self._open_zip(entry):
-                self._add(by_name(folder.entries()), parent / name, zips + 1)
+            else:
+                self.zips[parent / name] = entry
+                self.count(entry.size if entry.size <= MAX_FILE_BYTES else 0)
+                try:
+                    folder = _open_zip(entry)
+                except Unreadable as fault:
+                    self.faults[entry] = fault.message
+                else:
+                    self._add(by_name(folder.entries()), parent / name, zips + 1)
 
-    def _open_zip(self, file: File) -> Folder | None:
-        try:
-            data = file.read()
-            # Counted first, because zipfile takes seconds to list a million entries.
-            if data.count(_DIRECTORY_RECORD) > MAX_ZIP_ENTRIES:
-                raise _too_many_entries(MAX_ZIP_ENTRIES)
-            return in_zip(zipfile.ZipFile(io.BytesIO(data)), file.path)
-        except ZIP_FAULTS:
-            self.faults[file] = _bad_zip(file.path).message
-        except Unreadable as fault:
-            self.faults[file] = fault.message
-        return None
+
+def inside(entry: Entry) -> list[Entry]:
+    """What a folder or a zip holds. A fault is left for when the upload is read."""
+    with suppress(Unreadable):
+        if isinstance(entry, Folder):
+            return entry.entries()
+        if is_zip(entry.path.name):
+            return _open_zip(entry).entries()
+    return []
+
+
+def _open_zip(file: File) -> Folder:
+    data = file.read()
+    # Counted first, because zipfile takes seconds to list a million entries.
+    if data.count(_DIRECTORY_RECORD) > MAX_ZIP_ENTRIES:
+        raise _too_many_entries(MAX_ZIP_ENTRIES)
+    try:
+        return in_zip(zipfile.ZipFile(io.BytesIO(data)), file.path)
+    except ZIP_FAULTS:
+        raise _bad_zip(file.path) from None
 
 
 def _is_clutter(name: str) -> bool:

@@ -9,7 +9,8 @@ import yaml
 
 from autograder.errors import UserError
 from autograder.lms.files import MB, ZIP_FAULTS, Entry, File, by_name
-from autograder.lms.layouts import Layout, contents
+from autograder.lms.names import contents
+from autograder.lms.protocol import Download, Layout, Lms
 from autograder.lms.uploads import Upload
 
 MAX_METADATA_BYTES = 500 * MB
@@ -19,11 +20,17 @@ _METADATA = "submission_metadata.yml"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
-def gradescope(entries: list[Entry]) -> Layout:
-    unclaimed = by_name(entries)
-    metadata = unclaimed.pop(_METADATA, None)
-    if not isinstance(metadata, File):
-        return Layout()
+class Gradescope(Lms):
+    def read_download(self, download: Download) -> Layout | None:
+        unclaimed = by_name(download.entries)
+        metadata = unclaimed.pop(_METADATA, None)
+        return _layout(metadata, unclaimed) if isinstance(metadata, File) else None
+
+
+LMS = Gradescope()
+
+
+def _layout(metadata: File, unclaimed: dict[str, Entry]) -> Layout:
     if metadata.size > MAX_METADATA_BYTES:
         raise UserError(f"{_METADATA} is larger than the limit of {MAX_METADATA_BYTES // MB} MB.")
     try:
@@ -34,7 +41,7 @@ def gradescope(entries: list[Entry]) -> Layout:
             f"{metadata.path} is damaged, so it does not say whose submissions these are. "
             "Export them from Gradescope again."
         ) from None
-    layout = Layout(strays=list(unclaimed.values()))
+    layout = Layout(strays=dict.fromkeys(unclaimed.values(), f"{_METADATA} gives it to nobody."))
     never = datetime.min.replace(tzinfo=UTC)
     for upload in sorted(uploads, key=lambda each: (each.submitted_at or never, each.order or 0)):
         layout.students.setdefault(upload.student, []).append(upload)

@@ -1,27 +1,28 @@
 """Which of a student's files is the notebook that they meant to hand in."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
 from autograder.errors import Unreadable
-from autograder.lms.files import MB, File, Unpacked
+from autograder.lms.companions import is_script, with_companions
+from autograder.lms.files import File, Unpacked
 from autograder.lms.notebook_files import is_notebook, read_text
-from autograder.lms.relevance import Questions
+from autograder.lms.relevance import Questions, mentioned
 from autograder.notebook.cells import PLACEHOLDER, Cell, Notebook
+from autograder.notebook.definitions import Definitions
 from autograder.notebook.ipynb import notebook_cells
 from autograder.notebook.scripts import script_cells
 from autograder.text import Text, text
 
-MAX_HELPER_BYTES = 5 * MB
 MAX_NOTEBOOKS = 50
 
-# These come with the template, so they are not the student's work.
-_HANDED_OUT = {"tests", "proofcheck", "proofcheck.py"}
-_LOADS_CODE = re.compile(r"\bimport|%run|%load|\.py\b|sys\.path")
 _LISTED_FILES = 5
 _UNWRITTEN = Cell("markdown", PLACEHOLDER)
+_SCRATCH = re.compile(r"untitled|未命名|scratch", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -32,38 +33,51 @@ class Candidate:
     questions: Questions
 
     @cached_property
+    def definitions(self) -> Definitions:
+        return Definitions.of(self.notebook)
+
+    @cached_property
     def answered(self) -> set[str]:
-        return self.questions.answered(self.notebook)
+        """The questions that have more than a stub in code."""
+        return set(filter(self.definitions.is_written, self.questions.ids))
 
     @cached_property
     def content(self) -> list[Cell]:
         cells = self.notebook.cells
         return [Cell(cell.kind, cell.source.strip()) for cell in cells if cell.source.strip()]
 
-    def supersedes(self, other: "Candidate") -> bool:
-        """The other is a copy of this, its helper, an untouched template or a scratch notebook."""
+    @property
+    def is_scratch(self) -> bool:
+        return bool(_SCRATCH.match(self.path.name))
+
+    def sets_aside(self, other: "Candidate") -> str:
+        """Why this is graded and not the other; empty if there is no such reason."""
         if other.content == self.content:
-            return other.notebook.files.items() <= self.notebook.files.items()
+            is_copy = other.notebook.files.items() <= self.notebook.files.items()
+            return f"It is a copy of {self.path}." if is_copy else ""
         if other.path in (self.path.parent / helper for helper in self.notebook.files):
-            return True
-        if not other.answered and set(other.content) - {_UNWRITTEN} < set(self.content):
-            return True  # a written answer has no name by which `answered` could know it
-        return other.answered < self.answered and 2 * len(other.answered) < len(self.answered)
+            return f"It is a helper of {self.path}."
+        # A written answer has no name by which `answered` could know it.
+        adds_cells = set(other.content) - {_UNWRITTEN} < set(self.content)
+        if not other.answered and (self.answered or adds_cells):
+            return f"It has no answer in code, and {self.path} is the student's work."
+        if other.is_scratch and not self.is_scratch and other.answered < self.answered:
+            return f"It is a scratch notebook, and {self.path} answers its questions and more."
+        return ""
 
 
 class Search:
+    """Reads every notebook of an upload. `found` are those that no rule sets aside."""
+
     def __init__(self, unpacked: Unpacked, questions: Questions) -> None:
         self._questions = questions
+        self._unpacked = unpacked
         self._files = unpacked.files
         self._faults = dict(unpacked.faults)
-        self._rejections: list[Text] = []
-        self._misfits: list[PurePosixPath] = []
+        self._misfits: dict[File, Text] = {}
+        self._script_faults: list[Text] = []
+        self._reasons: dict[File, str] = {}
         self._notebooks = [path for path, file in self._files.items() if is_notebook(file)]
-        self._scripts = [
-            path
-            for path in self._files
-            if path.suffix.lower() == ".py" and _HANDED_OUT.isdisjoint(path.parts)
-        ]
         if len(self._notebooks) > MAX_NOTEBOOKS:
             raise Unreadable(
                 text(
@@ -71,34 +85,30 @@ class Search:
                     limit=MAX_NOTEBOOKS,
                 )
             )
+        self._scripts = list(filter(is_script, self._files))
+        unpacked.count(sum(self._files[path].size for path in (*self._notebooks, *self._scripts)))
+        self.found = self._choose()
 
     def files(self) -> list[File]:
         return [*self._files.values(), *self._faults]
 
-    def plausible(self) -> list[Candidate]:
-        """The notebooks that may be the submission; `.py` files only where none has an answer."""
-        found = self._read(self._notebooks)
-        if self._scripts and not any(candidate.answered for candidate in found):
-            scripts = self._read(self._scripts[:MAX_NOTEBOOKS])
-            found = [script for script in scripts if script.answered] or found or scripts
-        kept: list[Candidate] = []
-        for candidate in found:
-            if not any(other.supersedes(candidate) for other in kept):
-                kept = [*(other for other in kept if not candidate.supersedes(other)), candidate]
-        return [] if len(kept) == 1 and self._may_be_in_broken_file(kept[0]) else kept
-
-    def _may_be_in_broken_file(self, only: Candidate) -> bool:
-        """Grading a scratch notebook in place of a broken one would be a low mark for no reason."""
-        if any(file.size for file in self._faults):
-            return 2 * len(only.answered) < len(self._questions.ids)
-        return bool(self._faults) and not only.answered
+    def not_graded(self) -> dict[str, str]:
+        """Each notebook and broken zip but the one that is graded, with the reason."""
+        reasons = self._reasons | {
+            file: str(why) for file, why in (self._misfits | self._faults).items()
+        }
+        graded = self.found[0].file if len(self.found) == 1 else None
+        files = [*(self._files[path] for path in self._notebooks), *self._faults]
+        files += [candidate.file for candidate in self.found]
+        fallback = "It is one of several files that could be the submission."
+        return {str(file.path): reasons.get(file, fallback) for file in files if file != graded}
 
     def is_wrong_assignment(self) -> bool:
-        """Where nothing is plausible: whether the work could be read, and is for something else."""
+        """Where nothing is found: whether the work could be read, and is for something else."""
         return bool(self._misfits) and not self._faults
 
     def why_none(self) -> Text:
-        if reasons := [*self._faults.values(), *self._rejections]:
+        if reasons := [*self._faults.values(), *self._misfits.values(), *self._script_faults]:
             return reasons[0]
         if not self._files:
             return text("The submission has no files.")
@@ -112,6 +122,44 @@ class Search:
             files=listed(list(self._files)),
         )
 
+    def _choose(self) -> list[Candidate]:
+        found = self._read(self._notebooks)
+        if self._scripts and not any(candidate.answered for candidate in found):
+            scripts = self._read(self._scripts[:MAX_NOTEBOOKS])
+            if answering := [script for script in scripts if script.answered]:
+                reason = f"It has no answer in code, and {answering[0].path} has."
+                self._reasons |= {candidate.file: reason for candidate in found}
+            found = answering or found or scripts
+        kept: list[Candidate] = []
+        for candidate in found:
+            if not any(self._sets_aside(other, candidate) for other in kept):
+                kept = [other for other in kept if not self._sets_aside(candidate, other)]
+                kept.append(candidate)
+        if len(kept) == 1 and any(self._may_hold_more(file, kept[0]) for file in self._faults):
+            self._reasons[kept[0].file] = "A file that cannot be read may be the submission."
+            return []
+        return kept
+
+    def _sets_aside(self, winner: Candidate, other: Candidate) -> bool:
+        if reason := winner.sets_aside(other):
+            self._reasons[other.file] = reason
+        return bool(reason)
+
+    def _may_hold_more(self, broken: File, only: Candidate) -> bool:
+        """Whether grading `only` in place of a broken file may cost points for no reason."""
+        if not only.answered:
+            return True
+        if not broken.size or _SCRATCH.match(broken.path.name):
+            return False
+        if only.is_scratch or only.path.suffix.lower() == ".py":
+            return True
+        if broken in self._unpacked.faults:  # a zip, which may be data
+            return False
+        asked = set(self._questions.ids).intersection(only.definitions.last)
+        with suppress(Unreadable):
+            asked |= mentioned(self._questions.ids, read_text(broken))
+        return not asked <= only.answered
+
     def _read(self, paths: list[PurePosixPath]) -> list[Candidate]:
         found = []
         for path in paths:
@@ -123,51 +171,21 @@ class Search:
                     cells = script_cells(content, path.name)
                 else:
                     cells = notebook_cells(content, path.name)
-                notebook = Notebook(cells, self._helpers(path, cells))
+                notebook = with_companions(path, cells, self._unpacked.beside(path))
             except Unreadable as fault:
                 # A script that is no notebook is most often a helper, such as an empty __init__.py.
                 if path in self._scripts:
-                    self._rejections.append(fault.message)
+                    self._script_faults.append(fault.message)
                 else:
                     self._faults[file] = fault.message
                 continue
             if misfit := self._questions.misfit(notebook, path.name):
-                self._rejections.append(misfit)
-                self._misfits.append(path)
+                self._misfits[file] = misfit
             else:
                 found.append(Candidate(path, file, notebook, self._questions))
         return found
 
-    def _helpers(self, path: PurePosixPath, cells: tuple[Cell, ...]) -> dict[str, bytes]:
-        """The modules and packages beside a notebook that it names, or that those name in turn."""
-        unused = {
-            script.relative_to(path.parent): self._files[script]
-            for script in self._scripts
-            if script != path and script.is_relative_to(path.parent)
-        }
-        helpers: dict[str, bytes] = {}
-        room = MAX_HELPER_BYTES
-        pending = [cell.source for cell in cells if cell.kind == "code"]
-        while unused and pending:
-            lines = " ".join(filter(_LOADS_CODE.search, pending.pop().splitlines()))
-            words = set(re.findall(r"\w+", lines))
-            for helper in list(unused):
-                if words.issuperset(re.findall(r"\w+", helper.parts[0].removesuffix(".py"))):
-                    file = unused.pop(helper)
-                    if (room := room - file.size) < 0:
-                        raise Unreadable(
-                            text(
-                                "The helper files of {file} are larger than the limit of "
-                                "{limit} MB.",
-                                file=path.name,
-                                limit=MAX_HELPER_BYTES // MB,
-                            )
-                        )
-                    helpers[str(helper)] = data = file.read()
-                    pending.append(data.decode(errors="replace"))
-        return helpers
 
-
-def listed(paths: list[PurePosixPath]) -> str:
+def listed(paths: Sequence[PurePosixPath]) -> str:
     names = [str(path) for path in paths[:_LISTED_FILES]]
     return ", ".join(names if len(paths) <= _LISTED_FILES else [*names, "…"])

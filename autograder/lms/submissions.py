@@ -1,4 +1,4 @@
-"""A class's download, or one student's folder, read into attempts."""
+"""The ways in: a class's download, one student's folder, and a roster."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -7,11 +7,15 @@ from pathlib import Path, PurePosixPath
 
 from autograder.errors import Unreadable, UserError
 from autograder.lms.attempt import Attempt
-from autograder.lms.downloads import Download
+from autograder.lms.downloads import read_layout
 from autograder.lms.files import disk_name, on_disk
-from autograder.lms.layouts import Layout, contents
+from autograder.lms.names import contents, notebooks_in
+from autograder.lms.protocol import Download, Layout
+from autograder.lms.registry import REGISTRY
 from autograder.lms.relevance import Questions
+from autograder.lms.roster import Roster, RosterEntry, has_two_known_titles
 from autograder.lms.search import listed
+from autograder.lms.tables import read_table
 from autograder.lms.uploads import Upload
 
 
@@ -24,8 +28,10 @@ class Submissions:
     def __init__(self, layout: Layout, questions: Questions) -> None:
         self._students = layout.students
         self._questions = questions
-        self.strays = tuple(str(entry.path) for entry in layout.strays)
-        """The files and folders that belong to no student."""
+        self.notes = layout.notes
+        """What the instructor should know about the download."""
+        self.not_graded = {str(entry.path): why for entry, why in layout.strays.items()}
+        """The reason for each file that is no attempt. It is complete once all has been read."""
 
     def __len__(self) -> int:
         return len(self._students)
@@ -35,7 +41,13 @@ class Submissions:
         for _, uploads in sorted(self._students.items()):
             name = uploads[-1].name.casefold()
             shared = bool(name) and names[name] > 1
-            yield [replace(upload.read(self._questions), has_namesake=shared) for upload in uploads]
+            attempts = [upload.read(self._questions) for upload in uploads]
+            # The source of an attempt is in the gradebook, and in the report of its status.
+            sources = {attempt.source for attempt in attempts}
+            for attempt in attempts:
+                others = attempt.not_graded.items()
+                self.not_graded |= {path: why for path, why in others if path not in sources}
+            yield [replace(attempt, has_namesake=shared) for attempt in attempts]
 
 
 def read_submissions(
@@ -44,25 +56,31 @@ def read_submissions(
     other_assignments: Mapping[str, Collection[str]] | None = None,
     *,
     assignment: str = "",
+    prompts: Collection[str] = (),
+    roster: Roster | None = None,
+    graded: Collection[str] = (),
+    layout: str | None = None,
     skip: Callable[[Path], bool] = lambda _: False,
 ) -> Submissions:
     """The students in a folder, a zip or an LMS's download, or the one whose file this is.
 
-    `assignment` is the name that students' notebooks come with. What `skip` accepts is no student.
+    What `skip` accepts is no student. `Questions` and `Download` describe the other options.
     """
-    questions = Questions(question_ids, other_assignments or {})
     try:
-        layout = Download(path, questions, assignment, skip).layout()
+        found = read_layout(
+            path, Download([], assignment, roster or Roster(), graded, layout), skip
+        )
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     except Unreadable as fault:
         raise UserError(f"Cannot read {path}: {fault.message}") from None
-    if not layout.students:
-        only = f", only {listed([each.path for each in layout.strays])}" if layout.strays else ""
-        raise UserError(
-            f"{path} has no submissions{only}. Give one folder or zip of notebooks, or a notebook."
-        )
-    return Submissions(layout, questions)
+    if not found.students:
+        strays = list(found.strays)
+        only = f", only {listed([each.path for each in strays])}" if strays else ""
+        reasons = [why for entry, why in found.strays.items() if notebooks_in([entry])]
+        advice = reasons[0] if reasons else "Give one folder or zip of notebooks, or a notebook."
+        raise UserError(f"{path} has no submissions{only}. {advice}")
+    return Submissions(found, Questions(question_ids, other_assignments or {}, prompts))
 
 
 def read_upload(
@@ -70,11 +88,31 @@ def read_upload(
     question_ids: Collection[str],
     student: str,
     other_assignments: Mapping[str, Collection[str]] | None = None,
+    *,
+    prompts: Collection[str] = (),
 ) -> Attempt:
     """The attempt in a folder that holds all the files of one student."""
     if not folder.is_dir():
         raise UserError(f"{folder} is not a folder. Check the path.")
-    upload = Upload(
-        student, contents([on_disk(folder.resolve(), PurePosixPath())]), disk_name(folder)
-    )
-    return upload.read(Questions(question_ids, other_assignments or {}))
+    files = contents([on_disk(folder.resolve(), PurePosixPath())])
+    questions = Questions(question_ids, other_assignments or {}, prompts)
+    return Upload(student, files, disk_name(folder)).read(questions)
+
+
+def read_roster(path: Path) -> Roster:
+    """A class list, or the grade sheet of an LMS."""
+    systems = [each.lms for each in REGISTRY]
+    expected = "with a column of student ids. Add one, such as: id,name,email"
+    # A title above the table may read "Student" too, so two known titles are looked for first.
+    tests = [has_two_known_titles, lambda row: any(lms.is_header(row) for lms in systems)]
+    table = read_table(path, tests, expected)
+    rosters = filter(None, (lms.read_roster(table) for lms in systems))
+    entries: dict[str, RosterEntry] = {}
+    for entry in next(rosters, Roster()).entries:
+        if fault := entry.fault():
+            raise UserError(f"{path} has {fault}")
+        if entries.setdefault(entry.id, entry) != entry:
+            raise UserError(f"{path} has two different rows for the id {entry.id}. Keep one.")
+    if not entries:
+        raise UserError(f"{path} lists no students. Put one in each row, below id,name,email.")
+    return Roster(entries.values())

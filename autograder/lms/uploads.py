@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from autograder.errors import Unreadable
 from autograder.lms.attempt import Attempt, AttemptStatus
-from autograder.lms.files import Entry, File, Unpacked
+from autograder.lms.files import MAX_UPLOAD_BYTES, Entry, File, Unpacked
 from autograder.lms.relevance import Questions
 from autograder.lms.search import Search, listed
 from autograder.notebook.cells import Notebook
@@ -27,15 +28,28 @@ class Upload:
     submitted_at: datetime | None = None
     late: bool = False
     order: int | None = None
+    doubt: Text | None = None
+    """Why these files may not be one student's."""
+    withheld: tuple[str, ...] = ()
+    """The names of files beside the notebook that it is not given."""
 
     def read(self, questions: Questions) -> Attempt:
         try:
             search = Search(Unpacked(self.entries), questions)
         except Unreadable as fault:
             return self._attempt("unreadable", _digest(fault.message, []), message=fault.message)
-        found = search.plausible()
+        if self.doubt:
+            digest = _digest(self.doubt, search.files())
+            attempt = self._attempt("ambiguous", digest, message=self.doubt)
+            paths = [*search.not_graded(), *(str(each.file.path) for each in search.found)]
+            return replace(attempt, not_graded=dict.fromkeys(paths, "Whose it is, is in doubt."))
+        return replace(self._outcome(search), not_graded=search.not_graded())
+
+    def _outcome(self, search: Search) -> Attempt:
+        found = search.found
         if len(found) == 1:
             notebook, source = found[0].notebook, str(found[0].file.path)
+            notebook = replace(notebook, left_out=notebook.left_out + self.withheld)
             return self._attempt("readable", notebook.digest, source, notebook)
         if found:
             message = text(
@@ -74,9 +88,11 @@ class Upload:
 def _digest(message: Text, files: list[File]) -> str:
     """Changes with the files' bytes, as far as they can be read, and with the kind of fault."""
     digest = hashlib.sha256(message.template.encode())
+    room = MAX_UPLOAD_BYTES
     for file in files:
-        try:
-            digest.update(hashlib.sha256(file.read()).digest())
-        except Unreadable:
-            digest.update(str(file.size).encode())
+        part = str(file.size).encode()
+        if (room := room - file.size) >= 0:
+            with suppress(Unreadable):
+                part = hashlib.sha256(file.read()).digest()
+        digest.update(part)
     return digest.hexdigest()

@@ -8,6 +8,7 @@ from autograder.errors import UserError
 from autograder.gradebook import Course
 from autograder.gradebook.staff_files import find_submissions
 from tests.cli.running import exported, kernelgrade
+from tests.lms.lms_sheets import MOODLE_GROUPS
 from tests.lms.making import code, write
 
 RIGHT = code("def rkhs_norm_squared(K, a): return a @ K @ a")
@@ -51,7 +52,7 @@ def test_real_work_among_wrong_notebooks_is_graded(tmp_path, grade):
 
 
 def test_the_cause_follows_the_file(tmp_path, grade):
-    for content, cause in (b"", "empty"), (ELSE, "wrong assignment"), (b"", "empty"):
+    for content, cause in (b"", "empty"), (ELSE, "none of the questions"), (b"", "empty"):
         write(tmp_path / "class", {"s1.ipynb": content})
         assert cause in grade("class")[1]
 
@@ -64,6 +65,27 @@ def test_nothing_has_changed_only_if_nothing_has(tmp_path, grade):
     printed.append(grade("class")[1])
     assert ["Nothing has changed" in each for each in printed] == [False, True, False, True, False]
     assert "1 score(s) moved" in printed[-1]
+
+
+def test_every_notebook_that_is_not_graded_is_named(tmp_path, grade):
+    others = ["s1/Untitled.ipynb", "late/s2.ipynb", "late/s3.ipynb"]
+    write(tmp_path / "class", {"s1/hw1.ipynb": RIGHT} | dict.fromkeys(others, ELSE))
+    scores, printed = grade("class")
+    assert scores == {"s1": 5, "late": None}
+    assert all(f"Not graded: {name}." in printed for name in others)
+    assert "--layout" in printed
+
+
+def test_a_groups_work_leaves_the_participant_with_its_number(tmp_path, grade):
+    write(
+        tmp_path, {"class/Team A_12_assignsubmission_file/a.ipynb": RIGHT, "w.csv": MOODLE_GROUPS}
+    )
+    assert "For group work" in grade("class")[1]
+    scores, printed = grade("class", tmp_path / "w.csv")
+    assert scores == {"10": 5, "11": 5, "12": None, "13": None, "Team A_12": 5}
+    assert "10 (Submitted for grading - 3 days late)" in printed
+    with pytest.raises(UserError, match="worksheet as --roster"):
+        grade("class")
 
 
 def test_our_own_files_are_no_students(tmp_path):

@@ -22,6 +22,20 @@ def test_an_attempt_comes_back_whole(course):
     assert course.attempts.counting("hw", "007") == sent
 
 
+def test_equal_notebooks_keep_their_own_left_out_files(course):
+    def leaving(student, *left_out):
+        sent = attempt(student)
+        return replace(sent, notebook=replace(sent.notebook, left_out=left_out))
+
+    sent = [leaving("s1", "big.csv"), leaving("s2"), leaving("s3", "a.pdf"), leaving("s4", "b")]
+    grade(course, *sent)
+    course.students.drop("hw", ["s4"])
+    assert [course.attempts.counting("hw", each.student) for each in sent[:3]] == sent[:3]
+    assert grade(course, *sent[:3]) == []
+    due = grade(course, leaving("s1"), leaving("s2", "big.csv"))
+    assert [job.notebook.left_out for job in due] == [(), ("big.csv",)]
+
+
 def test_a_file_name_that_is_not_unicode_is_kept(course):
     grade(course, attempt("s\udcff"), attempt("s\udcfe"))
     assert list(totals(course).values()) == [10, 10]

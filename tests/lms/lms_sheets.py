@@ -29,3 +29,18 @@ MOODLE_CHINESE = """\
 参与者31,Student One,s1@example.edu,已提交,,100.00,是,-,-,
 参与者32,Student Two,s2@example.edu,未提交,,100.00,是,-,-,
 """
+
+MOODLE_GROUPS = """\
+Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Grade can be changed,\
+Last modified (submission),Last modified (grade),Feedback comments
+Participant 10,Student 10,s10@example.edu,Submitted for grading - 3 days late,Team A,,100,Yes,-,-,
+Participant 11,Student 11,s11@example.edu,Submitted for grading,Team A,,100,Yes,-,-,
+Participant 12,Student 12,s12@example.edu,Draft (not submitted),Team_B,,100,Yes,-,-,
+Participant 13,Student 13,s13@example.edu,Submitted for grading,Default group,,100,Yes,-,-,
+"""
+
+MOODLE_GROUPS_GERMAN = (
+    MOODLE_GERMAN.partition("\n")[0].replace("Status", "Status,Gruppe")
+    + "\n"
+    + MOODLE_GROUPS.partition("\n")[2].replace("Participant ", "Teilnehmer/in")
+)

@@ -61,5 +61,9 @@ def write(folder, files):
     return folder
 
 
-def attempts(path):
-    return {found[-1].student: found for found in read_submissions(path, IDS, assignment="hw1")}
+def read(path, **options):
+    return read_submissions(path, IDS, assignment="hw1", **options)
+
+
+def attempts(path, **options):
+    return {found[-1].student: found for found in read(path, **options)}

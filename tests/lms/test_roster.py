@@ -103,6 +103,7 @@ ROSTER = Roster(
         ("Login", {}, "ab1"),
         ("t2", {}, "ab2"),
         ("500", {"email": "T2@example.edu"}, "ab2"),
+        ("ab1", {"email": "t2@example.edu"}, "ab2"),
         ("500", {"name": "unélève"}, "007"),
         ("500", {"name": "unélève", "has_namesake": True}, None),
         ("500", {"name": "Élève Un", "email": "another@example.edu"}, None),

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from autograder.lms import read_upload
 from autograder.notebook.cells import Cell, Notebook
-from tests.lms.making import GOOD, OTHER, cells, code, document, ipynb, zipped
+from tests.lms.making import GOOD, IDS, OTHER, cells, code, document, ipynb, write, zipped
 
 TEMPLATE = (Path(__file__).parents[2] / "student_templates/hw1/hw1.ipynb").read_bytes()
 ONE_ANSWER = "def gram(k):\n    return k(1)"
@@ -81,6 +82,40 @@ def test_helpers_are_what_the_notebook_loads(submit):
     assert submit({"a.zip": archive}).notebook.files == helpers
 
 
+def test_data_goes_with_the_code_that_names_it(submit):
+    source = 'import util\nload("data/x.npy", "big.csv", "set.zip", "a.ipynb")\n%run b.ipynb'
+    goes = {"util.py": b"open('y.txt')", "y.txt": b"1", "data/x.npy": b"\x93\0"}
+    goes |= {"set.zip": zipped({"z": ""}), "b.ipynb": code("z = 1")}
+    stays = {"big.csv": "0" * 5_000_001, "x.np": "", "report.pdf": "", "a.ipynb": TEMPLATE}
+    files = {"hw1.ipynb": code(source + "\n# See report.pdf", ONE_ANSWER)} | goes | stays
+    notebook = submit({f"in/{name}": data for name, data in files.items()} | {"y.txt": ""}).notebook
+    assert notebook.files == goes
+    assert set(notebook.left_out) == {*stays, "../y.txt", "set.zip/z"}
+
+
+def test_data_of_any_size_leaves_the_notebook_readable(tmp_path):
+    write(tmp_path, {"hw1.ipynb": code("open('a.csv'), open('b.zip')", ONE_ANSWER)})
+    for name in ("a.csv", "b.zip"):
+        with (tmp_path / name).open("wb") as sparse:
+            sparse.truncate(300_000_000)
+    assert read_upload(tmp_path, IDS, "s1").notebook.left_out == ("a.csv", "b.zip")
+
+
+def test_a_draft_with_fewer_answers_is_not_set_aside_by_a_count(submit):
+    attempt = submit({"hw1.ipynb": GOOD, "mine.ipynb": code(ONE_ANSWER)})
+    assert attempt.status == "ambiguous"
+    assert set(attempt.not_graded) == {"hw1.ipynb", "mine.ipynb"}
+
+
+def test_shared_ids_or_no_answers_do_not_make_the_wrong_assignment(submit, tmp_path):
+    others = {"hw0": [*IDS, "svm_dual", "nystrom"]}
+    helper = "def nystrom(): return f()"
+    for notebook in (code("def gram(): ..."), code(ONE_ANSWER, helper)):
+        assert submit({"a.ipynb": notebook}, other_assignments=others).status == "readable"
+    write(tmp_path, {"a.ipynb": ipynb([Cell("markdown", "Why?\n"), Cell("markdown", "So.")])})
+    assert read_upload(tmp_path, ["essay"], "s1", prompts={"Why?"}).status == "readable"
+
+
 @pytest.mark.parametrize(
     "main", [{"a.ipynb": code("from b import *")}, {"a.py": "from b import *"}]
 )
@@ -93,7 +128,7 @@ def test_a_name_in_chinese_prose_counts_as_a_mention(submit):
     assert submit({"a.ipynb": ipynb([Cell("markdown", "实现gram函数")])}).status == "readable"
 
 
-def test_the_assignment_that_fits_clearly_better_is_named(submit):
+def test_another_assignment_is_named(submit):
     others = {"hw2": ["svm_dual", "nystrom", "gram"], "hw3": ["gp_mean"]}
     theirs = ["def svm_dual(): return f()", "def nystrom(): return f()"]
     wrong = submit({"a.ipynb": code(ONE_ANSWER, *theirs)}, other_assignments=others)

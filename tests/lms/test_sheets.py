@@ -4,10 +4,19 @@ import io
 import pytest
 
 from autograder.errors import UserError
-from autograder.lms.sheets import SheetGrade, fill_canvas, fill_moodle, spreadsheet_text
-from tests.lms.lms_sheets import CANVAS, MOODLE, MOODLE_CHINESE, MOODLE_GERMAN
+from autograder.lms.registry import SHEETS
+from autograder.lms.sheets import SheetGrade, SheetRequest, spreadsheet_text
+from tests.lms.lms_sheets import CANVAS, MOODLE, MOODLE_CHINESE, MOODLE_GERMAN, MOODLE_GROUPS
 
 NAMES = ("hw1", "The representer theorem")
+
+
+def fill_canvas(*request):
+    return SHEETS["canvas"].lms.fill_sheet(SheetRequest(*request))
+
+
+def fill_moodle(sheet, grades, max_score):
+    return SHEETS["moodle"].lms.fill_sheet(SheetRequest(sheet, grades, NAMES, max_score))
 
 
 def grade(student, score, *aliases, comment=""):
@@ -19,12 +28,15 @@ def rows(content, delimiter=","):
 
 
 def changes(before, filled):
-    """The cells that differ, by row and column."""
+    """The cells that differ, by their row and column in the sheet that was given."""
+    old, new = rows(before), rows(filled.text)
+    by_id = {tuple(row[:2]): r for r, row in enumerate(old)}
+    places = range(len(old)) if len(old) == len(new) else [by_id[tuple(row[:2])] for row in new]
     return {
-        (r, c): new
-        for r, pair in enumerate(zip(rows(before), rows(filled.text), strict=True))
-        for c, (old, new) in enumerate(zip(*pair, strict=True))
-        if old != new
+        (r, c): cell
+        for r, row in zip(places, new, strict=True)
+        for c, cell in zip(map(old[0].index, new[0]), row, strict=True)
+        if old[r][c] != cell
     }
 
 
@@ -91,16 +103,36 @@ def test_an_exact_title_wins(saved, title):
 
 
 def test_canvas_asks_where_the_column_is_in_doubt(saved):
-    with pytest.raises(UserError, match=r"Give --column: HW1 quiz \(70\); HW 1"):
-        fill_canvas(saved(CANVAS.replace("HW10", "HW1 quiz")), [], NAMES, 100)
-    with pytest.raises(UserError, match="not one column"):
-        fill_canvas(saved(CANVAS), [], NAMES, 100, "HW3")
+    with pytest.raises(UserError, match=r"Give --column: HW1 - quiz \(70\); HW 1"):
+        fill_canvas(saved(CANVAS.replace("HW10", "HW1 - quiz")), [], NAMES, 100)
+    for column in ("HW3", "ID", "Current Score"):
+        with pytest.raises(UserError, match="not one column"):
+            fill_canvas(saved(CANVAS), [], NAMES, 100, column)
+
+
+@pytest.mark.parametrize("title", ["Homework 1 reflection", "Quiz on hw1", "HW 1-2", "HW 1.5"])
+def test_a_title_that_only_contains_the_name_is_another_assignments(saved, title):
+    filled = fill_canvas(saved(CANVAS.replace("HW 1: Kernels", title)), [], NAMES, 100)
+    assert rows(filled.text)[0][5:] == ["hw1"]
+
+
+def test_canvas_gets_only_our_column_with_commas_and_no_score_over_na(saved):
+    sheet = CANVAS.replace("EX", "N/A").replace(", ", " ").replace(",", "\t")
+    filled = fill_canvas(saved(sheet), [grade("12", 1)], NAMES, 100)
+    assert rows(filled.text)[0] == [*rows(CANVAS)[0][:5], "HW 1: Kernels (71)"]
+    assert rows(filled.text)[4][5] == "N/A"
+    assert "12 has N/A" in filled.notes[1]
+
+
+def test_ids_that_fit_two_rows_fill_neither(saved):
+    filled = fill_canvas(saved(CANVAS), [grade("13", 1, "s1")], NAMES, 100)
+    assert changes(CANVAS, filled) == {}
+    assert "fit several rows" in filled.notes[1]
 
 
 def test_canvas_gets_a_new_column_once(saved):
     filled = fill_canvas(saved(CANVAS), [grade("11", 7)], ["hw2"], 50)
-    assert [row[:-1] for row in rows(filled.text)] == rows(CANVAS)
-    assert [row[-1] for row in rows(filled.text)] == ["hw2", "", "50", "7", "", "", ""]
+    assert [row[-1] for row in rows(filled.text)] == ["hw2", "50", "7", "", "", ""]
     assert fill_canvas(saved(filled.text), [grade("11", 7)], ["hw2"], 50).text == filled.text
 
 
@@ -141,6 +173,21 @@ def test_moodle_says_when_it_replaces_a_comment(saved):
     assert "The sheet's feedback comment was replaced for: 32." in filled.notes
 
 
+@pytest.mark.parametrize("sheet", [MOODLE.replace("Yes", "No"), MOODLE_CHINESE.replace("是", "否")])
+def test_moodle_leaves_a_grade_that_cannot_be_changed(saved, sheet):
+    filled = fill_moodle(saved(sheet), [grade("31", 1, comment="Good")], 100)
+    assert changes(sheet, filled) == {}
+    assert "cannot be changed" in filled.notes[0]
+
+
+def test_a_grade_made_under_a_groups_number_goes_to_its_members(saved):
+    grades = [SheetGrade("12", (), 80, "", "12", "Team A"), SheetGrade("13", (), 9, "", "13", "X")]
+    filled = fill_moodle(saved(MOODLE_GROUPS), grades, 100)
+    assert changes(MOODLE_GROUPS, filled) == {(1, 5): "80", (2, 5): "80"}
+    assert "The grade of X is left out" in filled.notes[0]
+    assert filled.notes[2].endswith(": 10 (Submitted for grading - 3 days late).")
+
+
 def test_a_formula_in_a_moodle_name_stays_text(saved):
     sheet = MOODLE.replace("Student One", "=1+1")
     assert changes(sheet, fill_moodle(saved(sheet), [], 100)) == {(1, 1): "'=1+1"}
@@ -149,7 +196,11 @@ def test_a_formula_in_a_moodle_name_stays_text(saved):
 def test_the_wrong_sheet_is_refused(saved):
     with pytest.raises(UserError, match="Export the gradebook"):
         fill_canvas(saved(MOODLE), [], NAMES, 100)
-    for sheet in (CANVAS, MOODLE.replace("Maximum Grade", "Scale")):
+    for sheet in (
+        CANVAS,
+        MOODLE.replace("Maximum Grade", "Scale"),
+        MOODLE_GERMAN.replace("20,00", "a\nb"),
+    ):
         with pytest.raises(UserError, match="Download grading worksheet"):
             fill_moodle(saved(sheet), [], 100)
 

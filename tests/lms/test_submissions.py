@@ -3,9 +3,10 @@ from datetime import UTC, datetime
 import pytest
 
 from autograder.errors import UserError
-from autograder.lms import read_submissions
+from autograder.lms import Roster, RosterEntry, read_roster, read_submissions
 from autograder.notebook.cells import Notebook
-from tests.lms.making import GOOD, IDS, OTHER, attempts, cells, code, write, zipped
+from tests.lms.lms_sheets import MOODLE, MOODLE_GROUPS, MOODLE_GROUPS_GERMAN
+from tests.lms.making import GOOD, IDS, OTHER, attempts, cells, code, read, write, zipped
 
 STAMP = "2026_03_01T09_30_15_123456"
 
@@ -14,8 +15,12 @@ def otter(notebook):
     return zipped({"hw1.ipynb": notebook, ".OTTER_LOG": b"\x80", "__zip_filename__": "hw1.zip"})
 
 
-def strays(path):
-    return [stray.removeprefix("export/") for stray in read_submissions(path, IDS).strays]
+def strays(path, **options):
+    return [stray.removeprefix("export/") for stray in read(path, **options).not_graded]
+
+
+def roster(*ids):
+    return Roster(map(RosterEntry, ids))
 
 
 @pytest.fixture(params=["folder", "zip", "zipped folder"])
@@ -67,7 +72,7 @@ def test_the_latest_otter_export_counts(download):
 def test_one_students_file(tmp_path, name, data):
     write(tmp_path, {name: data, "s2.ipynb": OTHER})
     ((attempt,),) = read_submissions(tmp_path / name, IDS)
-    assert (attempt.student, attempt.notebook) == ("s1", Notebook(cells()))
+    assert (attempt.student, attempt.digest) == ("s1", Notebook(cells()).digest)
 
 
 def test_a_notebook_gets_its_helper_but_never_a_classmates_script(tmp_path):
@@ -98,9 +103,12 @@ def test_canvas(download):
             "emailed.ipynb": GOOD,
         }
     )
+    with pytest.raises(UserError, match=r"emailed.ipynb\). Give --layout canvas"):
+        read(path)
+    assert "emailed" in attempts(path, layout="students")
     assert {
         student: (each.name, each.late, each.order, each.status, each.has_namesake)
-        for student, (each,) in attempts(path).items()
+        for student, (each,) in attempts(path, layout="canvas").items()
     } == {
         "11": ("student01", False, 902, "readable", False),
         "12": ("de_la_student", True, 903, "readable", False),
@@ -109,7 +117,29 @@ def test_canvas(download):
         "anon_aB3x9": ("", True, 906, "readable", False),
         "16": ("student06", False, None, "unreadable", False),
     }
-    assert strays(path) == ["emailed.ipynb"]
+    assert strays(path, roster=roster("11")) == ["emailed.ipynb"]
+
+
+@pytest.mark.parametrize(
+    ("names", "listed", "users"),
+    [
+        ("mon_1_501_9001_hw1 tue_1_502_9002_hw1", "", "501 502"),
+        ("7_501_9001_hw1 2024_502_9002_hw1", "", "501 502"),
+        ("team_12_LATE_501_9001_hw1", "", "501"),
+        ("a_501_9001_2024_hw1 b_502_9002_01_hw1 c_503_9003_2026_3_1_hw1", "", "501 502 503"),
+        ("a_501_9001_20231234_hw1 a_501_9002_hw1", "", "501"),
+        ("a_501_9001_20231234_hw1 team_12_502_9002_hw1", "501 502", "501 502"),
+        ("a_1_501_9001_hw1", "1", "1"),
+    ],
+)
+def test_numbers_around_canvas_ids(download, names, listed, users):
+    path = download({f"{name}.ipynb": GOOD for name in names.split()})
+    assert list(attempts(path, roster=roster(*listed.split()))) == users.split()
+
+
+def test_a_canvas_name_that_nothing_settles_is_a_question(download):
+    with pytest.raises(UserError, match=r"user 501 or 9001\. Give Canvas's gradebook as --roster"):
+        read(download({"a_501_9001_20231234_hw1.ipynb": GOOD}))
 
 
 def test_canvas_resubmissions_go_by_attachment_id(download):
@@ -147,10 +177,10 @@ def test_each_otter_export_in_canvas_is_an_attempt(download):
         ("week/a.ipynb week/b.ipynb week/c.ipynb week/d/hw1.ipynb roster.csv", "a b c d"),
         ("week/a_1_8_hw1.ipynb week/b_2_9_hw1.ipynb roster.csv", "1 2"),
         ("s1.ipynb submissions/s2.ipynb", "s1"),
-        ("s1/a.ipynb s1/b.ipynb roster.csv", "s1"),
+        ("week/a.ipynb week/b.ipynb roster.csv", "a b"),
+        ("s1/hw1_v1.ipynb s1/final.ipynb s1/s1_b.ipynb roster.csv", "s1"),
         ("s1/a.ipynb s1/Untitled.ipynb s1/Untitled1.ipynb s1/Untitled2.ipynb roster.csv", "s1"),
         ("s1.ipynb submissions.ipynb", "s1 submissions"),
-        ("a_2023001_1_hw1.ipynb b.ipynb", "a_2023001_1_hw1 b"),
         ("s1/hw1.ipynb s1/a.ipynb s1/b.ipynb s1/c.ipynb roster.csv", "s1"),
     ],
 )
@@ -164,13 +194,98 @@ def test_a_folder_that_holds_the_class_is_no_student(download, names, students):
         ({"hw1.ipynb": GOOD, "scratch.ipynb": code("1 + 1")}, ["s9"]),
         ({"hw1/HW1.ipynb": GOOD, "hw1/hw1 (2).ipynb": OTHER}, ["s9"]),
         ({"hw1.pdf": "%PDF"}, ["s9"]),
-        ({"hw1.ipynb": code("gram = ..."), "s1.ipynb": GOOD}, ["hw1", "s1"]),
-        ({"hw1.ipynb": GOOD, "s1.ipynb": OTHER}, ["hw1", "s1"]),
+        ({"hw1.ipynb": GOOD, "s1.ipynb": GOOD, "s2.ipynb": GOOD}, ["hw1", "s1", "s2"]),
+        ({"s1.pdf": "", "s2.pdf": ""}, ["s1", "s2"]),
         ({"s1.ipynb": GOOD, "s2.ipynb": code("1 + 1")}, ["s1", "s2"]),
     ],
 )
 def test_one_students_zip_is_told_from_a_class(tmp_path, files, students):
     assert list(attempts(write(tmp_path, {"s9.zip": zipped(files)}) / "s9.zip")) == students
+
+
+def test_a_zip_that_may_be_a_student_or_a_class_is_a_question(tmp_path):
+    path = write(tmp_path, {"s9.zip": zipped({"hw1.ipynb": GOOD, "s1.ipynb": GOOD})}) / "s9.zip"
+    with pytest.raises(UserError, match="--layout one-student"):
+        read(path)
+    assert list(attempts(path, layout="one-student")) == ["s9"]
+    assert list(attempts(path, roster=roster("s9"))) == ["s9"]
+    assert list(attempts(path, layout="students")) == ["hw1", "s1"]
+
+
+BLANK = code("def gram(k, X, Z): ...")
+
+
+@pytest.mark.parametrize(
+    "late",
+    [
+        {"late/s1.ipynb": GOOD, "late/s2.ipynb": BLANK},
+        {"late/s1/hw1.ipynb": GOOD, "late/s2/hw1.ipynb": BLANK},
+        {"late/hw1_s1.ipynb": GOOD, "late/s2.ipynb": GOOD},
+        {"late.zip": zipped({"s1.ipynb": GOOD, "s2.ipynb": BLANK})},
+        {"late/s2.ipynb": GOOD},
+    ],
+)
+def test_a_folder_that_may_hold_students_is_not_graded_as_one(download, late):
+    path = download(late | {"s3.ipynb": GOOD})
+    found = attempts(path)
+    assert (found["late"][0].status, found["s3"][0].status) == ("ambiguous", "readable")
+    assert "s2" in str(found["late"][0].message)
+    for settled in ({"layout": "sections"}, {"roster": roster("s2", "s3")}):
+        found = attempts(path, **settled)
+        assert ("late" in found, found["s2"][0].status) == (False, "readable")
+    for settled in ({"layout": "students"}, {"roster": roster("late")}, {"graded": ["late"]}):
+        assert attempts(path, **settled)["late"][0].status == "readable"
+
+
+def test_sections(download):
+    path = download({f"section{n}/s{n}{m}.ipynb": GOOD for n in "12" for m in "12"})
+    with pytest.raises(UserError, match=r"section1, .*section2 one student, or several.*--layout"):
+        read(path)
+    assert list(attempts(path, layout="sections")) == ["s11", "s12", "s21", "s22"]
+
+
+def test_a_student_in_two_sections_loses_no_notebook(download):
+    path = download({"s1.ipynb": GOOD, "late/s1.ipynb": OTHER})
+    (attempt,) = attempts(path, layout="sections")["s1"]
+    assert (attempt.status, len(attempt.not_graded)) == ("ambiguous", 2)
+
+
+@pytest.mark.parametrize(
+    "names", ["hw1 template scratch", "kernels hw1 Untitled1", "s1_hw1 hw1_blank Untitled"]
+)
+def test_a_students_work_template_and_scratch_notebook(download, names):
+    work, *rest = (f"s1/{name}.ipynb" for name in names.split())
+    path = download({work: GOOD, rest[0]: BLANK, rest[1]: code("1"), "s2.ipynb": GOOD})
+    submissions = read(path)
+    (attempt,), _ = submissions
+    assert (attempt.student, attempt.digest) == ("s1", Notebook(cells()).digest)
+    assert {name.removeprefix("export/") for name in submissions.not_graded} == set(rest)
+
+
+def worksheet(tmp_path_factory, content):
+    return read_roster(write(tmp_path_factory.mktemp("roster"), {"w.csv": content}) / "w.csv")
+
+
+@pytest.mark.parametrize("sheet", [MOODLE_GROUPS, MOODLE_GROUPS_GERMAN], ids=["en", "de"])
+def test_a_moodle_groups_work_goes_to_its_members(download, tmp_path_factory, sheet):
+    folders = ["Team A_12", "Team B_10", "Default group", "Team C_11"]
+    path = download({f"{name}_assignsubmission_file/a.ipynb": GOOD for name in folders})
+    submissions = read(path, roster=worksheet(tmp_path_factory, sheet))
+    assert {each.student: each.source.split("/")[-2][:6] for (each,) in submissions} == {
+        "10": "Team A",
+        "11": "Team A",
+        "12": "Team B",
+        "13": "Defaul",
+    }
+    assert ["Team C" in name for name in submissions.not_graded] == [True]
+    assert submissions.notes[-1].endswith("3 days late); 12 (Draft (not submitted)).")
+
+
+@pytest.mark.parametrize("folder", ["Team A_31", "Default group"])
+def test_a_moodle_group_with_no_known_members_is_a_question(download, tmp_path_factory, folder):
+    path = download({f"{folder}_assignsubmission_file/a.ipynb": GOOD})
+    with pytest.raises(UserError, match="worksheet as --roster"):
+        read(path, roster=worksheet(tmp_path_factory, MOODLE))
 
 
 @pytest.mark.parametrize("joint", ["/", "_/", "_"])

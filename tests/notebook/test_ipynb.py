@@ -90,7 +90,7 @@ def test_odd_cells_keep_their_places_and_can_be_encoded(submit):
         ({"a.zip": zipped({"a.ipynb": GOOD})[:-30]}, "zip is damaged"),
         ({"a.ipynb.pdf": b"%PDF"}, "only a PDF"),
         ({"a.rar": b"Rar!"}, "no notebook, only a.rar"),
-        ({"a.ipynb": code("histogram = predictions = 1")}, "wrong assignment"),
+        ({"a.ipynb": code("histogram = predictions = 1")}, "none of the questions"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

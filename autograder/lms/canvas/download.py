@@ -1,0 +1,137 @@
+"""Canvas's download: `<name>[_LATE]_<user id>_<attachment id>_<file>`, flat.
+
+A group's name may end in a number and a file's may start with one, so a name with three numbers
+in a row, such as `mon_1_501_9001_hw1.ipynb`, has two readings.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from autograder.errors import UserError
+from autograder.lms.files import Entry
+from autograder.lms.names import OTTER_EXPORT, notebooks_in
+from autograder.lms.protocol import Download, Layout
+from autograder.lms.roster import Roster
+from autograder.lms.search import listed
+from autograder.lms.uploads import Upload
+
+_NAME = r"(?:(?!_\d+_)[^\s.])*?"  # Canvas removes `_<digits>_` from a name
+_NO_DATE = r"(?!(?:19|20)\d\d_\d\d?_\d\d?(?![^\W_T]))"  # as in the name of an Otter export
+_REST = (
+    rf"(?P<late>LATE_)?{_NO_DATE}(?P<user>anon_[A-Za-z0-9]+|(?<=_)[1-9]\d*)_"
+    r"(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
+)
+_PATTERNS = (
+    re.compile(rf"(?:(?P<name>{_NAME})_)??{_REST}"),
+    re.compile(rf"(?P<name>{_NAME}_{_NO_DATE}\d+)_{_REST}"),
+)
+_COPY_NUMBER = re.compile(r"-[1-9]\d?(?=(\.[A-Za-z]+)+$)")
+
+
+@dataclass(frozen=True)
+class _Reading:
+    entry: Entry
+    name: str
+    user: str
+    attachment: int | None
+    file: str
+    late: bool
+
+
+def read_download(download: Download) -> Layout | None:
+    readings = {entry: _readings(entry) for entry in download.entries}
+    others = [entry for entry, found in readings.items() if not found]
+    if len(others) == len(readings):
+        return None
+    users = {reading.user for found in readings.values() for reading in found}
+    unnamed = [file.path for file in notebooks_in(others)]
+    if unnamed and not download.layout and not any(map(download.roster.find, users)):
+        named = [entry.path for entry, found in readings.items() if found]
+        raise UserError(
+            f"Some files are named as by Canvas ({listed(named)}), and some are not "
+            f"({listed(unnamed)}). Give --layout canvas to grade only the first kind, or "
+            "--layout students to take every name as a student's id."
+        )
+    layout = Layout(strays=dict.fromkeys(others, "It is not named as Canvas names an upload."))
+    certain = {(found[0].name, found[0].user) for found in readings.values() if len(found) == 1}
+    owned: dict[str, list[_Reading]] = {}
+    for found in filter(None, readings.values()):
+        reading = _settle(found, download.roster, certain)
+        owned.setdefault(reading.user, []).append(reading)
+    layout.students = {user: list(_uploads(files)) for user, files in owned.items()}
+    return layout
+
+
+def _readings(entry: Entry) -> list[_Reading]:
+    return [
+        _Reading(
+            entry,
+            match["name"] or "",
+            match["user"],
+            int(match["attachment"]) if match["attachment"] else None,
+            _COPY_NUMBER.sub("", match["file"] or match["page"]),
+            bool(match["late"]),
+        )
+        for pattern in _PATTERNS
+        if (match := pattern.fullmatch(entry.path.name))
+    ]
+
+
+def _settle(found: list[_Reading], roster: Roster, certain: set[tuple[str, str]]) -> _Reading:
+    """The reading chosen by the first of these tests that only one passes."""
+    tests: tuple[Callable[[_Reading], object], ...] = (
+        lambda each: True,
+        lambda each: each.late or each.user.startswith("anon_"),
+        lambda each: (each.name, each.user) in certain,
+        lambda each: roster.find(each.user),
+        lambda each: roster.named(each.name),
+        _has_canvas_numbers,
+    )
+    for test in tests:
+        if len(passed := list(filter(test, found))) == 1:
+            return passed[0]
+    raise UserError(
+        f"{found[0].entry.path} may be from Canvas's user {found[0].user} or {found[1].user}. Give "
+        "Canvas's gradebook as --roster. If it has both, take the number that is no id out of the "
+        "file's name."
+    )
+
+
+def _has_canvas_numbers(reading: _Reading) -> bool:
+    """A user id is not a single digit, and Canvas has numbered more files than users."""
+    has_later_file = reading.attachment is None or reading.attachment > int(reading.user)
+    return len(reading.user) > 1 and has_later_file
+
+
+def _uploads(files: list[_Reading]) -> Iterator[Upload]:
+    """Attachment ids grow with time. A file that comes again, as `hw1-1.ipynb`, is a new attempt.
+
+    Canvas also numbers two files of one submission like that, so a file that did not come again
+    stays. The LATE flag belongs to a whole submission, and nothing is carried across it.
+    """
+    upload: Upload | None = None
+    fresh: set[str] = set()
+    for each in sorted(files, key=lambda each: each.attachment or 0):
+        role = _role(each.file)
+        if upload and (role in fresh or each.late != upload.late):
+            yield upload
+            fresh.clear()
+        fresh.add(role)
+        earlier = upload.entries if upload and each.late == upload.late else {}
+        kept = {name: file for name, file in earlier.items() if _role(name) != role}
+        upload = Upload(
+            each.user,
+            {**kept, each.file: each.entry},
+            str(each.entry.path),
+            name=each.name,
+            late=each.late,
+            order=each.attachment,
+        )
+    if upload:
+        yield upload
+
+
+def _role(name: str) -> str:
+    """Each Otter export has a new time in its name, and is the same file coming again."""
+    return "Otter's export" if OTTER_EXPORT.fullmatch(name) else name

@@ -1,0 +1,27 @@
+"""Moodle: its zip of submissions, and its grading worksheet as a roster and as a sheet to fill."""
+
+from autograder.lms.moodle import worksheet
+from autograder.lms.moodle.download import read_download
+from autograder.lms.moodle.filling import fill
+from autograder.lms.protocol import Download, Layout, Lms
+from autograder.lms.roster import Roster
+from autograder.lms.sheets import FilledSheet, SheetRequest
+from autograder.lms.tables import Table
+
+
+class Moodle(Lms):
+    def read_download(self, download: Download) -> Layout | None:
+        return read_download(download)
+
+    def is_header(self, row: list[str]) -> bool:
+        return worksheet.is_header(row)
+
+    def read_roster(self, table: Table) -> Roster | None:
+        found = worksheet.recognise(table)
+        return Roster(entry for entry, _ in found.students()) if found else None
+
+    def fill_sheet(self, request: SheetRequest) -> FilledSheet:
+        return fill(request)
+
+
+LMS = Moodle()
