@@ -39,7 +39,8 @@ def export(
         raise UserError(f"--sheet and --column go with --format {' or '.join(SHEETS)}.")
     outline = course.assignments.outline(assignment)
     notes = course.gradebook.warnings(assignment)
-    grades = course.gradebook.grades(assignment, feedback=form != "csv")
+    feedback = SHEETS[form].lms.sheet_has_comments if form in SHEETS else form == "json"
+    grades = course.gradebook.grades(assignment, feedback=feedback)
     if form == "json":
         return Export(to_json(grades), tuple(notes))
     if form == "csv":

@@ -42,7 +42,8 @@ class Students:
     def _part_from_groups(self, roster: Roster, assignment: str) -> None:
         """Rename work that was recorded under a group's number, which a student may have too."""
         for number, name in self.names(assignment).items():
-            if roster.members(name) and not number.startswith(f"{name}_"):
+            is_own = roster.find(number) in roster.named(name)
+            if roster.members(name) and not (is_own or number.startswith(f"{name}_")):
                 self._db.run(
                     """UPDATE OR IGNORE senders SET lms_id = ?1, student = ?1
                        WHERE assignment = ?2 AND lms_id = ?3""",

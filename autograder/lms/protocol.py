@@ -44,6 +44,9 @@ class Layout:
 class Lms(Protocol):
     """One LMS. A class that inherits from this need only write what its LMS has."""
 
+    sheet_has_comments: bool = False
+    """Whether its sheet needs the text of the feedback, which is slow to load."""
+
     def read_download(self, download: Download) -> Layout | None:
         """None if the download is not this LMS's. Raises UserError where it has two readings."""
 

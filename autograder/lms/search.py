@@ -124,7 +124,8 @@ class Search:
 
     def _choose(self) -> list[Candidate]:
         found = self._read(self._notebooks)
-        if self._scripts and not any(candidate.answered for candidate in found):
+        helpers = {each.path.parent / name for each in found for name in each.notebook.files}
+        if set(self._scripts) - helpers and not any(each.answered for each in found):
             scripts = self._read(self._scripts[:MAX_NOTEBOOKS])
             if answering := [script for script in scripts if script.answered]:
                 reason = f"It has no answer in code, and {answering[0].path} has."

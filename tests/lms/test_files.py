@@ -7,7 +7,6 @@ import zipfile
 import pytest
 
 from autograder.lms import files
-from autograder.notebook.cells import Notebook
 from tests.lms.making import GOOD, OTHER, attempts, cells, code, write, zipped
 
 
@@ -82,7 +81,7 @@ def test_links_and_pipes_on_disk_are_never_opened(tmp_path):
     (tmp_path / "s2/theirs").symlink_to(tmp_path / "s1")
     os.mkfifo(tmp_path / "s3.ipynb")
     found = attempts(tmp_path)
-    assert found["s1"][0].notebook == Notebook(cells())
+    assert found["s1"][0].notebook.cells == cells()
     assert all("is a link" in str(found[student][0].message) for student in ("s2", "s3"))
 
 

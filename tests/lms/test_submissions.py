@@ -58,7 +58,11 @@ def test_dates_in_names_are_not_canvas_ids(download, ending):
 
 def test_the_latest_otter_export_counts(download):
     later = STAMP.replace("03_01", "03_02")
-    files = {f"s1/a_{later}.zip": otter(OTHER), f"s1/b_{STAMP}.zip": otter(GOOD), "s2.ipynb": GOOD}
+    files = {
+        f"s1/a (1)_{later}.zip": otter(OTHER),
+        f"s1/a_{STAMP}.zip": otter(GOOD),
+        "s2.ipynb": GOOD,
+    }
     found = attempts(download(files))["s1"]
     assert [each.notebook.cells for each in found] == [cells(), cells(1)]
     assert found[-1].submitted_at is None
@@ -106,6 +110,7 @@ def test_canvas(download):
     with pytest.raises(UserError, match=r"emailed.ipynb\). Give --layout canvas"):
         read(path)
     assert "emailed" in attempts(path, layout="students")
+    assert "emailed" in attempts(path, roster=roster("emailed"))
     assert {
         student: (each.name, each.late, each.order, each.status, each.has_namesake)
         for student, (each,) in attempts(path, layout="canvas").items()
@@ -223,6 +228,7 @@ BLANK = code("def gram(k, X, Z): ...")
         {"late/hw1_s1.ipynb": GOOD, "late/s2.ipynb": GOOD},
         {"late.zip": zipped({"s1.ipynb": GOOD, "s2.ipynb": BLANK})},
         {"late/s2.ipynb": GOOD},
+        {f"late/s1_{STAMP}.zip": otter(GOOD), "late/s2.zip": otter(GOOD)},
     ],
 )
 def test_a_folder_that_may_hold_students_is_not_graded_as_one(download, late):
@@ -230,7 +236,7 @@ def test_a_folder_that_may_hold_students_is_not_graded_as_one(download, late):
     found = attempts(path)
     assert (found["late"][0].status, found["s3"][0].status) == ("ambiguous", "readable")
     assert "s2" in str(found["late"][0].message)
-    for settled in ({"layout": "sections"}, {"roster": roster("s2", "s3")}):
+    for settled in ({"layout": "sections"}, {"roster": roster("s2", "s3")}, {"graded": ["s2"]}):
         found = attempts(path, **settled)
         assert ("late" in found, found["s2"][0].status) == (False, "readable")
     for settled in ({"layout": "students"}, {"roster": roster("late")}, {"graded": ["late"]}):

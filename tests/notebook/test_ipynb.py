@@ -50,7 +50,7 @@ def test_a_notebook_reads_the_same_however_it_was_saved(submit, way):
 )
 def test_a_notebook_is_found_under_any_name(submit, name):
     attempt = submit({name: GOOD, "notes.txt": "gram", "data.json": "{}"})
-    assert (attempt.notebook, attempt.source) == (Notebook(cells()), name)
+    assert (attempt.digest, attempt.source) == (Notebook(cells()).digest, name)
 
 
 def test_the_digest_follows_cells_and_helpers():

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from autograder.errors import UserError
 from autograder.lms.files import Entry
-from autograder.lms.names import OTTER_EXPORT, notebooks_in
+from autograder.lms.names import OTTER_EXPORT, bare_name, notebooks_in
 from autograder.lms.protocol import Download, Layout
 from autograder.lms.roster import Roster
 from autograder.lms.search import listed
@@ -44,15 +44,8 @@ def read_download(download: Download) -> Layout | None:
     others = [entry for entry, found in readings.items() if not found]
     if len(others) == len(readings):
         return None
-    users = {reading.user for found in readings.values() for reading in found}
-    unnamed = [file.path for file in notebooks_in(others)]
-    if unnamed and not download.layout and not any(map(download.roster.find, users)):
-        named = [entry.path for entry, found in readings.items() if found]
-        raise UserError(
-            f"Some files are named as by Canvas ({listed(named)}), and some are not "
-            f"({listed(unnamed)}). Give --layout canvas to grade only the first kind, or "
-            "--layout students to take every name as a student's id."
-        )
+    if notebooks_in(others) and not download.layout and not _is_canvas(readings, download.roster):
+        return None
     layout = Layout(strays=dict.fromkeys(others, "It is not named as Canvas names an upload."))
     certain = {(found[0].name, found[0].user) for found in readings.values() if len(found) == 1}
     owned: dict[str, list[_Reading]] = {}
@@ -61,6 +54,20 @@ def read_download(download: Download) -> Layout | None:
         owned.setdefault(reading.user, []).append(reading)
     layout.students = {user: list(_uploads(files)) for user, files in owned.items()}
     return layout
+
+
+def _is_canvas(readings: dict[Entry, list[_Reading]], roster: Roster) -> bool:
+    """Where only some notebooks have Canvas's names: whether the roster lists those, or the rest."""
+    named = [entry for entry, found in readings.items() if found]
+    others = [entry for entry, found in readings.items() if not found]
+    has_user = any(roster.find(each.user) for entry in named for each in readings[entry])
+    if has_user != any(roster.find(bare_name(entry)) for entry in others):
+        return has_user
+    raise UserError(
+        f"Some files are named as by Canvas ({listed([each.path for each in named])}), and some "
+        f"are not ({listed([each.path for each in notebooks_in(others)])}). Give --layout canvas "
+        "to grade only the first kind, or --layout students to take every name as a student's id."
+    )
 
 
 def _readings(entry: Entry) -> list[_Reading]:

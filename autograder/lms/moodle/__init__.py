@@ -10,6 +10,8 @@ from autograder.lms.tables import Table
 
 
 class Moodle(Lms):
+    sheet_has_comments = True
+
     def read_download(self, download: Download) -> Layout | None:
         return read_download(download)
 

@@ -11,7 +11,6 @@ from typing import Literal
 from autograder.errors import UserError
 from autograder.lms.files import Entry, File, Folder, inside, is_zip
 from autograder.lms.names import (
-    OTTER_EXPORT,
     bare_name,
     contents,
     is_work,
@@ -20,19 +19,19 @@ from autograder.lms.names import (
 )
 from autograder.lms.protocol import Download, Layout
 from autograder.lms.search import listed
+from autograder.lms.tables import squashed
 from autograder.lms.uploads import Upload
 from autograder.text import text
 
 _Reading = Literal["student", "section", "either"]
 
+# `student` is in the name of the bundle that students get, but `student-01` is an id.
 _WORDS_FOR_WORK = (
     r"untitled|未命名|scratch|draft|template|blank|copy|backup|old|new|final|version|v|my|mine|of|"
-    r"solutions?|answers?|notebooks?|work|homework|hw|assignment|submission|student|main|src|code"
+    r"solutions?|answers?|notebooks?|work|homework|hw|assignment|submission|main|src|code|"
+    r"student(?![\W_]*\d)"
 )
-# `student` is in the name of the bundle that students get, but `student-01` is an id.
-_NAMES_NOBODY = re.compile(
-    rf"(?!student[\W_]*\d)([\W_]*({_WORDS_FOR_WORK})([\W_]*\d{{1,2}}(?!\d))*)+[\W_]*", re.IGNORECASE
-)
+_COPY_OR_TIME = re.compile(r"\(\d+\)|_\d{4}_\d\d_\d\dT[\d_]+$")  # by a browser, or by Otter
 _CHOICE = "Give --roster, or say which with --layout"
 
 
@@ -64,7 +63,7 @@ def one_student(student: str, entries: list[Entry]) -> Layout:
 
 def _add_students(download: Download, owned: dict[str, list[Entry]], layout: Layout) -> None:
     among_files = any(
-        isinstance(entry, File) and notebooks_in([entry]) and not _names_nobody(download, entry)
+        isinstance(entry, File) and notebooks_in([entry]) and _personal_part(download, entry)
         for entry in download.entries
     )
     in_doubt, by_folder = [], []
@@ -109,20 +108,21 @@ def _reading(download: Download, entry: Entry, named: list[Entry], among_files: 
         return "student"
     if any(download.roster.find(bare_name(each)) for each in named):
         return "section"
-    if any(_is_assignments_name(download, each) for each in notebooks_in(_files_in(entry))):
-        return "student"
-    names = {bare_name(each) for each in named}
-    if len(names) == 1 and isinstance(entry, File):
+    several = len({_personal_part(download, each, bare_name(entry)) for each in named}) > 1
+    if several and download.layout == "sections":
+        return "section"
+    files = [each for each in inside(entry) if isinstance(each, File)]
+    has_ours = any(_is_assignments_name(download, each) for each in notebooks_in(files))
+    if has_ours or (isinstance(entry, File) and not several):
         return "student"
     if download.layout == "sections":
         return "section"
     if bare_name(entry) in download.graded:
         return "student"
     # Where classmates' files have their ids for names, so may the one file in `late/`.
-    like_classmates = among_files and not all(
-        _names_nobody(download, each) for each in notebooks_in(named)
-    )
-    return "either" if len(names) > 1 or like_classmates else "student"
+    if several or (among_files and any(_personal_part(download, f) for f in notebooks_in(named))):
+        return "section" if any(bare_name(each) in download.graded for each in named) else "either"
+    return "student"
 
 
 def _is_one_students_zip(download: Download, archive: Entry) -> bool:
@@ -133,7 +133,7 @@ def _is_one_students_zip(download: Download, archive: Entry) -> bool:
     if len(notebooks_in(entries)) == 1:
         return True
     work = [each for each in entries if isinstance(each, Folder) or is_work(each)]
-    named = [each for each in _with_notebooks(work) if not _names_nobody(download, each)]
+    named = [each for each in _with_notebooks(work) if _personal_part(download, each)]
     if not named:
         return bool(work)
     if (
@@ -155,34 +155,29 @@ def _with_notebooks(entries: list[Entry]) -> list[Entry]:
     return [entry for entry in entries if notebooks_in([entry])] or entries
 
 
-def _files_in(entry: Entry) -> list[Entry]:
-    return [each for each in inside(entry) if isinstance(each, File)]
-
-
 def _named_inside(download: Download, entry: Entry) -> list[Entry]:
     """The notebooks, and folders of notebooks, in a folder or zip that may name another student."""
     entries = inside(entry)
     while len(entries) == 1 and isinstance(entries[0], Folder):
-        if not _names_nobody(download, entries[0], bare_name(entry)):
+        if _personal_part(download, entries[0], bare_name(entry)):
             break
         entries = inside(entries[0])
     return [
         each
         for each in entries
-        if not _names_nobody(download, each, bare_name(entry)) and notebooks_in([each])
+        if _personal_part(download, each, bare_name(entry)) and notebooks_in([each])
     ]
 
 
-def _names_nobody(download: Download, entry: Entry, owner: str = "") -> bool:
-    """Such as `HW1 (2)`, `my_solution` or an Otter export. `owner` is nobody new."""
-    name = bare_name(entry)
-    for known in filter(None, (download.assignment, owner)):
-        name = re.sub(rf"(?<![^\W_]){re.escape(known)}(?![^\W_])", "work", name, flags=re.I)
-    if OTTER_EXPORT.fullmatch(entry.path.name):
-        name = re.sub(r"(_\d+){2}_\d+T[\d_]+$", "", name)
-    # A number straight after the assignment's name, as in `hw1_07`, may be an id.
-    numbered = re.fullmatch(r"work[_ -]\d+", name)
-    return not numbered and len(name) < 100 and bool(_NAMES_NOBODY.fullmatch(name))
+def _personal_part(download: Download, entry: Entry, owner: str = "") -> str:
+    """What is left of a name without the assignment's, its folder's and the words for work.
+
+    It is empty for `HW1 (2)` or `my_solution`, and `s1` for `s1_hw1_final`.
+    """
+    known = [re.escape(name) for name in (download.assignment, owner) if name]
+    word = "|".join([*known, rf"({_WORDS_FOR_WORK})(\d\d?|[ _-]\d)?"])
+    name = _COPY_OR_TIME.sub("", bare_name(entry))
+    return squashed(re.sub(rf"(?<![^\W_])({word})(?![^\W_])", "", name, flags=re.IGNORECASE))
 
 
 def _is_assignments_name(download: Download, entry: Entry) -> bool:
