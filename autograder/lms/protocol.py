@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from autograder.errors import UserError
 from autograder.lms.files import Entry
 from autograder.lms.roster import Roster
 from autograder.lms.sheets import FilledSheet, SheetRequest
@@ -60,4 +61,4 @@ class Lms(Protocol):
 
     def fill_sheet(self, request: SheetRequest) -> FilledSheet:
         """The file that this LMS imports grades from. Needed only with `has_sheet`."""
-        raise NotImplementedError
+        raise UserError("This LMS has no grade sheet. Export with --format csv.")

@@ -59,8 +59,8 @@ def test_dates_in_names_are_not_canvas_ids(download, ending):
 def test_the_latest_otter_export_counts(download):
     later = STAMP.replace("03_01", "03_02")
     files = {
-        f"s1/a (1)_{later}.zip": otter(OTHER),
-        f"s1/a_{STAMP}.zip": otter(GOOD),
+        f"s1/hw1 (1)_{later}.zip": otter(OTHER),
+        f"s1/hw1_{STAMP}.zip": otter(GOOD),
         "s2.ipynb": GOOD,
     }
     found = attempts(download(files))["s1"]

@@ -57,7 +57,7 @@ def read_download(download: Download) -> Layout | None:
 
 
 def _is_canvas(readings: dict[Entry, list[_Reading]], roster: Roster) -> bool:
-    """Where only some notebooks have Canvas's names: whether the roster lists those, or the rest."""
+    """Where only some notebooks have Canvas's names: whether the roster lists just those."""
     named = [entry for entry, found in readings.items() if found]
     others = [entry for entry, found in readings.items() if not found]
     has_user = any(roster.find(each.user) for entry in named for each in readings[entry])
