@@ -219,7 +219,7 @@ class Attempts:
         stored = self._db.value("SELECT packed FROM notebooks WHERE digest = ?", key)
         if notebook and notebook.left_out != (unpack(stored).left_out if stored else ()):
             self._db.run("REPLACE INTO notebooks VALUES (?, ?)", key, pack(notebook))
-            self._db.run("UPDATE results SET fingerprints = '{}' WHERE attempt = ?", attempt)
+            self._db.run("UPDATE results SET fingerprints = '' WHERE attempt = ?", attempt)
 
     def _promote(self, attempt: int) -> int:
         """Make the attempt count, and return its sender."""

@@ -76,8 +76,8 @@ def test_paths_cannot_climb_out_of_their_folder(tmp_path):
 
 
 def test_links_and_pipes_on_disk_are_never_opened(tmp_path):
-    write(tmp_path, {"s1/a.ipynb": GOOD, "s2/notes.md": ""})
-    (tmp_path / "s2/a.ipynb").symlink_to(tmp_path / "s1/a.ipynb")
+    write(tmp_path, {"s1/hw1.ipynb": GOOD, "s2/notes.md": ""})
+    (tmp_path / "s2/hw1.ipynb").symlink_to(tmp_path / "s1/hw1.ipynb")
     (tmp_path / "s2/theirs").symlink_to(tmp_path / "s1")
     os.mkfifo(tmp_path / "s3.ipynb")
     found = attempts(tmp_path)

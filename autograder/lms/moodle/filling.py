@@ -31,7 +31,7 @@ _NO = {"no", "nein", "non", "não", "nee", "nej", "nie", "нет", "否", "い�
 def fill(request: SheetRequest) -> FilledSheet:
     sheet = _read(request)
     table, students = sheet.table, sheet.students()
-    scale = Scale(request.max_score, "" if sheet.maximum is None else table.rows[0][sheet.maximum])
+    scale = Scale(request.max_score, sheet.maximum_cell())
     grades, notes = _by_participant(Roster(entry for entry, _ in students), request.grades)
     placed, unplaced = place(students, grades)
     locked, replaced, regraded, scored = [], [], [], set()
@@ -76,11 +76,7 @@ def _read(request: SheetRequest) -> Worksheet:
         raise UserError(f"Give Moodle's own sheet with --sheet. {_ADVICE}.")
     table = read_table(request.sheet, [is_header], f"of a Moodle worksheet. {_ADVICE}")
     sheet = recognise(table)
-    if (
-        sheet is None
-        or table.column("Scale") is not None
-        or (sheet.maximum is not None and "\n" in table.rows[0][sheet.maximum])
-    ):
+    if sheet is None or table.column("Scale") is not None or "\n" in sheet.maximum_cell():
         raise UserError(
             f"{request.sheet} is not a worksheet of participants graded in points. {_ADVICE}."
         )

@@ -33,6 +33,11 @@ class Worksheet:
     def students(self) -> list[tuple[RosterEntry, list[str]]]:
         return [(self._student(row), row) for row in self.table.rows]
 
+    def maximum_cell(self) -> str:
+        """The maximum grade as it is written, or a scale's items. Empty if the sheet has none."""
+        cells = (row[self.maximum] for row in self.table.rows if self.maximum is not None)
+        return next(filter(str.strip, cells), "")
+
     def _student(self, row: list[str]) -> RosterEntry:
         # In anonymous marking there is nothing between the identifier and the status.
         name, *others = [cell_text(cell) for cell in row[1 : self.status]] or [""]
