@@ -7,7 +7,7 @@ from autograder.errors import UserError
 from autograder.lms import Attempt, Roster, RosterEntry
 from autograder.notebook.cells import Cell, Notebook
 from autograder.text import text
-from tests.gradebook.sample import FINGERPRINTS, OUTLINE, attempt, grade, mark, record, totals
+from tests.gradebook.sample import FINGERPRINT, OUTLINE, attempt, grade, mark, record, totals
 
 MONDAY, TUESDAY = datetime(2020, 3, 2, tzinfo=UTC), datetime(2020, 3, 3, tzinfo=UTC)
 
@@ -173,7 +173,7 @@ def test_nor_does_it_under_another_spelling_of_the_id(course):
 
 def test_each_assignment_keeps_its_own_roster(course):
     def start(name):
-        course.assignments.save(replace(OUTLINE, name=name), name, FINGERPRINTS)
+        course.assignments.save(replace(OUTLINE, name=name), name, FINGERPRINT)
         course.attempts.record(name, [[attempt("201")]])
 
     start("unlisted")
