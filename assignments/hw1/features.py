@@ -33,10 +33,10 @@ def exp_features(rng: Generator) -> Iterator[Case]:
 
     # The same points at several orders show an answer that never looks at the order.
     plane = pair(2)
-    for order, points in (0, plane), (0, pair(1)), (1, plane), (1, pair(4)):
-        yield case("orders 0 and 1", order, *points)
     for points in plane, pair(3):
         yield case("order 2", 2, *points)
+    for order, points in (0, plane), (0, pair(1)), (1, plane), (1, pair(4)):
+        yield case("orders 0 and 1", order, *points)
     for order, points in (3, plane), (3, pair(4)), (4, pair(3)):
         yield case("orders 3 and 4", order, *points)
     for points in plane, pair(3), pair(4):

@@ -28,7 +28,6 @@ from solutions import hw1 as solutions
 from .fits import fitted_curve, same_function
 from .kernels import with_repeated_eigenvalues
 from .patterns import interpolation as shows
-from .patterns.common import invertible
 from .patterns.interpolation import least_squares
 
 _NEAREST_MISS = 0.102  # the statement promises at least 10% of ‖y‖
@@ -298,7 +297,7 @@ def fails_when_ill_conditioned(K: Array, y: Array) -> Array:
     return _checked(np.linalg.pinv(K, rcond=1e-4) @ y, K, y, 1e-6 * np.linalg.norm(y))
 
 
-@min_norm_alpha.mistake(credit=0.3, where=invertible)
+@min_norm_alpha.mistake(credit=0.3)
 def returns_values(K: Array, y: Array) -> Array:
     """It returns the values of the interpolant, which are y, in place of its coefficients.
 

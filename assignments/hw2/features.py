@@ -33,7 +33,8 @@ def eigenvalues_without_root(K: Array) -> Array:
 
     The scale of a column appears twice in ΦΦᵀ, so it must be the root of the eigenvalue.
     """
-    return K
+    eigenvalues, U = eigh(K)
+    return np.asarray(U * eigenvalues)
 
 
 @features_from_gram.mistake(credit=0.1, where=has_distinct_eigenvalues)

@@ -1,11 +1,18 @@
-"""Grading one code question."""
+"""Grading one code question.
+
+The student's own draw of cases decides whether an answer is right. A wrong answer then runs on the
+common draw, which is the same for everyone and decides its name and credit, so that the same code
+earns the same under every seed.
+"""
 
 import hashlib
+import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from autograder.authoring.cases import Case
 from autograder.authoring.kinds.code import CodeQuestion
 from autograder.calls import Raised, Returned, Stopped
 from autograder.grading.diagnosis import examples
@@ -14,34 +21,54 @@ from autograder.grading.trials import Caller, Trial, run_trials
 from autograder.results import QuestionResult, QuestionStatus
 from autograder.text import Text, text
 
+_FEWEST_COMMON_CASES = 12  # on one or two, a wrong answer could match a mistake by chance
+
 
 def grade_function(
     question: CodeQuestion, caller: Caller, seed: bytes, watch: Callable[[Sequence[Trial]], None]
 ) -> QuestionResult:
     """The result for the function behind `caller`. `watch` is shown the trials that decide it."""
     trials = scored_trials(question, caller, seed)
+    if not all(trial.passed for trial in trials) and not any(trial.stopped for trial in trials):
+        common = run_trials(question, common_cases(question), caller)
+        # The common draw can miss a rare failure, or be too long for slow code.
+        if not all(trial.passed for trial in common) and not any(trial.stopped for trial in common):
+            trials = common
     watch(trials)
     return illustrated(question, verdict(question, trials), caller, seed)
 
 
 def generator(seed: bytes, question_id: str, purpose: str = "scored") -> np.random.Generator:
-    """Independent for each question and purpose: an example gives away no scored case."""
+    """A separate stream for each question and purpose, so an example reveals no scored case."""
     digest = hashlib.sha256(b"\0".join([seed, question_id.encode(), purpose.encode()])).digest()
     return np.random.default_rng(int.from_bytes(digest))
 
 
 def scored_trials(question: CodeQuestion, caller: Caller, seed: bytes) -> list[Trial]:
+    """The trials on the student's own draw."""
     return run_trials(question, question.cases(generator(seed, question.id)), caller)
 
 
+def common_cases(question: CodeQuestion) -> list[Case]:
+    """The cases that no seed changes. A question with few is drawn several times, less repeats."""
+    rng = generator(b"", question.id, "common")
+    cases = question.cases(rng)
+    if len(cases) >= _FEWEST_COMMON_CASES:
+        return cases
+    while len(cases) < _FEWEST_COMMON_CASES:
+        cases += question.cases(rng)
+    return list({pickle.dumps(case): case for case in cases}.values())
+
+
 def verdict(question: CodeQuestion, trials: Sequence[Trial]) -> QuestionResult:
+    """The status, score and reasons that these trials earn."""
     failed = [trial for trial in trials if not trial.passed]
     classes = {trial.name: True for trial in trials} | {trial.name: False for trial in failed}
     if not failed:
         return QuestionResult("correct", question.points, question.points, classes=classes)
 
     diagnosis = diagnose(question, trials)
-    stopped = [t for t in failed if any(isinstance(o, Stopped) for o in t.outcomes)]
+    stopped = [trial for trial in failed if trial.stopped]
     first = (stopped or [trial for trial in failed if trial.failure] or failed)[0]
     reasons = [mistake.reason for mistake in diagnosis.mistakes]
     hints = [mistake.hint for mistake in diagnosis.mistakes if mistake.hint]
@@ -78,7 +105,7 @@ def illustrated(
         return result
     rng = generator(seed, question.id, "example")
     if trial := examples.small_failure(question, caller, rng, failed):
-        # Beside an example that returned, a traceback makes sense only if the reason is that error.
+        # Another case's traceback would confuse, unless that error is the headline.
         traceback = _traceback(trial) or (result.traceback if result.status == "error" else "")
         result = replace(result, example=examples.example(question, trial), traceback=traceback)
     return replace(result, plot=examples.plot(question, caller))
@@ -104,6 +131,7 @@ def _traceback(trial: Trial) -> str:
 
 
 def _behaviour(first: Trial, classes: dict[str, bool]) -> str:
+    """A digest that groups unnamed answers with the same kind of failure on the same classes."""
     error = _error(first)
     kind = error.types[0] if isinstance(error, Raised) else first.failure and first.failure.template
     return hashlib.sha256(repr((kind, classes)).encode()).hexdigest()[:12]

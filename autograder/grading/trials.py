@@ -23,19 +23,23 @@ Caller = Callable[[Sequence[tuple[Any, ...]]], Sequence[Outcome]]
 
 @dataclass(frozen=True)
 class Trial:
-    """One case, with an entry for each of its calls in every sequence."""
+    """One case, run and judged. Each sequence has one entry for each call of the case."""
 
     name: str
     calls: Sequence[Arguments]
     expected: Sequence[Returned | Raised]  # the reference raises only to refuse
     outcomes: Sequence[Outcome]
     answers: Sequence[Any]  # parsed; None where there is no well-formed answer
-    failure: Text | None  # leaving changed arguments aside
+    failure: Text | None  # why the results are wrong; changing an argument is counted apart
 
     @property
     def changed_arguments(self) -> list[str]:
         changed = {i for o in self.outcomes for i in getattr(o, "changed_arguments", ())}
         return [name for i, name in enumerate(self.calls[0]) if i in changed] if changed else []
+
+    @property
+    def stopped(self) -> bool:
+        return any(isinstance(outcome, Stopped) for outcome in self.outcomes)
 
     @property
     def passed(self) -> bool:
@@ -78,11 +82,6 @@ def judge_trial(
         except Wrong as wrong:
             failure = wrong.reason
     return Trial(name, calls, expected, outcomes, answers, failure)
-
-
-def share_passed(trials: Sequence[Trial]) -> float:
-    """The share of classes in which every result is right."""
-    return 1 - len({t.name for t in trials if t.failure}) / len({t.name for t in trials})
 
 
 def single_calls(question: CodeQuestion, trial: Trial) -> list[Trial]:
@@ -137,7 +136,7 @@ def _expected(question: CodeQuestion, name: str, arguments: Arguments) -> Return
 def _parse(
     question: CodeQuestion, arguments: Arguments, want: Returned | Raised, got: Outcome
 ) -> tuple[Any, Text | None]:
-    """The answer as the judge takes it, and any failure up to its shape."""
+    """The parsed answer, or why there is none: an error, a stop, or a wrong type or shape."""
     if isinstance(got, Returned) and isinstance(want, Returned):
         try:
             return question.judge.parse(got.value, arguments, want.value), None

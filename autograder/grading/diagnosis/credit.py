@@ -1,17 +1,16 @@
 """From the trials of a wrong answer to its mistakes and its share of the points."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 
 import numpy as np
 
 from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.mistakes import Mistake
-from autograder.calls import Stopped
 from autograder.grading.diagnosis import general_mistakes
 from autograder.grading.diagnosis.named_mistakes import matched, recognised
-from autograder.grading.trials import Trial, share_passed
+from autograder.grading.trials import Trial
 from autograder.text import Text, text
 
 
@@ -23,38 +22,44 @@ class Diagnosis:
 
 
 def diagnose(question: CodeQuestion, trials: Sequence[Trial]) -> Diagnosis:
-    """Credit is the product of the named mistakes' credits, or else the share of classes passed."""
+    """Credit is the product of the mistakes' credits, or for no mistake that of the classes."""
+    classes = list(dict.fromkeys(trial.name for trial in trials))
     failed = list(dict.fromkeys(trial.name for trial in trials if trial.failure))
-    share = share_passed(trials)
-    stopped = any(isinstance(o, Stopped) for trial in trials for o in trial.outcomes)
+    # The first class is the ordinary one. Without it, passing edge cases shows nothing.
+    share = 0 if classes[0] in failed else 1 - len(failed) / len(classes)
+    # A stop cuts the run short, so what passed before it depends only on the order of the cases.
+    stopped = any(trial.stopped for trial in trials)
     mistakes: list[Mistake] = []
     if failed and not stopped:
         with np.errstate(all="ignore"):
-            mistakes = _name(question, trials)
-        if not mistakes and len(failed) == 1 and share > 0.7:
+            mistakes = _name(question, trials, share)
+        # Of two classes, the second is the only one that an answer with a share can fail.
+        if not mistakes and share and len(failed) == 1 and len(classes) > 2:
             mistakes = [_one_class(failed[0], share)]
     explained = bool(mistakes) or not failed
     if any(trial.changed_arguments for trial in trials):
         mistakes.append(general_mistakes.ARGUMENT_MODIFIED)
-    # After a stop, the cases that did not run say nothing, and those before it only their order.
     credit = 0 if stopped else prod(m.credit for m in mistakes) * (1 if explained else share)
     return Diagnosis(tuple(mistakes), credit, explained)
 
 
-def _name(question: CodeQuestion, trials: Sequence[Trial]) -> list[Mistake]:
-    """The most exact explanation first: the same outputs, then a slip, then a pattern."""
-    if idle := general_mistakes.no_attempt(question, trials):
-        named = (*matched(question, trials), *recognised(question, trials))
-        return [next((mistake for mistake in named if mistake.credit == 0), idle)]
+def _name(question: CodeQuestion, trials: Sequence[Trial], share: float) -> list[Mistake]:
+    """The mistakes that explain the failures, trying the most exact explanations first."""
+    if no_attempt := general_mistakes.no_attempt(question, trials):
+        # The author's words are more helpful than ours, but no attempt earns no credit.
+        worthless = (mistake for mistake in recognised(question, trials) if mistake.credit == 0)
+        named = next(matched(question, trials), None) or next(worthless, no_attempt)
+        return [replace(named, credit=0)]
     repairs = list(general_mistakes.shape_repairs(question, trials))
-    for slip, repaired in repairs:
+    for shape_mistake, repaired in repairs:
         if not any(trial.failure for trial in repaired):
-            return [slip]
+            return [shape_mistake]
     if mistakes := _with_repairs(matched, question, trials, repairs):
         return mistakes
-    for find in general_mistakes.constant_factor, general_mistakes.ignored_argument:
-        if mistake := find(question, trials):
-            return [mistake]
+    if mistake := general_mistakes.constant_factor(question, trials):
+        return [mistake]
+    if mistake := general_mistakes.ignored_argument(question, trials):
+        return [replace(mistake, credit=share)]
     if mistakes := _with_repairs(recognised, question, trials, repairs):
         return mistakes
     mistake = general_mistakes.imprecise(question, trials)
@@ -67,12 +72,12 @@ def _with_repairs(
     trials: Sequence[Trial],
     repairs: Sequence[tuple[Mistake, Sequence[Trial]]],
 ) -> list[Mistake]:
-    """The first mistake found in the answer as it is, or else under a slip of form."""
+    """The first mistake found in the answer as it is, or else once its shape is repaired."""
     if mistake := next(find(question, trials), None):
         return [mistake]
-    for slip, repaired in repairs:
+    for shape_mistake, repaired in repairs:
         if mistake := next(find(question, repaired), None):
-            return [mistake, slip]
+            return [mistake, shape_mistake]
     return []
 
 

@@ -23,7 +23,7 @@ _MOST_TRIES = 12
 def small_failure(
     question: CodeQuestion, caller: Caller, rng: np.random.Generator, classes: Collection[str]
 ) -> Trial | None:
-    """A failing trial from the first of `classes` that has a small one. `rng` scored nothing."""
+    """A failing trial from the first of `classes` that has a small one, on a draw from `rng`."""
     rank = {name: position for position, name in enumerate(classes)}
     small = [c for c in question.cases(rng) if c.name in rank and c.size <= _MOST_VALUES]
     small.sort(key=lambda case: (case.size > _MOST_VALUES / 4, rank[case.name], case.size))
@@ -104,7 +104,7 @@ def plot(question: CodeQuestion, caller: Caller) -> Plot | None:
 
 
 def _well_formed(question: CodeQuestion, caller: Caller) -> Callable[..., Any]:
-    """The student's function, as safe for an author's code to use as the reference is."""
+    """The student's function, which raises `_NoCurve` for a result of a wrong type or shape."""
 
     def function(*args: Any) -> Any:
         (outcome,) = caller([args])

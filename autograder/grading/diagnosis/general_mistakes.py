@@ -1,4 +1,7 @@
-"""Mistakes that any question can have. Most are found by undoing them and judging again."""
+"""Mistakes that any question can have. Most are found by undoing them and judging again.
+
+Each is named only where the cases could have refuted it.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -15,7 +18,7 @@ from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.mistakes import Mistake
 from autograder.authoring.shapes import Shape, Wrong, real_array
 from autograder.calls import Outcome, Raised, Returned
-from autograder.grading.trials import Trial, judge_trial, share_passed
+from autograder.grading.trials import Trial, judge_trial
 from autograder.text import text
 
 Repair = Callable[[NDArray[Any], Shape], NDArray[Any]]
@@ -109,20 +112,21 @@ _SHAPE_REPAIRS: list[tuple[Mistake, Repair]] = [
 def shape_repairs(
     question: CodeQuestion, trials: Sequence[Trial]
 ) -> Iterator[tuple[Mistake, list[Trial]]]:
-    """Each slip of form that might be there, and the trials as they would be without it."""
+    """Each mistake of shape or type that fits, with the trials as they would be without it."""
     well_formed = [all(answer is not None for answer in trial.answers) for trial in trials]
-    for slip, repair in _SHAPE_REPAIRS:
+    for mistake, repair in _SHAPE_REPAIRS:
         # Only a transpose can hide in an answer of the right type and shape.
         repaired = [
-            trial if is_fine and slip is not TRANSPOSED else _repaired(question, trial, repair)
+            trial if is_fine and mistake is not TRANSPOSED else _repaired(question, trial, repair)
             for trial, is_fine in zip(trials, well_formed, strict=True)
         ]
         changed = [(new, old) for new, old in zip(repaired, trials, strict=True) if new is not old]
         if changed and not any(new.failure and not old.failure for new, old in changed):
-            yield slip, repaired
+            yield mistake, repaired
 
 
 def constant_factor(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake | None:
+    """Every result is the right one times the same number."""
     first = next(trial for trial in trials if trial.failure)
     right = [want.value for want in first.expected if isinstance(want, Returned)]
     if len(right) != len(first.calls) or any(answer is None for answer in first.answers):
@@ -134,13 +138,30 @@ def constant_factor(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake 
     if mine.shape != theirs.shape or not mine.any() or not theirs.any():
         return None
     ratio = float(mine @ theirs / (theirs @ theirs))
-    # The root is for a judge that compares inner products. Near 1, it is rounding and no factor.
-    for factor in (ratio, abs(ratio) ** 0.5) if abs(ratio - 1) > 1e-3 else ():
-        if not any(_repaired(question, t, partial(_divided, factor)).failure for t in trials):
+    if abs(ratio - 1) <= 1e-3:  # that is rounding, which `imprecise` names
+        return None
+    # A judge of inner products sees the square of the factor.
+    for factor in ratio, abs(ratio) ** 0.5:
+        fits = not any(_repaired(question, t, partial(_divided, factor)).failure for t in trials)
+        if fits and _has_two_right_values(question, trials):
             reason = text("Every result is {factor} times the right one.", factor=f"{factor:.4g}")
             hint = text("Look for a lost or an extra constant factor.")
             return Mistake("constant_factor", reason, hint, credit=0.3)
     return None
+
+
+def _has_two_right_values(question: CodeQuestion, trials: Sequence[Trial]) -> bool:
+    """Whether the right answers hold two different non-zero numbers. Any factor fits just one."""
+    values = np.concatenate(
+        [
+            question.judge.essence([call], [want.value])
+            for trial in trials
+            for call, want in zip(trial.calls, trial.expected, strict=True)
+            if isinstance(want, Returned)
+        ]
+    )
+    tolerance = question.judge.rtol * np.abs(values).max()
+    return bool(np.ptp(values[np.abs(values) > tolerance]) > tolerance)
 
 
 def imprecise(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake | None:
@@ -152,14 +173,18 @@ def imprecise(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake | None
         return None
 
     def is_rounded(decimals: int) -> bool:
-        return all(np.allclose(r.mine, r.right.round(decimals), 1e-12, 0) for r in rows)
+        fits = all(np.allclose(r.mine, r.right.round(decimals), 1e-12, 0) for r in rows)
+        return fits and any(row.mine.any() for row in rows)
 
-    def is_near(trial: Trial) -> bool:
+    def is_near(trial: Trial, times: float = 1) -> bool:
+        """Shrinks the error so that 1% becomes the judge's tolerance, and asks the judge."""
         own, shrunk = list(_array_results(trial)), question.judge.rtol / 0.01
-        nearer = [row.right + (row.mine - row.right) * shrunk for row in own]
+        nearer = [row.right + (times * row.mine - row.right) * shrunk for row in own]
         return question.judge.alike(trial.calls, nearer, [row.right for row in own])
 
-    return IMPRECISE if all(map(is_near, failed)) or any(map(is_rounded, range(2, 13))) else None
+    # Where plain zeros are as near, being near shows nothing.
+    near = all(map(is_near, failed)) and not all(is_near(trial, times=0) for trial in failed)
+    return IMPRECISE if near or any(map(is_rounded, range(2, 13))) else None
 
 
 def ignored_argument(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake | None:
@@ -172,7 +197,7 @@ def ignored_argument(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake
         if any(row.failed for rows in telling for row in rows) and all(map(_unmoved, telling)):
             reason = text("The result does not change when `{name}` does.", name=name)
             hint = text("Use the argument, not a fixed value or a variable from another cell.")
-            return Mistake("ignores_argument", reason, hint, credit=share_passed(trials))
+            return Mistake("ignores_argument", reason, hint)
     return None
 
 
@@ -196,41 +221,57 @@ def _differ(arrays: Sequence[Any]) -> bool:
 
 
 def _unmoved(twins: Sequence[_Result]) -> bool:
-    """One result for all, and not one number throughout, which underflow could give."""
+    """Whether all gave the same result. One number throughout may be underflow, so is left out."""
     return not _differ([row.mine for row in twins]) and len(np.unique(twins[0].mine)) > 1
 
 
 def no_attempt(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake | None:
-    """A function that does the same for every input, and so may pass a case only by accident."""
+    """A function that computes nothing from its input, and so passes a case only by accident."""
+    calls = [call for trial in trials for call in trial.calls]
     outcomes = [outcome for trial in trials for outcome in trial.outcomes]
     refusal = question.refusal.__name__ if question.refusal else None
     if all(isinstance(o, Raised) and refusal in o.types for o in outcomes):
         deliberate = len({o.message for o in outcomes if isinstance(o, Raised)}) == 1
         return ALWAYS_REFUSES if deliberate else None
     values = [outcome.value for outcome in outcomes if isinstance(outcome, Returned)]
-    if len(values) < max(2, len(outcomes)):
+    if len(values) < len(outcomes):
         return None
     if all(value is None for value in values):
         return RETURNS_NOTHING
-    first = _distinct_entries(values[0])
-    same = first is not None and all(_distinct_entries(value) == first for value in values)
-    return CONSTANT_ANSWER if same else None
+    for name in question.parameters:
+        if all(_equal(value, call[name]) for value, call in zip(values, calls, strict=True)):
+            reason = text("It returns its argument `{name}` unchanged.", name=name)
+            return Mistake("returns_argument", reason, None)
+    return CONSTANT_ANSWER if len(values) > 1 and _is_constant(values) else None
 
 
-def _distinct_entries(value: Any) -> object:
-    """Equal for `np.zeros(n)` whatever n is. None for what is not plain enough to compare."""
-    if isinstance(value, tuple):
-        parts = tuple(map(_distinct_entries, value))
-        return None if None in parts else parts
+def _entries(value: Any) -> NDArray[Any] | None:
+    """The value as a flat array. None unless it is numbers or strings in a regular shape."""
     with suppress(ValueError, TypeError, OverflowError):
-        array = np.asarray(value)
+        array = np.ravel(value)
         if array.dtype.kind in "fiubU":
-            return tuple(np.unique(array).tolist())
+            return array
     return None
 
 
+def _equal(first: Any, second: Any) -> bool:
+    a, b = _entries(first), _entries(second)
+    return a is not None and b is not None and np.array_equal(a, b)
+
+
+def _is_constant(values: Sequence[Any]) -> bool:
+    """Whether the results differ in size at most, as those of `np.zeros(n)` or `np.eye(n)` do."""
+    if all(isinstance(value, tuple) and len(value) == len(values[0]) for value in values):
+        return all(map(_is_constant, zip(*values, strict=True)))
+    by_size: dict[int, NDArray[Any]] = {}
+    for entries in map(_entries, values):
+        if entries is None or not _equal(by_size.setdefault(entries.size, entries), entries):
+            return False
+    return not _differ([np.unique(entries) for entries in by_size.values()])
+
+
 def _repaired(question: CodeQuestion, trial: Trial, repair: Repair) -> Trial:
-    """The same trial, unless the repair changes something."""
+    """The trial judged again after the repair; the very same object if that changes nothing."""
     outcomes: list[Outcome] = list(trial.outcomes)
     for index, (call, want, got) in enumerate(
         zip(trial.calls, trial.expected, trial.outcomes, strict=True)

@@ -15,7 +15,7 @@ from autograder.grading.trials import Trial, call_trusted, judge_trial, single_c
 
 def matched(question: CodeQuestion, trials: Sequence[Trial]) -> Iterator[Mistake]:
     """The mistakes whose outputs the answer repeats."""
-    # A failed case tells most mistakes apart at once.
+    # Failed cases rule out most mistakes on the first comparison, which saves time.
     failed_first = sorted(trials, key=lambda trial: trial.failure is None)
     for mistake in question.mistakes:
         if not mistake.recognise and any(
@@ -25,11 +25,11 @@ def matched(question: CodeQuestion, trials: Sequence[Trial]) -> Iterator[Mistake
 
 
 def recognised(question: CodeQuestion, trials: Sequence[Trial]) -> Iterator[Mistake]:
-    """The mistakes that know the answer by its pattern of failures."""
+    """The mistakes whose `recognise` function accepts the answer's calls."""
     calls = [seen for trial in trials for seen in _observations(question, trial)]
     for mistake in question.mistakes:
         found = False
-        # A student can return anything, and what a recogniser chokes on is not its mistake.
+        # A student can return anything. If that makes a recogniser raise, it is no match.
         with suppress(Exception):
             found = bool(mistake.recognise and mistake.recognise(calls))
         if found:
@@ -46,8 +46,8 @@ def _repeats(
         theirs = [call_trusted(form, call) for call in trial.calls]
         if not _same_behaviour(question, trial, theirs):
             return False
-        # Unrelated faults raise the same class of error, so an error alone is evidence only if
-        # its words are the same too.
+        # Unrelated bugs raise the same class of error, so an error is evidence only if its message
+        # is the same too.
         explains_a_failure |= trial.failure is not None and all(
             isinstance(other, Returned)
             or (isinstance(got, Raised) and got.message == other.message)
@@ -73,7 +73,7 @@ def _same_behaviour(question: CodeQuestion, trial: Trial, theirs: Sequence[Outco
 
 
 def _same_raw(mine: Any, other: Any) -> bool:
-    """For values that the judge cannot take, such as those of a wrong shape."""
+    """Compares values that the judge cannot parse, such as those of a wrong shape."""
     if isinstance(other, tuple):
         fits = isinstance(mine, tuple | list) and len(mine) == len(other)
         return fits and all(map(_same_raw, mine, other))
