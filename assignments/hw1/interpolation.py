@@ -41,7 +41,11 @@ def _off_range(y: Array, null: Array, share: float) -> Array:
 def _low_rank(
     rng: Generator, n: int, eigenvalues: Array, norm: float
 ) -> tuple[Array, Array, Array]:
-    """K (n, n) with these non-zero eigenvalues, a y (n,) in its range, and a null vector (n,)."""
+    """K (n, n) with these non-zero eigenvalues, a y (n,) in its range, and a null vector (n,).
+
+    Keep n ≤ 25. Above that, LAPACK's SVD divides and conquers, and can report a zero singular value
+    as 3.5e-15 of the largest, which `pinv` takes for a true one.
+    """
     U, rank = rotation(rng, n), len(eigenvalues)
     y = with_norm(U[:, :rank] @ decimals(rng, rank), norm)
     return with_spectrum(U, eigenvalues), y, U[:, -1]
@@ -124,9 +128,14 @@ def min_norm_alpha(rng: Generator) -> Iterator[Case]:
     K, null = small_singular(rng, 3)
     y = with_norm(K[:, 0], 0.101)
     yield Case(name, K=K, y=y).beside(y=_off_range(y, null, _NEAREST_MISS))
-    for n, top, norm in (60, 10, 0.101), (6, 1e3, 0.101), (6, 0.01, 99):
+    for n, top, norm in (20, 10, 0.101), (6, 1e3, 0.101), (6, 0.01, 99):
         K, y, null = _low_rank(rng, n, spectrum(rng, top, max(top / 1e3, 1e-3), n - 1), norm)
         yield Case(name, K=K, y=y).beside(y=_off_range(y, null, _NEAREST_MISS))
+    # The same miss spread over many labels. K is diagonal for the reason given in `_low_rank`.
+    inside = rng.permutation(60) < 10
+    y = with_norm(decimals(rng, 60) * inside, 0.101)
+    outside = _off_range(y, np.sign(decimals(rng, 60)) * ~inside, _NEAREST_MISS)
+    yield Case(name, K=np.diag(np.abs(decimals(rng, 60)) * inside), y=y).beside(y=outside)
 
     name, K = "diagonal and zero matrices", diagonal_with_zeros(rng, 3)
     y, zero_entry = decimals(rng, 3), np.diag(K) == 0

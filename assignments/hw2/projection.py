@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.linalg import matrix_rank, norm, pinv
 from numpy.random import Generator
+from scipy.linalg import lstsq
 
 from assignments.draws import Array, decimals, rotation, small_invertible, spectrum
 from assignments.patterns import failures, with_ridges
@@ -30,7 +31,8 @@ def _has_plain_rank(Phi: Array, rank: int) -> bool:
         values = np.linalg.svd(matrix, compute_uv=False)
         if values[rank - 1] < 1e-3 * values[0] or values[rank:].max() > noise * values[0]:
             return False
-    return True
+    # This driver finds the rank by pivoted QR, whose rounding differs from the SVD's.
+    return all(lstsq(A, A[:, 0], 1e-16, lapack_driver="gelsy")[2] == rank for A in (Phi, Phi.T))
 
 
 def _dependent(rng: Generator, weights: Array, d: int) -> Array:
@@ -73,7 +75,7 @@ def project_onto_span(rng: Generator) -> Iterator[Case]:
     Phi = small_invertible(rng, 2)
     yield case(name, Phi).beside(Phi=Phi[:1])
     yield case(name, np.vstack([np.eye(2), [1, 1]]) * 2.0 ** rng.integers(3))
-    yield case(name, np.kron(np.ones((30, 1)), np.diag(decimals(rng, 2))))
+    yield case(name, np.kron(np.ones((3, 1)), np.diag(decimals(rng, 2))))
     name, Phi = "θ inside the span or orthogonal to it", _independent(rng, 2, 4)
     inside, outside = solutions.project_onto_span(Phi, decimals(rng, 4))
     yield Case(name, Phi=Phi, theta=inside).beside(theta=outside).beside(theta=np.zeros(4))

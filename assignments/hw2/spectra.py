@@ -29,8 +29,10 @@ def gram_cases(rng: Generator) -> Iterator[Case]:
     # Some of many zero eigenvalues are sure to round below zero.
     for K in small_singular(rng, 3)[0], np.ones((3, 3)), psd(rng, 24, 10, 1, rank=3):
         yield Case("singular K", K=K)
-    index = repeats(rng, 4, 9)
-    yield Case("singular K", K=psd(rng, 4, 4, 0.3)[np.ix_(index, index)])
+    # Only two distinct points. With more, LDLᵀ can pivot on the 1e-34 that two eliminations leave
+    # of a repeated row, and the sign of that rounding decides what becomes of the points after it.
+    index = repeats(rng, 2, 5)
+    yield Case("singular K", K=psd(rng, 2, 4, 0.3)[np.ix_(index, index)])
     for K in np.diag([2.0, 3.0, 1.5]), diagonal_with_zeros(rng, 4), np.zeros((2, 2)):
         yield Case("diagonal and zero matrices", K=K)
     # Here `eig` returns eigenvectors that are not orthogonal.

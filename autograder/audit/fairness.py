@@ -10,8 +10,9 @@ from autograder.authoring.assignment import Assignment
 from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.mistakes import Mistake
 from autograder.calls import Outcome, Raised, Returned
-from autograder.grading.code import generator, scored_trials, verdict
+from autograder.grading.code import scored_trials, verdict
 from autograder.grading.diagnosis.named_mistakes import matched
+from autograder.grading.draws import own_draw
 from autograder.grading.grader import Grader
 from autograder.grading.trials import Trial, call_trusted, judge_trial, trusted_caller
 from autograder.notebook.cells import Cell, Notebook
@@ -73,7 +74,7 @@ def _with_outcomes(
 
 
 def _check_draw(question: CodeQuestion, seed: bytes, right: Sequence[Trial]) -> Iterator[str]:
-    again = question.cases(generator(seed, question.id))
+    again = own_draw(question, seed)
     drawn = [[call[name] for name in question.parameters] for c in again for call in c.calls]
     try:
         np.testing.assert_equal([list(c.values()) for t in right for c in t.calls], drawn)

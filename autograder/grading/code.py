@@ -1,27 +1,17 @@
-"""Grading one code question.
-
-The student's own draw of cases decides whether an answer is right. A wrong answer then runs on the
-common draw, which is the same for everyone and decides its name and credit, so that the same code
-earns the same under every seed.
-"""
+"""Grading one code question."""
 
 import hashlib
-import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from autograder.authoring.cases import Case
 from autograder.authoring.kinds.code import CodeQuestion
 from autograder.calls import Raised, Returned, Stopped
 from autograder.grading.diagnosis import examples
 from autograder.grading.diagnosis.credit import diagnose
+from autograder.grading.draws import own_draw, shared_draw
 from autograder.grading.trials import Caller, Trial, run_trials
 from autograder.results import QuestionResult, QuestionStatus
 from autograder.text import Text, text
-
-_FEWEST_COMMON_CASES = 12  # on one or two, a wrong answer could match a mistake by chance
 
 
 def grade_function(
@@ -30,34 +20,18 @@ def grade_function(
     """The result for the function behind `caller`. `watch` is shown the trials that decide it."""
     trials = scored_trials(question, caller, seed)
     if not all(trial.passed for trial in trials) and not any(trial.stopped for trial in trials):
-        common = run_trials(question, common_cases(question), caller)
-        # The common draw can miss a rare failure, or be too long for slow code.
+        common = run_trials(question, shared_draw(question, "common"), caller)
+        # The common draw gives the same code the same score under every seed. The student's own
+        # stands where that draw misses a rare failure, or is too long for slow code.
         if not all(trial.passed for trial in common) and not any(trial.stopped for trial in common):
             trials = common
     watch(trials)
-    return illustrated(question, verdict(question, trials), caller, seed)
-
-
-def generator(seed: bytes, question_id: str, purpose: str = "scored") -> np.random.Generator:
-    """A separate stream for each question and purpose, so an example reveals no scored case."""
-    digest = hashlib.sha256(b"\0".join([seed, question_id.encode(), purpose.encode()])).digest()
-    return np.random.default_rng(int.from_bytes(digest))
+    return illustrated(question, verdict(question, trials), caller)
 
 
 def scored_trials(question: CodeQuestion, caller: Caller, seed: bytes) -> list[Trial]:
-    """The trials on the student's own draw."""
-    return run_trials(question, question.cases(generator(seed, question.id)), caller)
-
-
-def common_cases(question: CodeQuestion) -> list[Case]:
-    """The cases that no seed changes. A question with few is drawn several times, less repeats."""
-    rng = generator(b"", question.id, "common")
-    cases = question.cases(rng)
-    if len(cases) >= _FEWEST_COMMON_CASES:
-        return cases
-    while len(cases) < _FEWEST_COMMON_CASES:
-        cases += question.cases(rng)
-    return list({pickle.dumps(case): case for case in cases}.values())
+    """The trials that decide whether the answer is right."""
+    return run_trials(question, own_draw(question, seed), caller)
 
 
 def verdict(question: CodeQuestion, trials: Sequence[Trial]) -> QuestionResult:
@@ -96,15 +70,12 @@ def verdict(question: CodeQuestion, trials: Sequence[Trial]) -> QuestionResult:
     )
 
 
-def illustrated(
-    question: CodeQuestion, result: QuestionResult, caller: Caller, seed: bytes
-) -> QuestionResult:
+def illustrated(question: CodeQuestion, result: QuestionResult, caller: Caller) -> QuestionResult:
     """The result with an example and a plot. Code that had to be stopped is not run again."""
     failed = [name for name, passed in result.classes.items() if not passed]
     if not failed:
         return result
-    rng = generator(seed, question.id, "example")
-    if trial := examples.small_failure(question, caller, rng, failed):
+    if trial := examples.small_failure(question, caller, failed):
         # Another case's traceback would confuse, unless that error is the headline.
         traceback = _traceback(trial) or (result.traceback if result.status == "error" else "")
         result = replace(result, example=examples.example(question, trial), traceback=traceback)

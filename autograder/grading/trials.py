@@ -22,12 +22,22 @@ Caller = Callable[[Sequence[tuple[Any, ...]]], Sequence[Outcome]]
 
 
 @dataclass(frozen=True)
+class SolvedCase:
+    """A case with the reference's outcome for each of its calls."""
+
+    name: str
+    calls: Sequence[Arguments]  # each in the order of the reference's parameters
+    expected: Sequence[Returned | Raised]  # the reference raises only to refuse
+    size: int
+
+
+@dataclass(frozen=True)
 class Trial:
     """One case, run and judged. Each sequence has one entry for each call of the case."""
 
     name: str
     calls: Sequence[Arguments]
-    expected: Sequence[Returned | Raised]  # the reference raises only to refuse
+    expected: Sequence[Returned | Raised]
     outcomes: Sequence[Outcome]
     answers: Sequence[Any]  # parsed; None where there is no well-formed answer
     failure: Text | None  # why the results are wrong; changing an argument is counted apart
@@ -46,19 +56,19 @@ class Trial:
         return self.failure is None and not self.changed_arguments
 
 
-def run_trials(question: CodeQuestion, cases: Sequence[Case], caller: Caller) -> list[Trial]:
-    in_order = [[{p: call[p] for p in question.parameters} for call in c.calls] for c in cases]
-    outcomes = iter(caller([tuple(call.values()) for calls in in_order for call in calls]))
+def solve(question: CodeQuestion, case: Case) -> SolvedCase:
+    calls = [{name: call[name] for name in question.parameters} for call in case.calls]
+    with np.errstate(all="ignore"):
+        expected = [_expected(question, case.name, call) for call in calls]
+    return SolvedCase(case.name, calls, expected, case.size)
+
+
+def run_trials(question: CodeQuestion, cases: Sequence[SolvedCase], caller: Caller) -> list[Trial]:
+    outcomes = iter(caller([tuple(call.values()) for case in cases for call in case.calls]))
     with np.errstate(all="ignore"):
         return [
-            judge_trial(
-                question,
-                case.name,
-                calls,
-                [_expected(question, case.name, call) for call in calls],
-                [next(outcomes) for _ in calls],
-            )
-            for case, calls in zip(cases, in_order, strict=True)
+            judge_trial(question, c.name, c.calls, c.expected, [next(outcomes) for _ in c.calls])
+            for c in cases
         ]
 
 

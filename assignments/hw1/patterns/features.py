@@ -35,11 +35,16 @@ def list_of_blocks(calls: Calls) -> bool:
 
 
 def sorted_entries(calls: Calls) -> bool:
-    return all(call.answer is not None and np.all(np.diff(call.answer) >= 0) for call in calls)
+    """Every result rises, and is long enough to hold a feature for each coordinate."""
+    return all(
+        np.all(np.diff(call.answer) >= 0)
+        and (call.arguments["order"] == 0 or len(call.answer) > len(call.arguments["x"]))
+        for call in calls
+    )
 
 
 def other_series(calls: Calls) -> bool:
-    """At each order, ⟨ψ(x), ψ(z)⟩ is one polynomial of that degree in ⟨x, z⟩."""
+    """At each order, ⟨ψ(x), ψ(z)⟩ is one polynomial of that degree in ⟨x, z⟩, and no constant."""
     if any(call.answer is None for call in calls):
         return False
     values = defaultdict(list)
@@ -49,6 +54,8 @@ def other_series(calls: Calls) -> bool:
             values[order].append((x @ z, one.answer @ other.answer))
     for order, pairs in values.items():
         t, products = np.transpose(pairs)
+        if order > 1 and np.ptp(products) == 0:
+            return False
         powers = np.vander(t, order + 1)
         size = np.abs(powers).sum(axis=1)
         powers, products = powers / size[:, None], products / size

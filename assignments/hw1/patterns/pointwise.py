@@ -67,7 +67,8 @@ def zero_form(calls: Calls) -> bool:
 
 
 def form_not_lowered(calls: Calls) -> bool:
-    return _the_form_always_fails(calls, lambda A, a, B: sign_of_form(A - B, a) >= 0)
+    adds = any(_raises_entries(A, B) for A, _, B in _failed_pairs(calls))
+    return adds and _the_form_always_fails(calls, lambda A, a, B: sign_of_form(A - B, a) >= 0)
 
 
 def sometimes_too_little(calls: Calls) -> bool:
@@ -95,8 +96,17 @@ def one_answer(calls: Calls) -> bool:
     return bool(_shapes(first)) and all(repr(call.returned) == repr(first) for call in calls[1:])
 
 
+def _raises_entries(A: Array, B: Array) -> bool:
+    """Whether A is an attempt at the task: B, with something added."""
+    return np.shape(A) == B.shape and above(A, B) and not np.array_equal(A, B)
+
+
 def reversed_pair(calls: Calls) -> bool:
-    return all(_shapes(call.returned) == _shapes(call.expected[::-1]) for call in calls)
+    return all(
+        _shapes(call.returned) == _shapes(call.expected[::-1])
+        and _raises_entries(call.returned[1], call.arguments["B"])
+        for call in calls
+    )
 
 
 def two_points(calls: Calls) -> bool:
@@ -108,7 +118,4 @@ def two_points(calls: Calls) -> bool:
 
 
 def matrix_alone(calls: Calls) -> bool:
-    return all(
-        isinstance(call.returned, np.ndarray) and call.returned.shape == call.arguments["B"].shape
-        for call in calls
-    )
+    return all(_raises_entries(call.returned, call.arguments["B"]) for call in calls)

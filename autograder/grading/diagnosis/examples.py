@@ -12,6 +12,7 @@ from autograder.authoring.mistakes import headline_and_hint
 from autograder.authoring.printing import brief, literal
 from autograder.authoring.shapes import Wrong
 from autograder.calls import Returned
+from autograder.grading.draws import shared_draw
 from autograder.grading.trials import Caller, Trial, run_trials, single_calls
 from autograder.results import Example, Plot
 from autograder.text import Text, text
@@ -20,12 +21,11 @@ _MOST_VALUES = 160  # in a snippet
 _MOST_TRIES = 12
 
 
-def small_failure(
-    question: CodeQuestion, caller: Caller, rng: np.random.Generator, classes: Collection[str]
-) -> Trial | None:
-    """A failing trial from the first of `classes` that has a small one, on a draw from `rng`."""
+def small_failure(question: CodeQuestion, caller: Caller, classes: Collection[str]) -> Trial | None:
+    """A failing trial from the first of `classes` that has a small one."""
     rank = {name: position for position, name in enumerate(classes)}
-    small = [c for c in question.cases(rng) if c.name in rank and c.size <= _MOST_VALUES]
+    cases = shared_draw(question, "example")
+    small = [c for c in cases if c.name in rank and c.size <= _MOST_VALUES]
     small.sort(key=lambda case: (case.size > _MOST_VALUES / 4, rank[case.name], case.size))
     for trial in run_trials(question, small[:_MOST_TRIES], caller):
         if not trial.passed:
