@@ -77,15 +77,16 @@ def small_invertible(rng: Generator, n: int) -> Array:
     return K
 
 
-def small_singular(rng: Generator, n: int) -> tuple[Array, Array]:
-    """An (n, n) integer Gram matrix of rank n − 1 with no repeated point, and a null vector (n,).
+def small_singular(rng: Generator) -> tuple[Array, Array]:
+    """A (3, 3) Gram matrix of rank 2 with no repeated point, and a null vector (3,).
 
-    The points are the unit vectors and one combination of them, so elimination meets an exact
-    zero: rounding cannot hide the singularity from `solve` or `cholesky`.
+    Elimination meets an exact zero, so rounding cannot hide the singularity from `solve` or
+    `cholesky`. With these lengths every eigensolver puts the zero eigenvalue below 1e-16 of the
+    largest. With equal ones, SciPy's `eigh` gives 9e-16, which is above the cutoff of `pinvh`.
     """
-    weights = rng.choice([-1.0, 1.0], n - 1)
-    F = np.vstack([np.eye(n - 1), weights])
-    return F @ F.T * 2.0 ** rng.integers(3), np.append(weights, -1.0)
+    axes, weights = np.diag([2.0, 1.0]), rng.choice([-1.0, 1.0], 2)
+    F = np.vstack([axes, weights @ axes])
+    return F @ F.T * 2.0 ** rng.integers(-1, 2), np.append(weights, -1.0)
 
 
 def repeats(rng: Generator, distinct: int, n: int) -> NDArray[np.int64]:

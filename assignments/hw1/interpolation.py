@@ -100,7 +100,7 @@ def min_norm_alpha(rng: Generator) -> Iterator[Case]:
     yield Case(name, K=np.diag([1e3, 1e-3]), y=decimals(rng, 2))
 
     # Each singular class has an exact zero pivot, so `solve` cannot pass it by luck.
-    name, (K, null) = "singular K, consistent labels", small_singular(rng, 3)
+    name, (K, null) = "singular K, consistent labels", small_singular(rng)
     y: Array = np.round(K[:, :2] @ decimals(rng, 2), 2)
     yield Case(name, K=K, y=y)
     for n, top, bottom, rank in (9, 5, 0.5, 3), (25, 1e3, 1e-3, 10), (10, 1e3, 10, 4):
@@ -125,7 +125,7 @@ def min_norm_alpha(rng: Generator) -> Iterator[Case]:
     yield Case(name, K=K, y=y).beside(y=_off_range(y, np.eye(10)[first] - np.eye(10)[second], 0.3))
 
     name = "labels just outside the range of K"
-    K, null = small_singular(rng, 3)
+    K, null = small_singular(rng)
     y = with_norm(K[:, 0], 0.101)
     yield Case(name, K=K, y=y).beside(y=_off_range(y, null, _NEAREST_MISS))
     for n, top, norm in (20, 10, 0.101), (6, 1e3, 0.101), (6, 0.01, 99):

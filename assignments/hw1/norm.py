@@ -48,7 +48,7 @@ def rkhs_norm_squared(rng: Generator) -> Iterator[Case]:
     for sign in 1, -1:
         K, alpha = 2 + np.abs(decimals(rng, 1, 1)), sign * (1 + np.abs(decimals(rng, 1)))
         yield Case("a single point", K=K, alpha=alpha)
-    yield case("singular K", small_singular(rng, 3)[0])
+    yield case("singular K", small_singular(rng)[0])
     # With this many zero eigenvalues, `eig` turns complex on every draw and not just on most.
     yield case("singular K", psd(rng, 30, 8, 2, rank=4))
     yield case("diagonal and zero matrices", diagonal_with_zeros(rng, 4))

@@ -45,7 +45,7 @@ def ridge_alpha(rng: Generator) -> Iterator[Case]:
         yield case("a single point", np.abs(decimals(rng, 1, 1)), lam)
 
     # Each singular class has an exact zero pivot, so `solve` on K itself cannot pass it by luck.
-    yield case("low rank", small_singular(rng, 3)[0])
+    yield case("low rank", small_singular(rng)[0])
     yield case("low rank", psd(rng, 12, 10, 0.5, rank=3))
     yield case("low rank", psd(rng, 30, 100, 1, rank=20), 0.01)
     yield case("repeated points", np.ones((2, 2)) * 2.0 ** rng.integers(3), 0.25)

@@ -63,7 +63,7 @@ def negative_direction(rng: Generator) -> Iterator[Case]:
 
     # Some of many zero eigenvalues are sure to round below zero, by less than any sound tolerance.
     name = "singular matrices"
-    yield Case(name, K=small_singular(rng, 3)[0]).beside(K=np.ones((3, 3)))
+    yield Case(name, K=small_singular(rng)[0]).beside(K=np.ones((3, 3)))
     U, values = rotation(rng, 24), spectrum(rng, 3, 1, 6)
     yield Case(name, K=with_spectrum(U, values)).beside(K=with_spectrum(U, [*values, -0.02]))
     yield Case(name, K=psd(rng, 30, 2, 0.5, rank=2))

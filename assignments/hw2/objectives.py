@@ -53,7 +53,7 @@ def objective(rng: Generator) -> Iterator[Case]:
     yield case(name, DISCOUNTED, psd(rng, 6, 9, 2))
     for loss in SQUARE, LOGISTIC:
         yield case("a single point", loss, 1 + np.abs(decimals(rng, 1, 1)))
-    for K in small_singular(rng, 3)[0], diagonal_with_zeros(rng, 4), np.zeros((2, 2)):
+    for K in small_singular(rng)[0], diagonal_with_zeros(rng, 4), np.zeros((2, 2)):
         yield case("singular K", SQUARE, K)
     yield case("very small and very large λ", SQUARE, small_invertible(rng, 2), 1e-4)
     yield case("very small and very large λ", LOGISTIC, psd(rng, 9, 1e3, 10), 10.0)

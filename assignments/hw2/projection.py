@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.linalg import matrix_rank, norm, pinv
 from numpy.random import Generator
-from scipy.linalg import lstsq
+from scipy.linalg import eigh, lstsq
 
 from assignments.draws import Array, decimals, rotation, small_invertible, spectrum
 from assignments.patterns import failures, with_ridges
@@ -31,8 +31,11 @@ def _has_plain_rank(Phi: Array, rank: int) -> bool:
         values = np.linalg.svd(matrix, compute_uv=False)
         if values[rank - 1] < 1e-3 * values[0] or values[rank:].max() > noise * values[0]:
             return False
-    # This driver finds the rank by pivoted QR, whose rounding differs from the SVD's.
-    return all(lstsq(A, A[:, 0], 1e-16, lapack_driver="gelsy")[2] == rank for A in (Phi, Phi.T))
+    # These two find the rank by other algorithms, whose rounding differs from the SVD's.
+    values = np.abs(eigh(Phi @ Phi.T)[0])
+    return values[:-rank].max() < 3e-16 * values[-1] and all(
+        lstsq(A, A[:, 0], 1e-16, lapack_driver="gelsy")[2] == rank for A in (Phi, Phi.T)
+    )
 
 
 def _dependent(rng: Generator, weights: Array, d: int) -> Array:

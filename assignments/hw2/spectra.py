@@ -27,11 +27,11 @@ def gram_cases(rng: Generator) -> Iterator[Case]:
     yield Case("one or two points", K=small_invertible(rng, 2))
     yield Case("one or two points", K=2 + np.abs(decimals(rng, 1, 1)))
     # Some of many zero eigenvalues are sure to round below zero.
-    for K in small_singular(rng, 3)[0], np.ones((3, 3)), psd(rng, 24, 10, 1, rank=3):
+    for K in small_singular(rng)[0], np.ones((3, 3)), psd(rng, 24, 10, 1, rank=3):
         yield Case("singular K", K=K)
-    # Only two distinct points. With more, LDLᵀ can pivot on the 1e-34 that two eliminations leave
-    # of a repeated row, and the sign of that rounding decides what becomes of the points after it.
-    index = repeats(rng, 2, 5)
+    # Only two distinct points: with more, LDLᵀ can pivot on the 1e-34 that two eliminations leave
+    # of a repeated row. Only one repeat: `sqrtm` divides by the sum of two zero eigenvalues.
+    index = repeats(rng, 2, 3)
     yield Case("singular K", K=psd(rng, 2, 4, 0.3)[np.ix_(index, index)])
     for K in np.diag([2.0, 3.0, 1.5]), diagonal_with_zeros(rng, 4), np.zeros((2, 2)):
         yield Case("diagonal and zero matrices", K=K)
