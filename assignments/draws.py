@@ -78,7 +78,7 @@ def small_invertible(rng: Generator, n: int) -> Array:
 
 
 def small_singular(rng: Generator) -> tuple[Array, Array]:
-    """A (3, 3) Gram matrix of rank 2 with no repeated point, and a null vector (3,).
+    """A (3, 3) integer Gram matrix of rank 2 with no repeated point, and a null vector (3,).
 
     Elimination meets an exact zero, so rounding cannot hide the singularity from `solve` or
     `cholesky`. With these lengths every eigensolver puts the zero eigenvalue below 1e-16 of the
@@ -86,7 +86,7 @@ def small_singular(rng: Generator) -> tuple[Array, Array]:
     """
     axes, weights = np.diag([2.0, 1.0]), rng.choice([-1.0, 1.0], 2)
     F = np.vstack([axes, weights @ axes])
-    return F @ F.T * 2.0 ** rng.integers(-1, 2), np.append(weights, -1.0)
+    return F @ F.T * 2.0 ** rng.integers(2), np.append(weights, -1.0)
 
 
 def repeats(rng: Generator, distinct: int, n: int) -> NDArray[np.int64]:

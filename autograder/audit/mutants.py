@@ -39,7 +39,7 @@ class Mutant:
 def mutants(
     question: CodeQuestion, other_references: set[str], returns_matrices: bool
 ) -> list[Mutant]:
-    """Of the reference, and of the helpers in its file that it calls."""
+    """The mutants of the reference, and of the helpers in its file that it calls."""
     module, name = question.reference_module, question.reference.__name__
     definitions = Definitions({0: module}, {})
     helpers = set(definitions.reached_from(name, other_references)) - other_references

@@ -1,15 +1,17 @@
-"""A whole audit."""
+"""Runs every check of the audit on an assignment."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.audit.fairness import check_notebooks, check_wrong_answers, seed_bytes
+from autograder.audit.fairness import check_common_draw, check_notebooks, check_own_draw
+from autograder.audit.samples import check_samples, read_samples
 from autograder.audit.strength import Verdict, try_mutants
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.definition_errors import definition_errors
 from autograder.authoring.kinds.code import CodeQuestion
+from autograder.authoring.public_checks import rejected_references
 from autograder.grading.grader import open_grader
 from autograder.sandbox import Limits
 
@@ -20,10 +22,8 @@ Tracker = Callable[[Sequence[Any], str], Iterable[Any]]
 
 
 @dataclass
-class Findings:
-    """For one question."""
-
-    problems: Counter[str] = field(default_factory=Counter)  # and under how many seeds
+class QuestionAudit:
+    problems: Counter[str] = field(default_factory=Counter)  # each, and under how many seeds
     mutants: list[Verdict] = field(default_factory=list)
 
     @property
@@ -33,21 +33,31 @@ class Findings:
 
 def audit(
     assignment: Assignment, seeds: int, track: Tracker = lambda items, _: items
-) -> dict[str, Findings]:
-    findings = {name: Findings() for name in assignment.question_ids}
+) -> dict[str, QuestionAudit]:
+    """By question id."""
+    audits = {name: QuestionAudit() for name in assignment.question_ids}
     code = [question for question in assignment.questions if isinstance(question, CodeQuestion)]
-    all_seeds = [seed_bytes(number) for number in range(seeds)]
+    all_seeds = [f"audit {number}".encode() for number in range(seeds)]
+    samples = read_samples(assignment)
+    under_any_seed = set(rejected_references(assignment).items())
+    for each in code:
+        with definition_errors(assignment.folder, each.id):
+            under_any_seed.update((each.id, problem) for problem in check_common_draw(each))
     # Only the author's own code runs here.
     with open_grader(assignment, Limits(), allow_unsandboxed=True) as grader:
         for seed in track(all_seeds, "Seeds"):
-            problems = set[tuple[str, str]]()
-            for question in code:
-                with definition_errors(assignment.folder, question.id):
-                    problems.update(check_wrong_answers(question, seed))
+            problems = set(under_any_seed)
+            for each in code:
+                with definition_errors(assignment.folder, each.id):
+                    problems.update((each.id, problem) for problem in check_own_draw(each, seed))
             for name, problem in sorted(problems.union(check_notebooks(grader, seed))):
-                findings[name].problems[problem] += 1
-        for question in track(code, "Mutants"):
+                audits[name].problems[problem] += 1
+        for question in track(assignment.questions, "Samples and mutants"):
+            found = audits[question.id]
             with definition_errors(assignment.folder, question.id):
-                verdicts = try_mutants(grader, question, all_seeds[:MUTANT_SEEDS])
-                findings[question.id].mutants += verdicts
-    return findings
+                found.problems.update(
+                    check_samples(grader, question, samples[question.id], all_seeds)
+                )
+                if isinstance(question, CodeQuestion):
+                    found.mutants += try_mutants(grader, question, all_seeds[:MUTANT_SEEDS])
+    return audits

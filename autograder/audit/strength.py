@@ -1,6 +1,5 @@
 """Which mutants of a reference still get full marks."""
 
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,13 +7,14 @@ from functools import partial
 import numpy as np
 
 from autograder.audit.mutants import Mutant, mutants
+from autograder.audit.tables import read_tables
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.kinds.code import CodeQuestion
 from autograder.calls import Returned
 from autograder.errors import UserError
-from autograder.grading.code import scored_trials
+from autograder.grading.draws import own_draw
 from autograder.grading.grader import Grader
-from autograder.grading.trials import trusted_caller
+from autograder.grading.trials import run_trials
 
 EXPLANATIONS = "equivalent_mutants.toml"
 _SECONDS = 1  # many mutants loop for ever
@@ -30,22 +30,22 @@ class Verdict:
 def try_mutants(
     grader: Grader, question: CodeQuestion, seeds: Sequence[bytes]
 ) -> Iterator[Verdict]:
-    """In the sandbox, since a mutant can hang or ask for any amount of memory."""
+    """Runs each mutant in the sandbox, since a mutant can hang or ask for any amount of memory."""
     assignment = grader.assignment
     explained = explanations(assignment).get(question.id, {})
     references = {q.reference.__name__ for q in assignment.questions if isinstance(q, CodeQuestion)}
     name = question.reference.__name__
     limits = replace(grader.limits, seconds=_SECONDS)
-    right = scored_trials(question, trusted_caller(question, question.reference), seeds[0])
-    values = [want.value for t in right for want in t.expected if isinstance(want, Returned)]
+    draws = [own_draw(question, seed) for seed in seeds]
+    values = [want.value for c in draws[0] for want in c.expected if isinstance(want, Returned)]
     returns_matrices = all(isinstance(value, np.ndarray) and value.ndim == 2 for value in values)
     for mutant in mutants(question, references - {name}, returns_matrices):
         cells = {1: question.reference_module, 2: mutant.source}
         with grader.sandbox.open(cells, {}, limits) as session:
             caller = partial(session.call, name)
             survived = 0
-            for seed in seeds:
-                trials = scored_trials(question, caller, seed)
+            for cases in draws:
+                trials = run_trials(question, cases, caller)
                 survived += all(trial.passed for trial in trials)
                 if not any(trial.passed for trial in trials):
                     break
@@ -53,12 +53,9 @@ def try_mutants(
 
 
 def explanations(assignment: Assignment) -> dict[str, dict[str, str]]:
-    """By question, then by the mutant's line."""
+    """Why each surviving mutant is right too: by question id, then by the changed line."""
     path = assignment.folder / EXPLANATIONS
-    try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
-    except ValueError as error:
-        raise UserError(f"{path} is not valid TOML in UTF-8: {error}.") from error
+    tables = read_tables(path)
     if not all(isinstance(table, dict) for table in tables.values()):
         raise UserError(f"{path}: put each line under its question, such as [gram].")
     return tables

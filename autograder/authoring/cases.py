@@ -17,7 +17,7 @@ class Case:
         self.calls: tuple[Arguments, ...] = (arguments,)
 
     def beside(self, **changes: Any) -> "Case":
-        """This case with one more call, which is its first with some arguments changed.
+        """A copy of this case with one more call: the first call, with `changes` to its arguments.
 
         The calls are judged together and pass together, as an infeasible input and its twin do.
         """
@@ -27,7 +27,7 @@ class Case:
 
     @property
     def size(self) -> int:
-        """How many values a reader would have to take in."""
+        """The number of values in the arguments. Feedback prefers a small case."""
         return sum(_count(value) for call in self.calls for value in call.values())
 
 

@@ -18,10 +18,10 @@ _OTHER_VALUES = text("The shape is right, but the values are not.")
 
 @dataclass(frozen=True, kw_only=True)
 class Judge(ABC):
-    """Methods take the calls of one case and an answer for each, and raise `Wrong`."""
+    """How answers are compared. Methods take the calls of one case, and an answer for each."""
 
     shape: Callable[..., Layout] | None = None  # by default, that of the reference's answer
-    rtol: float = RTOL  # within which answers are `alike`
+    rtol: float = RTOL  # the relative tolerance of `alike`
 
     def parse(self, value: Any, arguments: Arguments, expected: Any) -> Any:
         """The value as arrays of the right shape, or None where None is the answer."""
@@ -35,7 +35,7 @@ class Judge(ABC):
         return self.shape(**arguments) if self.shape else layout_of(expected)
 
     def describe(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Text | None:
-        """Parsed answers in the terms that they are judged in, if that is not plain to see."""
+        """What the judge measures in these answers, for feedback. None if it is the values."""
         return None
 
     def printing(self, calls: Sequence[str]) -> list[str]:
@@ -48,7 +48,7 @@ class Judge(ABC):
 
     @abstractmethod
     def check(self, calls: Sequence[Arguments], got: Sequence[Any], want: Sequence[Any]) -> None:
-        """Accept or reject parsed answers."""
+        """Raise `Wrong` unless the parsed answers are right."""
 
     @abstractmethod
     def essence(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Array:
@@ -250,7 +250,7 @@ def _size(vector: Array) -> float:
 
 
 def _gap(mine: Array, theirs: Array) -> float:
-    """max |mine − theirs|, or NaN, which is within no tolerance, after an overflow."""
+    """max |mine − theirs|. After an overflow it is NaN, which fails every comparison."""
     gap = _size(mine - theirs)
     return gap if gap < np.inf else np.nan
 

@@ -10,10 +10,10 @@ from autograder.cli.terminal import say, table, track
 def run_audit(name_or_folder: str, seeds: int) -> bool:
     """Whether the assignment passed. A surviving mutant is for the author to judge."""
     assignment = load_assignment(name_or_folder)
-    findings = audit(assignment, seeds, track)
+    audits = audit(assignment, seeds, track)
     rows = []
     for question in assignment.questions:
-        found = findings[question.id]
+        found = audits[question.id]
         counts = ("", "", "")
         if isinstance(question, CodeQuestion):
             counts = (
@@ -25,7 +25,7 @@ def run_audit(name_or_folder: str, seeds: int) -> bool:
     table(("Question", "Mistakes", "Mutants", "Survivors", "Fair"), rows, numbers=range(1, 4))
 
     unexplained = 0
-    for name, found in findings.items():
+    for name, found in audits.items():
         for verdict in found.survivors:
             say(f"{name}: this mutant gets full marks")
             say(f"    was  {verdict.mutant.was}\n    now  {verdict.mutant.now}")
@@ -39,13 +39,14 @@ def run_audit(name_or_folder: str, seeds: int) -> bool:
             f"\n{unexplained} mutant(s) survive unexplained. Add a case that each one fails, or "
             f"say in {assignment.folder / EXPLANATIONS} why it is a right answer too."
         )
-    problems = [(name, *each) for name, f in findings.items() for each in f.problems.items()]
+    problems = [(name, *each) for name, f in audits.items() for each in f.problems.items()]
     say()
     for name, problem, count in problems:
         say(f"{assignment.folder}, question {name}: {problem} ({count} of {seeds} seeds)")
     if not problems:
         say(
-            f"Under each of {seeds} seeds the reference gets full marks, the blank template and "
-            "constant answers get none, and each named mistake is caught and told from the others."
+            f"Under each of {seeds} seeds the reference and any right samples get full marks, the "
+            "blank template and constant answers get none, and any wrong samples are caught. Each "
+            "named mistake is caught and told from the others."
         )
     return not problems

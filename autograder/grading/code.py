@@ -18,7 +18,7 @@ def grade_function(
     question: CodeQuestion, caller: Caller, seed: bytes, watch: Callable[[Sequence[Trial]], None]
 ) -> QuestionResult:
     """The result for the function behind `caller`. `watch` is shown the trials that decide it."""
-    trials = scored_trials(question, caller, seed)
+    trials = run_trials(question, own_draw(question, seed), caller)
     if not all(trial.passed for trial in trials) and not any(trial.stopped for trial in trials):
         common = run_trials(question, shared_draw(question, "common"), caller)
         # The common draw gives the same code the same score under every seed. The student's own
@@ -26,12 +26,7 @@ def grade_function(
         if not all(trial.passed for trial in common) and not any(trial.stopped for trial in common):
             trials = common
     watch(trials)
-    return illustrated(question, verdict(question, trials), caller)
-
-
-def scored_trials(question: CodeQuestion, caller: Caller, seed: bytes) -> list[Trial]:
-    """The trials that decide whether the answer is right."""
-    return run_trials(question, own_draw(question, seed), caller)
+    return _illustrated(question, verdict(question, trials), caller)
 
 
 def verdict(question: CodeQuestion, trials: Sequence[Trial]) -> QuestionResult:
@@ -70,7 +65,7 @@ def verdict(question: CodeQuestion, trials: Sequence[Trial]) -> QuestionResult:
     )
 
 
-def illustrated(question: CodeQuestion, result: QuestionResult, caller: Caller) -> QuestionResult:
+def _illustrated(question: CodeQuestion, result: QuestionResult, caller: Caller) -> QuestionResult:
     """The result with an example and a plot. Code that had to be stopped is not run again."""
     failed = [name for name, passed in result.classes.items() if not passed]
     if not failed:

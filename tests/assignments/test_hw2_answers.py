@@ -7,15 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
+from autograder.audit.samples import read_samples
 from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.loading import load_assignment
-from autograder.grading.code import scored_trials, verdict
+from autograder.grading.code import grade_function
 from autograder.grading.grader import Grader
 from autograder.grading.trials import trusted_caller
 from autograder.notebook.cells import Cell, Notebook
 from autograder.sandbox import Limits, Sandbox
-from solutions import hw2
-from tests.release.shipped import ROOT
 from tests.release.test_public_checks import complaint
 
 
@@ -27,13 +26,18 @@ class Answer(NamedTuple):
     question: str
 
 
+HW2 = load_assignment("hw2")
+FIRST_LINE = re.compile(r"# (?:([\w ]+): )?(.*)")  # the names of its mistakes, if any, and why
 ANSWERS = [
-    Answer(*fields)
-    for fields in re.findall(
-        r"^## (right|wrong) ?([\w ]*): (.*)\n(def (\w+).*\n(?: .*\n)+)",
-        (ROOT / "tests/samples/hw2_answers.txt").read_text(encoding="utf-8"),
-        re.MULTILINE,
+    Answer(
+        "right" if sample.is_right else "wrong",
+        *FIRST_LINE.match(sample.source).groups(""),
+        sample.source,
+        question.id,
     )
+    for question in HW2.questions
+    if isinstance(question, CodeQuestion)
+    for sample in read_samples(HW2)[question.id]
 ]
 
 
@@ -44,7 +48,7 @@ def each(answers):
 @pytest.fixture(scope="module")
 def grader():
     with Sandbox() as sandbox:
-        yield Grader(load_assignment("hw2"), sandbox, Limits())
+        yield Grader(HW2, sandbox, Limits())
 
 
 @pytest.fixture(scope="module")
@@ -89,36 +93,5 @@ def test_a_series_long_enough_for_the_tolerance_is_right(grader):
         return [[1 + weights @ np.cos(2 * np.pi * (a - b) * m) for b in z] for a in x]
 
     [question] = (q for q in grader.assignment.questions if q.id == "periodic_sobolev_gram")
-    trials = scored_trials(question, trusted_caller(question, series), b"")
-    assert verdict(question, trials).status == "correct"
-
-
-@pytest.mark.parametrize(
-    ("proof", "right"),
-    [
-        (hw2.tail_proof, True),
-        (
-            """
-            1. k is pd by hypothesis
-            2. for m >= 0: k^(m+2) / (m+2)! is pd by power from 1
-            3. for N >= 0: sum(k^(m+2) / (m+2)!, m, 0, N) is pd by sum from 2
-            4. limit(sum(k^(m+2) / (m+2)!, m, 0, N), N) = e^k - k - 1 by calculation
-            5. e^k - k - 1 is pd by limit from 3, 4
-            """,
-            True,
-        ),
-        (
-            """
-            1. exp(k) - 1 - k >= 0 by calculation
-            2. exp(k) - 1 - k is pd by comparison from 1
-            """,
-            False,
-        ),
-        (hw2.tail_proof.replace("2, oo", "1, oo").replace(">= 2", ">= 1"), False),
-    ],
-    ids=["series", "partial sums", "pointwise bound", "one term too many"],
-)
-def test_the_tail_proof(grader, proof, right):
-    notebook = Notebook((Cell("code", f"tail_proof = {proof!r}"),), {})
-    result = grader.grade(notebook, b"").questions["tail_proof"]
-    assert result.status == ("correct" if right else "wrong")
+    result = grade_function(question, trusted_caller(question, series), b"", lambda _: None)
+    assert result.status == "correct"

@@ -12,8 +12,7 @@ import autograder.proof
 from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.kinds.written import WrittenQuestion
 from autograder.calls import Formula, Returned
-from autograder.grading.code import scored_trials
-from autograder.grading.trials import trusted_caller
+from autograder.grading.draws import own_draw
 from tests.benchmark.measuring import measure
 
 LIBRARIES = ["ipykernel", "lark", "matplotlib", "numpy", "scipy", "sympy"]
@@ -51,8 +50,7 @@ def write_hidden_tests(assignment, folder):
 
     cases = {
         question.id: [
-            list(map(plain, trial.calls, trial.expected))
-            for trial in scored_trials(question, trusted_caller(question, question.reference), b"")
+            list(map(plain, case.calls, case.expected)) for case in own_draw(question, b"")
         ]
         for question in assignment.questions
         if isinstance(question, CodeQuestion)
