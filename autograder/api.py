@@ -31,9 +31,11 @@ def grade(
     """
     loaded, path = load_assignment(assignment), Path(submission)
     if path.is_dir():
-        attempt = read_upload(path, loaded.question_ids, path.resolve().name)
+        attempt = read_upload(path, loaded.question_ids, path.resolve().name, given=loaded.given)
     else:
-        found = read_submissions(path, loaded.question_ids, assignment=loaded.name)
+        found = read_submissions(
+            path, loaded.question_ids, assignment=loaded.name, given=loaded.given
+        )
         if len(found) > 1:
             raise UserError(f"{path} holds a class. Grade it with `kernelgrade grade`.")
         attempt = next(iter(found))[-1]

@@ -35,18 +35,12 @@ def find_submissions(
         assignment.question_ids,
         other_assignments(assignment),
         assignment=assignment.name,
-        prompts=prompts(assignment),
+        given=assignment.given,
         roster=roster,
         graded=graded,
         layout=layout,
         skip=lambda path: not (is_course and path == download) and _is_staffs(places, path),
     )
-
-
-def prompts(assignment: Assignment) -> set[str]:
-    """The cells in which the template asks its questions, in every language."""
-    cells = (cell for edition in assignment.given.values() for cell in edition)
-    return {cell.source.strip() for cell in cells if cell.role == "prompt"} - {""}
 
 
 def other_assignments(assignment: Assignment) -> dict[str, list[str]]:

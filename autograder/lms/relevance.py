@@ -1,12 +1,15 @@
 """Whether a notebook is an attempt at this assignment, told without running it."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from autograder.notebook.cells import Notebook
+from autograder.notebook.cells import GivenCell, Notebook
 from autograder.notebook.definitions import Definitions
 from autograder.text import Text, text
+
+Editions = Mapping[str, Sequence[GivenCell]]  # a template's cells, by language
 
 
 @dataclass(frozen=True)
@@ -15,26 +18,36 @@ class Questions:
 
     ids: Collection[str]
     other_assignments: Mapping[str, Collection[str]] = field(default_factory=dict)
-    prompts: Collection[str] = ()
-    """The template's cells that ask the questions, stripped. A written one may not show its id."""
+    given: Editions = field(default_factory=dict)
+    """The template's cells, where the caller has them."""
+
+    @cached_property
+    def _roles(self) -> dict[str, str]:
+        cells = (cell for edition in self.given.values() for cell in edition)
+        return {cell.source.strip(): cell.role for cell in cells if cell.source.strip()}
+
+    def answered(self, notebook: Notebook) -> set[str]:
+        """The questions that have more than a stub, or the template's starter, in code."""
+        own = tuple(cell for cell in notebook.cells if cell.source.strip() not in self._roles)
+        return set(filter(Definitions.of(replace(notebook, cells=own)).is_written, self.ids))
 
     def misfit(self, notebook: Notebook, name: str) -> Text | None:
         """Why the notebook is not for this assignment, if it is not."""
-        if any(cell.source.strip() in self.prompts for cell in notebook.cells):
+        # A written question may not show its id anywhere, but it has a prompt.
+        if any(self._roles.get(cell.source.strip()) == "prompt" for cell in notebook.cells):
             return None
         helpers = (data for path, data in notebook.files.items() if path.endswith(".py"))
-        sources = [cell.source for cell in notebook.cells]
-        content = "\n".join([*sources, *(data.decode(errors="replace") for data in helpers)])
+        code = "\n".join([*notebook.code.values(), *(d.decode(errors="replace") for d in helpers)])
         for other, ids in self.other_assignments.items():
             theirs = set(ids).difference(self.ids)
             # Searching the text first saves parsing nearly every notebook.
-            if mentioned(theirs, content) and self._is_theirs(notebook, theirs):
+            if mentioned(theirs, code) and self._is_theirs(notebook, theirs):
                 return text(
                     "{file} is for the wrong assignment: it has the questions of {other}.",
                     file=name,
                     other=other,
                 )
-        if mentioned(self.ids, content):
+        if mentioned(self.ids, "\n".join([code, *(cell.source for cell in notebook.cells)])):
             return None
         return text(
             "{file} has none of the questions of this assignment ({ids}).",

@@ -33,13 +33,8 @@ class Candidate:
     questions: Questions
 
     @cached_property
-    def definitions(self) -> Definitions:
-        return Definitions.of(self.notebook)
-
-    @cached_property
     def answered(self) -> set[str]:
-        """The questions that have more than a stub in code."""
-        return set(filter(self.definitions.is_written, self.questions.ids))
+        return self.questions.answered(self.notebook)
 
     @cached_property
     def content(self) -> list[Cell]:
@@ -156,7 +151,7 @@ class Search:
             return True
         if broken in self._unpacked.faults:  # a zip, which may be data
             return False
-        asked = set(self._questions.ids).intersection(only.definitions.last)
+        asked = set(self._questions.ids).intersection(Definitions.of(only.notebook).last)
         with suppress(Unreadable):
             asked |= mentioned(self._questions.ids, read_text(broken))
         return not asked <= only.answered

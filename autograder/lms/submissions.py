@@ -12,7 +12,7 @@ from autograder.lms.files import disk_name, on_disk
 from autograder.lms.names import contents, notebooks_in
 from autograder.lms.protocol import Download, Layout
 from autograder.lms.registry import REGISTRY
-from autograder.lms.relevance import Questions
+from autograder.lms.relevance import Editions, Questions
 from autograder.lms.roster import Roster, RosterEntry, has_two_known_titles
 from autograder.lms.search import listed
 from autograder.lms.tables import read_table
@@ -56,7 +56,7 @@ def read_submissions(
     other_assignments: Mapping[str, Collection[str]] | None = None,
     *,
     assignment: str = "",
-    prompts: Collection[str] = (),
+    given: Editions | None = None,
     roster: Roster | None = None,
     graded: Collection[str] = (),
     layout: str | None = None,
@@ -80,7 +80,7 @@ def read_submissions(
         reasons = [why for entry, why in found.strays.items() if notebooks_in([entry])]
         advice = reasons[0] if reasons else "Give one folder or zip of notebooks, or a notebook."
         raise UserError(f"{path} has no submissions{only}. {advice}")
-    return Submissions(found, Questions(question_ids, other_assignments or {}, prompts))
+    return Submissions(found, Questions(question_ids, other_assignments or {}, given or {}))
 
 
 def read_upload(
@@ -89,13 +89,13 @@ def read_upload(
     student: str,
     other_assignments: Mapping[str, Collection[str]] | None = None,
     *,
-    prompts: Collection[str] = (),
+    given: Editions | None = None,
 ) -> Attempt:
     """The attempt in a folder that holds all the files of one student."""
     if not folder.is_dir():
         raise UserError(f"{folder} is not a folder. Check the path.")
     files = contents([on_disk(folder.resolve(), PurePosixPath())])
-    questions = Questions(question_ids, other_assignments or {}, prompts)
+    questions = Questions(question_ids, other_assignments or {}, given or {})
     return Upload(student, files, disk_name(folder)).read(questions)
 
 

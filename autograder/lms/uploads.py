@@ -42,7 +42,7 @@ class Upload:
             digest = _digest(self.doubt, search.files())
             attempt = self._attempt("ambiguous", digest, message=self.doubt)
             paths = [*search.not_graded(), *(str(each.file.path) for each in search.found)]
-            return replace(attempt, not_graded=dict.fromkeys(paths, "Whose it is, is in doubt."))
+            return replace(attempt, not_graded=dict.fromkeys(paths, "It is not clear whose it is."))
         return replace(self._outcome(search), not_graded=search.not_graded())
 
     def _outcome(self, search: Search) -> Attempt:

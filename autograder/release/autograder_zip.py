@@ -66,7 +66,9 @@ def grade_upload(
     source.chmod(0o700)  # without Landlock, this is what keeps the submission's user out
     manifest = json.loads((source / _MANIFEST).read_bytes())
     assignment = load_assignment(source / "assignments" / manifest["assignment"])
-    attempt = read_upload(upload, assignment.question_ids, student, manifest["others"])
+    attempt = read_upload(
+        upload, assignment.question_ids, student, manifest["others"], given=assignment.given
+    )
     with Course.open(source / "course") as course:
         seed, limits = course.seed(student, attempt.digest), course.settings.limits
     limits = replace(limits, memory_mb=min(limits.memory_mb, memory_mb or limits.memory_mb))

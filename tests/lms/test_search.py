@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from autograder.lms import read_upload
-from autograder.notebook.cells import Cell, Notebook
+from autograder.notebook.cells import Cell, GivenCell, Notebook
 from tests.lms.making import GOOD, IDS, OTHER, cells, code, document, ipynb, write, zipped
 
 TEMPLATE = (Path(__file__).parents[2] / "student_templates/hw1/hw1.ipynb").read_bytes()
@@ -113,7 +113,13 @@ def test_shared_ids_or_no_answers_do_not_make_the_wrong_assignment(submit, tmp_p
     for notebook in (code("def gram(): ..."), code(ONE_ANSWER, helper)):
         assert submit({"a.ipynb": notebook}, other_assignments=others).status == "readable"
     write(tmp_path, {"a.ipynb": ipynb([Cell("markdown", "Why?\n"), Cell("markdown", "So.")])})
-    assert read_upload(tmp_path, ["essay"], "s1", prompts={"Why?"}).status == "readable"
+    given = {"en": [GivenCell("markdown", "Why?", "prompt", "essay")]}
+    assert read_upload(tmp_path, ["essay"], "s1", given=given).status == "readable"
+
+
+def test_a_templates_starter_code_is_no_answer(submit):
+    given = {"en": [GivenCell("code", ONE_ANSWER, "answer", "gram")]}
+    assert submit({"a.ipynb": GOOD, "b.ipynb": code(ONE_ANSWER)}, given=given).source == "a.ipynb"
 
 
 @pytest.mark.parametrize(
