@@ -27,6 +27,7 @@ from autograder.lms.registry import LAYOUTS, REGISTRY
 from autograder.lms.uploads import Upload
 
 MAX_DOWNLOAD_ENTRIES = 200_000
+STAFFS_OWN = "It is the staff's own."
 
 _TOP = PurePosixPath()
 *_SYSTEMS, _PLAIN = REGISTRY
@@ -44,7 +45,7 @@ def read_layout(path: Path, download: Download, skip: Callable[[Path], bool]) ->
         entries = given.entries()
         staffs = [entry for entry in entries if skip(path / entry.path)]
         layout = _read(replace(download, entries=[e for e in entries if e not in staffs]))
-        layout.strays |= dict.fromkeys(staffs, "It is the staff's own.")
+        layout.strays |= dict.fromkeys(staffs, STAFFS_OWN)
         return layout
     if download.layout == "one-student" and is_zip(path.name):
         return one_student(bare_name(given), [given])

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from autograder.errors import Unreadable, UserError
 from autograder.lms.attempt import Attempt
-from autograder.lms.downloads import read_layout
+from autograder.lms.downloads import STAFFS_OWN, read_layout
 from autograder.lms.files import disk_name, on_disk
 from autograder.lms.names import contents, notebooks_in
 from autograder.lms.protocol import Download, Layout
@@ -30,8 +30,14 @@ class Submissions:
         self._questions = questions
         self.notes = layout.notes
         """What the instructor should know about the download."""
-        self.not_graded = {str(entry.path): why for entry, why in layout.strays.items()}
+        self.not_graded = dict[str, str]()
         """The reason for each file that is no attempt. It is complete once all has been read."""
+        for entry, why in layout.strays.items():
+            # A folder that belongs to nobody is reported by its notebooks, so that each is named.
+            notebooks = [] if why == STAFFS_OWN else notebooks_in([entry])
+            self.not_graded |= dict.fromkeys(
+                [str(n.path) for n in notebooks] or [str(entry.path)], why
+            )
 
     def __len__(self) -> int:
         return len(self._students)
@@ -42,8 +48,8 @@ class Submissions:
             name = uploads[-1].name.casefold()
             shared = bool(name) and names[name] > 1
             attempts = [upload.read(self._questions) for upload in uploads]
-            # The source of an attempt is in the gradebook, and in the report of its status.
-            sources = {attempt.source for attempt in attempts}
+            # A file that is set aside in one attempt may be the notebook of another.
+            sources = {each.source for each in attempts if each.notebook}
             for attempt in attempts:
                 others = attempt.not_graded.items()
                 self.not_graded |= {path: why for path, why in others if path not in sources}

@@ -245,7 +245,7 @@ def test_a_folder_that_may_hold_students_is_not_graded_as_one(download, late):
 
 def test_sections(download):
     path = download({f"section{n}/s{n}{m}.ipynb": GOOD for n in "12" for m in "12"})
-    with pytest.raises(UserError, match=r"section1, .*section2 one student, or several.*--layout"):
+    with pytest.raises(UserError, match=r"or several: .*section1, .*section2.*--layout"):
         read(path)
     assert list(attempts(path, layout="sections")) == ["s11", "s12", "s21", "s22"]
 
@@ -341,7 +341,7 @@ def test_gradescope(download):
     assert (found["007"][0].name, found["007"][0].email) == ("Student 01", "s1@example.edu")
     assert found["s2@example.edu"][0].notebook == Notebook(cells())
     assert "no files" in str(found["s3@example.edu"][0].message)
-    assert strays(path) == ["submission_12"]
+    assert strays(path) == ["submission_12/hw1.ipynb"]
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def read_download(download: Download) -> Layout:
         if not bare_name(entry) or (isinstance(entry, File) and not is_work(entry)):
             layout.strays[entry] = "It is not a student's work."
         elif download.layout is None and _is_named_as_class(download, entry):
-            layout.strays[entry] = "It is named as a whole class. Grade it by its own path."
+            layout.strays[entry] = f"{entry.path} is named as a class: grade it by its own path."
         else:
             owned.setdefault(bare_name(entry), []).append(entry)
     classes = [entry for entry in layout.strays if _is_named_as_class(download, entry)]
@@ -88,9 +88,7 @@ def _add_students(download: Download, owned: dict[str, list[Entry]], layout: Lay
             layout.students[student] = [replace(layout.students[student][-1], doubt=doubt)]
         elif isinstance(own[0], Folder) and not (download.layout or download.roster.find(student)):
             by_folder += paths
-    question = (
-        f"Is each of {listed(in_doubt)} one student, or several? {_CHOICE} students|sections."
-    )
+    question = f"One student, or several: {listed(in_doubt)}? {_CHOICE} students|sections."
     if in_doubt and len(in_doubt) == len(layout.students):
         raise UserError(question)
     if in_doubt:
