@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from autograder.errors import UserError
 from autograder.lms.files import (
     MAX_DEPTH,
-    ZIP_FAULTS,
+    ZIP_ERRORS,
     Entry,
     File,
     Folder,
@@ -104,7 +104,7 @@ def _zip_entries(path: Path) -> list[Entry]:
     try:
         # Left open for the files that are read later; it closes with the last of them.
         archive = zipfile.ZipFile(path)
-    except ZIP_FAULTS:
+    except ZIP_ERRORS:
         raise UserError(f"{path} is not a zip, or is cut off. Download it again.") from None
     if len(archive.infolist()) > MAX_DOWNLOAD_ENTRIES:
         raise UserError(

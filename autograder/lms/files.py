@@ -27,7 +27,7 @@ MAX_DEPTH = 32
 MAX_NESTED_ZIPS = 3
 
 ENVIRONMENT_FILE = "pyvenv.cfg"
-ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DIRECTORY_RECORD = b"PK\x01\x02"
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
@@ -58,7 +58,7 @@ class File:
         try:
             with self.open() as stream:
                 return stream.read(length)
-        except ZIP_FAULTS:
+        except ZIP_ERRORS:
             raise _bad_zip(self.path) from None
         except OSError as error:
             raise _cannot_open(self.path, error) from None
@@ -162,7 +162,7 @@ class Unpacked:
     def __init__(self, entries: Mapping[str, Entry]) -> None:
         self.files: dict[PurePosixPath, File] = {}
         self.zips: dict[PurePosixPath, File] = {}
-        self.faults: dict[File, Text] = {}
+        self.unreadable: dict[File, Text] = {}
         """The zips that could not be opened."""
         self._entries = self._bytes = 0
         self._add(entries, PurePosixPath(), zips=0)
@@ -202,14 +202,14 @@ class Unpacked:
                 self.count(entry.size if entry.size <= MAX_FILE_BYTES else 0)
                 try:
                     folder = _open_zip(entry)
-                except Unreadable as fault:
-                    self.faults[entry] = fault.message
+                except Unreadable as error:
+                    self.unreadable[entry] = error.message
                 else:
                     self._add(by_name(folder.entries()), parent / name, zips + 1)
 
 
 def inside(entry: Entry) -> list[Entry]:
-    """What a folder or a zip holds. A fault is left for when the upload is read."""
+    """What a folder or a zip holds. A error is left for when the upload is read."""
     with suppress(Unreadable):
         if isinstance(entry, Folder):
             return entry.entries()
@@ -225,7 +225,7 @@ def _open_zip(file: File) -> Folder:
         raise _too_many_entries(MAX_ZIP_ENTRIES)
     try:
         return in_zip(zipfile.ZipFile(io.BytesIO(data)), file.path)
-    except ZIP_FAULTS:
+    except ZIP_ERRORS:
         raise _bad_zip(file.path) from None
 
 

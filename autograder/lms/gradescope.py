@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from autograder.errors import UserError
-from autograder.lms.files import MB, ZIP_FAULTS, Entry, File, by_name
+from autograder.lms.files import MB, ZIP_ERRORS, Entry, File, by_name
 from autograder.lms.names import contents
 from autograder.lms.protocol import Download, Layout, Lms
 from autograder.lms.uploads import Upload
@@ -36,7 +36,7 @@ def _layout(metadata: File, unclaimed: dict[str, Entry]) -> Layout:
     try:
         with metadata.open() as stream:
             uploads = _uploads(yaml.load(stream, _LOADER), unclaimed)
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError, OSError, *ZIP_FAULTS):
+    except (yaml.YAMLError, AttributeError, KeyError, TypeError, OSError, *ZIP_ERRORS):
         raise UserError(
             f"{metadata.path} is damaged, so it does not say whose submissions these are. "
             "Export them from Gradescope again."
@@ -62,7 +62,7 @@ def _uploads(records: dict[str, Any], unclaimed: dict[str, Entry]) -> list[Uploa
         number = re.search(r"\d+", key)
         for person in record[":submitters"]:
             sid, email = _field(person, ":sid"), _field(person, ":email")
-            # Two people with one id, by a typing slip or a placeholder, are still two people.
+            # Two people with one id, by a typing error or a placeholder, are still two people.
             student = sid if sid and len(emails[sid]) == 1 else email or key
             uploads.append(
                 Upload(

@@ -43,7 +43,7 @@ def contents(entries: list[Entry]) -> dict[str, Entry]:
     """A student's files, out of their folder if that is all there is."""
     match entries:
         case [Folder() as folder]:
-            # The fault comes up again when the upload is read, and is reported then.
+            # The error comes up again when the upload is read, and is reported then.
             with suppress(Unreadable):
                 return by_name(folder.entries())
     return by_name(entries)

@@ -38,7 +38,7 @@ class RosterEntry:
     status: str = field(default="", compare=False)
     """What the LMS's sheet says of the student's submission, in its own words."""
 
-    def fault(self) -> str:
+    def problem(self) -> str:
         """What is wrong with the row, to follow "The roster has". Empty if nothing is."""
         if not self.id:
             return f"no id for {self.name!r}. Add one, or delete the row."

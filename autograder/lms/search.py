@@ -68,9 +68,9 @@ class Search:
         self._questions = questions
         self._unpacked = unpacked
         self._files = unpacked.files
-        self._faults = dict(unpacked.faults)
+        self._unreadable = dict(unpacked.unreadable)
         self._misfits: dict[File, Text] = {}
-        self._script_faults: list[Text] = []
+        self._script_errors: list[Text] = []
         self._reasons: dict[File, str] = {}
         self._notebooks = [path for path, file in self._files.items() if is_notebook(file)]
         if len(self._notebooks) > MAX_NOTEBOOKS:
@@ -85,25 +85,25 @@ class Search:
         self.found = self._choose()
 
     def files(self) -> list[File]:
-        return [*self._files.values(), *self._faults]
+        return [*self._files.values(), *self._unreadable]
 
     def not_graded(self) -> dict[str, str]:
         """Each notebook and broken zip but the one that is graded, with the reason."""
         reasons = self._reasons | {
-            file: str(why) for file, why in (self._misfits | self._faults).items()
+            file: str(why) for file, why in (self._misfits | self._unreadable).items()
         }
         graded = self.found[0].file if len(self.found) == 1 else None
-        files = [*(self._files[path] for path in self._notebooks), *self._faults]
+        files = [*(self._files[path] for path in self._notebooks), *self._unreadable]
         files += [candidate.file for candidate in self.found]
         fallback = "It is one of several files that could be the submission."
         return {str(file.path): reasons.get(file, fallback) for file in files if file != graded}
 
     def is_wrong_assignment(self) -> bool:
         """Where nothing is found: whether the work could be read, and is for something else."""
-        return bool(self._misfits) and not self._faults
+        return bool(self._misfits) and not self._unreadable
 
     def why_none(self) -> Text:
-        if reasons := [*self._faults.values(), *self._misfits.values(), *self._script_faults]:
+        if reasons := [*self._unreadable.values(), *self._misfits.values(), *self._script_errors]:
             return reasons[0]
         if not self._files:
             return text("The submission has no files.")
@@ -131,7 +131,7 @@ class Search:
             if not any(self._sets_aside(other, candidate) for other in kept):
                 kept = [other for other in kept if not self._sets_aside(candidate, other)]
                 kept.append(candidate)
-        if len(kept) == 1 and any(self._may_hold_more(file, kept[0]) for file in self._faults):
+        if len(kept) == 1 and any(self._may_hold_more(file, kept[0]) for file in self._unreadable):
             self._reasons[kept[0].file] = "A file that cannot be read may be the submission."
             return []
         return kept
@@ -149,7 +149,7 @@ class Search:
             return False
         if only.is_scratch or only.path.suffix.lower() == ".py":
             return True
-        if broken in self._unpacked.faults:  # a zip, which may be data
+        if broken in self._unpacked.unreadable:  # a zip, which may be data
             return False
         asked = set(self._questions.ids).intersection(Definitions.of(only.notebook).last)
         with suppress(Unreadable):
@@ -168,12 +168,12 @@ class Search:
                 else:
                     cells = notebook_cells(content, path.name)
                 notebook = with_companions(path, cells, self._unpacked.beside(path))
-            except Unreadable as fault:
+            except Unreadable as error:
                 # A script that is no notebook is most often a helper, such as an empty __init__.py.
                 if path in self._scripts:
-                    self._script_faults.append(fault.message)
+                    self._script_errors.append(error.message)
                 else:
-                    self._faults[file] = fault.message
+                    self._unreadable[file] = error.message
                 continue
             if misfit := self._questions.misfit(notebook, path.name):
                 self._misfits[file] = misfit

@@ -78,8 +78,8 @@ def read_submissions(
         )
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    except Unreadable as fault:
-        raise UserError(f"Cannot read {path}: {fault.message}") from None
+    except Unreadable as error:
+        raise UserError(f"Cannot read {path}: {error.message}") from None
     if not found.students:
         strays = list(found.strays)
         only = f", only {listed([each.path for each in strays])}" if strays else ""
@@ -115,8 +115,8 @@ def read_roster(path: Path) -> Roster:
     rosters = filter(None, (lms.read_roster(table) for lms in systems))
     entries: dict[str, RosterEntry] = {}
     for entry in next(rosters, Roster()).entries:
-        if fault := entry.fault():
-            raise UserError(f"{path} has {fault}")
+        if problem := entry.problem():
+            raise UserError(f"{path} has {problem}")
         if entries.setdefault(entry.id, entry) != entry:
             raise UserError(f"{path} has two different rows for the id {entry.id}. Keep one.")
     if not entries:

@@ -36,8 +36,8 @@ class Upload:
     def read(self, questions: Questions) -> Attempt:
         try:
             search = Search(Unpacked(self.entries), questions)
-        except Unreadable as fault:
-            return self._attempt("unreadable", _digest(fault.message, []), message=fault.message)
+        except Unreadable as error:
+            return self._attempt("unreadable", _digest(error.message, []), message=error.message)
         if self.doubt:
             digest = _digest(self.doubt, search.files())
             attempt = self._attempt("ambiguous", digest, message=self.doubt)
@@ -86,7 +86,7 @@ class Upload:
 
 
 def _digest(message: Text, files: list[File]) -> str:
-    """Changes with the files' bytes, as far as they can be read, and with the kind of fault."""
+    """Changes with the files' bytes, as far as they can be read, and with the kind of error."""
     digest = hashlib.sha256(message.template.encode())
     room = MAX_UPLOAD_BYTES
     for file in files:
