@@ -108,7 +108,8 @@ def _answer(question: Question, shell: Any) -> None:
     if isinstance(question, CodeQuestion):
         shell.user_ns[question.id] = question.reference
     else:
-        shell.user_ns[question.id] = question.outline().model_answer
+        for cell in question.model_cells():
+            shell.run_cell(cell)
 
 
 def _one_line(message: str) -> str:
