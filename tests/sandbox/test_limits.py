@@ -128,14 +128,16 @@ def test_debugging_output_costs_nothing(sandbox):
         "np.asarray = np.array = np.ndarray = np.dtype = None",
         "import json; json.dumps = json.loads = json.JSONEncoder.encode = None",
         "import builtins; builtins.len = builtins.isinstance = builtins.type = None",
-        "os.closerange(0, 1000)",
+        "for n in range(1000):\n        try: os.close(n)\n        except OSError: pass",
         "sys.stdout.close()",
         "sys.stdout = sys.stderr = None",
         "np.seterr(all='raise')",
     ],
 )
 def test_replies_survive_what_a_question_did(sandbox, vandalism):
-    cells = numbered(PRELUDE, f"def f(): {vandalism}", "def g(x):\n    print(x.size)\n    return x")
+    cells = numbered(
+        PRELUDE, f"def f():\n    {vandalism}", "def g(x):\n    print(x.size)\n    return x"
+    )
     with sandbox.open(cells) as session:
         assert session.call("f", [()]) == [Returned(None)]
         assert session.call("g", [(np.ones(2),)])[0].value.tolist() == [1, 1]

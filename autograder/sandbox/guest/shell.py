@@ -109,7 +109,7 @@ def _new_shell(main: ModuleType, run_script: ScriptRunner, lazy_shell: LazyShell
         def store_input(self, source: str) -> None:
             count = len(self.history_manager.input_hist_raw)
             self.history_manager.store_inputs(count, source)
-            # IPython 8 and 9 differ in how the number in `Out` follows `execution_count`.
+            # Versions of IPython differ in how the number in `Out` follows `execution_count`.
             self.execution_count += count - self.displayhook.prompt_count
 
         def store_output(self, result: Any) -> None:
