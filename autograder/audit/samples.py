@@ -76,8 +76,10 @@ def _failures(
     with grader.sandbox.open(grader.template.cells_to_run(notebook), {}, grader.limits) as session:
         for cases in draws:
             trials = run_trials(question, cases, partial(session.call, question.id))
-            failed = next((trial for trial in trials if not trial.passed), None)
-            failures.append(
-                failed and f"On {failed.name!r}: {failed.failure or 'It changes an argument.'}"
+            reports = (
+                f"On {trial.name!r}: {trial.failure or 'It changes an argument.'}"
+                for trial in trials
+                if not trial.passed
             )
+            failures.append(next(reports, None))
     return failures

@@ -54,7 +54,7 @@ def example(question: CodeQuestion, trial: Trial) -> Example:
         return Example("\n".join(lines), trial.failure or expected, expected)
     got = described or text("`{value}`", value="\n".join(map(brief, values)))
     if trial.failure and isinstance(question.judge, Satisfies):
-        got = text("{value} — {fault}", value=got, fault=trial.failure)
+        got = text("{value} — {reason}", value=got, reason=trial.failure)
     return Example("\n".join(lines), got, expected)
 
 
