@@ -77,7 +77,10 @@ def test_an_answer_gets_its_verdict_and_the_name_of_its_mistake(results, answer)
     for result in results[answer]:
         assert (result.status == "correct") == (answer.label == "right")
         assert (result.score == result.max_score) == (answer.label == "right")
-        assert " ".join(result.mistakes) == answer.mistake
+        named = " ".join(result.mistakes)
+        # From NumPy 2.5, `eig` returns a complex type for any matrix.
+        is_complex_eig = "eig(" in answer.code and named == f"{answer.mistake} complex_result"
+        assert named == answer.mistake or is_complex_eig
 
 
 @each([a for a in ANSWERS if a.label == "right" or a.mistake not in ("", "fails_one_class")])
