@@ -83,7 +83,7 @@ class Run:
             for fault in dict.fromkeys(filter(None, found)):
                 faults[fault].append(job.student)
             yield job.student
-        self.warnings += [f"{fault} For: {listing(who)}." for fault, who in faults.items()][:5]
+        self.warnings += [f"{fault} For: {listing(who)}." for fault, who in faults.items()]
 
     def _results(
         self, setup: Setup, workers: int, scheduler: str | None

@@ -1,5 +1,6 @@
 """Finds what, elsewhere in a notebook, made an answer fail, and whose side it is on."""
 
+import builtins
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,7 +8,14 @@ from dataclasses import dataclass, field, replace
 from autograder.authoring.kinds.base import Question
 from autograder.calls import Outcome, Raised, Stopped, Undefined
 from autograder.grading.failure_messages import cell_problem, place_of
-from autograder.grading.obstacles import Obstacle, obstacle_in, skipped_cell, stopped_cell
+from autograder.grading.obstacles import (
+    Obstacle,
+    absent_library,
+    absent_script,
+    obstacle_in,
+    skipped_cell,
+    stopped_cell,
+)
 from autograder.grading.unanswered import unanswered
 from autograder.notebook.cells import Notebook
 from autograder.notebook.definitions import Definition, Definitions
@@ -19,6 +27,7 @@ from autograder.text import Text, text
 
 _MOST_NOTES = 10
 _MOST_CAUSES = 3
+_RUN = re.compile(r"""\s*%run\b.*?([^\s"']+\.(?:py|ipynb))""")
 
 
 @dataclass
@@ -88,7 +97,14 @@ class Causes:
 
     def _own_causes(self, names: Sequence[str]) -> Iterator[Text]:
         for name in names:
-            if rebinding := self.definitions.rebinding(name):
+            rebinding = self.definitions.rebinding(name)
+            if rebinding and hasattr(builtins, name):
+                yield text(
+                    "Cell {cell} gives Python's own `{name}` a new meaning, also in your answer.",
+                    cell=rebinding.place,
+                    name=name,
+                )
+            elif rebinding:
                 yield text(
                     "Cell {cell} defines `{name}` again, and the last definition counts.",
                     cell=rebinding.place,
@@ -115,6 +131,13 @@ class Causes:
         lacks_a_name = any(map(_is_name_error, evidence.outcomes))
         if ANY_NAME in spoilt and (lacks_a_name or self._awaits_import(names[0], is_answered)):
             yield spoilt[ANY_NAME]
+        if any(isinstance(each, Raised) for each in evidence.outcomes):
+            imports = (
+                self.definitions.last[n].statement.imports.get(n)
+                for n in names
+                if n in self.definitions.last
+            )
+            yield from filter(None, (absent_library(p, self.notebook) for p in imports if p))
         if lacks_a_name:
             skipped = Definitions(self.template.skipped_cells(self.notebook), {}).last
             yield from (
@@ -138,6 +161,8 @@ class Causes:
                 problem, failed, spoilt
             )
             names = {name for each in failed for name in self._targets(each)}
+            if not problem.file and failed and (run := _RUN.match(failed[0].statement.source)):
+                obstacle, names = obstacle or absent_script(run[1], self.notebook), {ANY_NAME}
             if isinstance(problem.outcome, Stopped) and problem.outcome.cause in ("time", "memory"):
                 # The limits are stated, so only the lines below the slow one are excused.
                 obstacle, names = stopped_cell(problem.cell), set()

@@ -1,9 +1,11 @@
 """Failures that come from our side, and that may not happen on the student's machine."""
 
+import sys
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import PurePosixPath
 
-from autograder.calls import Outcome, Raised
+from autograder.calls import Lack, Outcome, Raised
 from autograder.notebook.cells import Notebook
 from autograder.text import Text, text
 
@@ -19,14 +21,32 @@ class Obstacle:
 
 
 def obstacle_in(outcome: Outcome, notebook: Notebook) -> Obstacle | None:
-    lack = outcome.lack if isinstance(outcome, Raised) else None
-    if lack is None:
+    return (
+        _obstacle(outcome.lack, notebook) if isinstance(outcome, Raised) and outcome.lack else None
+    )
+
+
+def absent_library(package: str, notebook: Notebook) -> Obstacle | None:
+    """For an import whose failure the student's own `try` hid."""
+    is_theirs = any(
+        PurePosixPath(path).parts[0] in (package, f"{package}.py") for path in notebook.files
+    )
+    if is_theirs or package in sys.modules or find_spec(package):
         return None
+    return _obstacle(Lack("library", package), notebook)
+
+
+def absent_script(path: str, notebook: Notebook) -> Obstacle | None:
+    """For a `%run` that did not find its file."""
+    return _obstacle(Lack("file", path), notebook)
+
+
+def _obstacle(lack: Lack, notebook: Notebook) -> Obstacle | None:
     name = PurePosixPath(lack.name.replace("\\", "/")).name[:_LONGEST_NAME]
     match lack.kind:
         case "library" if name not in _WITHHELD:
             return Obstacle(
-                text("It needs the module `{name}`, which the grader does not have.", name=name),
+                text("It may need the module `{name}`, which the grader does not have.", name=name),
                 f"An answer imports {name}, which was neither handed in nor installed. If it is a "
                 "library that you allow, install it and grade again.",
             )

@@ -49,8 +49,18 @@ def unanswered(
             )
             return result("missing", reason)
 
+    last = definitions.last.get(name)
+    if is_undefined and last and last.is_in_cell:
+        reason = text(
+            "Cell {cell} has `{name}`, but it is not defined when all cells have run. Look for an "
+            "`if` around it, or a later `del` or `%reset`.",
+            cell=last.place,
+            name=name,
+        )
+        return result("missing", reason)
+
     for number, source in definitions.cells.items():
-        is_hidden = is_undefined or number not in definitions.places_of(name)
+        is_hidden = number not in definitions.places_of(name)
         if is_hidden and re.search(rf"\bdef +{name} *\(", source):
             reason = text(
                 "Cell {cell} has `{name}`, but running it does not define that name. Put it "

@@ -92,11 +92,11 @@ class Definitions:
     def rebinding(self, name: str) -> Definition | None:
         """The statement that took a name from a builtin, or from other code of the student's."""
         last = self.last.get(name)
-        if last is None or not last.is_in_cell or last.statement.is_import:
+        if last is None or not last.is_in_cell:
             return None
         earlier = (each for each in self._history[name] if each.position < last.position)
         lost = any(each.source != last.source and not each.statement.is_stub for each in earlier)
-        return last if lost or hasattr(builtins, name) else None
+        return last if hasattr(builtins, name) or (lost and not last.statement.is_import) else None
 
     def source_of(self, name: str, other_answers: Collection[str]) -> str:
         """The definition after the helpers that it uses, for a person to read."""

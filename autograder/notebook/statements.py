@@ -23,7 +23,7 @@ _BARE_MAGIC = re.compile(
 )
 _BLOCK_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _UNFINISHED = re.compile("was never closed|unterminated triple|unexpected EOF")
-_DEFINED = re.compile(r"^(?:(?:async +)?(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
+_DEFINED = re.compile(r"^(?:(?:async +)?(?:def|class|type) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
 _REREADS = 100  # of a broken cell, in all: without a bound, unclosed brackets take cubic time
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
@@ -98,6 +98,16 @@ class Statement:
             elif isinstance(node, ast.arg):
                 local.add(node.arg)
         return frozenset(loaded - (local - self.binds))
+
+    @cached_property
+    def imports(self) -> dict[str, str]:
+        """The top-level package of each name that it imports, also under `try` or `if`."""
+        found = {}
+        for node in self._own_nodes:
+            for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+                package = (getattr(node, "module", None) or alias.name).partition(".")[0]
+                found[alias.asname or alias.name.partition(".")[0]] = package
+        return found
 
     @property
     def is_import(self) -> bool:

@@ -1,6 +1,7 @@
 """A notebook means what it means in Jupyter, and what our side lacks costs the student nothing."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -82,6 +83,7 @@ def test_a_draft_below_a_failure_replaces_nothing(norm, failure):
     ("cells", "name"),
     [
         ([using("sum(a * (K @ a))"), "sum = 0"], "sum"),
+        ([using("max(a @ K @ a, 0.5 - 1)"), "from numpy import max"], "max"),
         (["def dot(a, b): return a @ b\n" + using("dot(a, K @ a)"), "dot = 3"], "dot"),
         (
             ["def dot(a, b): return a @ b\n" + using("dot(a, K @ a)"), "def dot(a, b): return 1"],
@@ -92,7 +94,7 @@ def test_a_draft_below_a_failure_replaces_nothing(norm, failure):
     ],
 )
 def test_the_cell_that_rebinds_a_name_is_pointed_out(norm, cells, name):
-    assert f"Cell 2 defines `{name}` again" in said(norm(*cells))
+    assert re.search(rf"Cell 2 (defines|gives Python's own) `{name}`", said(norm(*cells)))
 
 
 POOL = "import multiprocessing\n" + using("multiprocessing.Pool(2).map(abs, [a @ K @ a])[0]")
@@ -117,6 +119,12 @@ POOL = "import multiprocessing\n" + using("multiprocessing.Pool(2).map(abs, [a @
         ),
         (["C = np.load('big.npy')", using("C * a @ K @ a")], {"left_out": ("big.npy",)}, "big.npy"),
         ([using("np.loadtxt('/drive/c.txt') * a @ K @ a")], {"files": {"c.txt": b"1"}}, "c.txt"),
+        (
+            ["try: import absent\nexcept ImportError: absent = None", using("absent.f(K)")],
+            {},
+            "absent",
+        ),
+        (["%run /content/h.py"], {"files": {"h.py": RIGHT.encode()}}, "h.py"),
         ([POOL], {}, "another process"),
         (["import math", using("math.from_the_future(a, K @ a)")], {}, "newer Python"),
         ([WRONG, f"while True: pass\n{RIGHT}"], {}, "passed a limit"),
@@ -139,6 +147,7 @@ def test_what_our_side_lacks_goes_to_a_person(norm, cells, options, words):
         ["import absent", using("misspelt")],
         ["import absent as np", "import numpy as np", using("np.dot(a, a)")],
         ["from absent import *", STUB],
+        ["try: from absent import bar\nexcept ImportError: bar = abs", using("bar(a @ a)")],
         ["import scipy.nothing", using("scipy.nothing.norm(K, a)")],
         [using("np.load('never-handed-in.npy')")],
         [f"from solutions.hw1 import {NORM}"],
@@ -146,6 +155,15 @@ def test_what_our_side_lacks_goes_to_a_person(norm, cells, options, words):
 )
 def test_what_our_side_lacks_excuses_no_mistake_of_the_students(norm, cells):
     assert norm(*cells).score == 0
+
+
+def test_syntax_of_a_newer_python_is_never_a_zero(norm):
+    result = norm("type Vec = np.ndarray", RIGHT.replace("a):", "a: Vec):"))
+    assert result.status in ("correct", "needs_review")
+
+
+def test_an_answer_that_a_later_cell_removes_is_pointed_out(norm):
+    assert "a later `del`" in said(norm(RIGHT, f"del {NORM}"))
 
 
 def test_the_reference_stands_in_only_for_an_earlier_answer(grade):

@@ -74,7 +74,8 @@ class Interpreter:
             lines = [f"{line}\n" for line in source.split("\n")]
             linecache.cache[name] = (len(source), None, lines, name)
             self._cell = _Run(number, "", name, self.namespace, flags=self._cell.flags)
-            self._shell.begin_cell(source)
+            if number:  # cell 0 is the master's set-up, which has no number in `In` and `Out`
+                self._shell.begin_cell(source)
         self._skipped, self._only_quick = skipped, only_quick
         self._run(self._cell, source, first)
         self._skipped, self._only_quick = [], False
