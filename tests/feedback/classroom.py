@@ -6,7 +6,7 @@ from bs4 import BeautifulSoup
 
 from autograder.results import QuestionResult, SubmissionResult
 from autograder.text import Text
-from tests.gradebook.sample import FINGERPRINTS, attempt, record
+from tests.gradebook.sample import FINGERPRINT, attempt, record
 
 RIGHT = QuestionResult("correct", 10, 10, answer="def code(): return 1")
 
@@ -25,7 +25,7 @@ def graded(code=RIGHT, words="An essay.", **fields):
 
 def enrol(course, results, **details):
     record(course, *(attempt(student, **details) for student in results))
-    for job in list(course.results.stale("hw", FINGERPRINTS)):
+    for job in list(course.results.stale("hw", FINGERPRINT)):
         course.results.save(job, results[job.student])
 
 

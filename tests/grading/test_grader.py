@@ -30,8 +30,7 @@ def test_right_answers_get_full_marks_and_a_regrade_repeats(grade, right):
     assert lost(grade(*code_answers(right))) == {}
     wrong = code_answers(right, gram=TRANSPOSED_GRAM)
     assert grade(*wrong) == grade(*wrong)
-    examples = {grade(*wrong, seed=seed).questions["gram"].example.snippet for seed in (b"a", b"b")}
-    assert len(examples) == 2
+    assert grade(*wrong, seed=b"a").questions["gram"] == grade(*wrong, seed=b"b").questions["gram"]
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
