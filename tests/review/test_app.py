@@ -10,7 +10,7 @@ from autograder.gradebook import Course
 from autograder.notebook.pictures import set_aside
 from autograder.review import create_app, serve
 from tests.feedback.classroom import graded
-from tests.gradebook.sample import FINGERPRINTS, attempt, grade, mark, record
+from tests.gradebook.sample import FINGERPRINT, attempt, grade, mark, record
 
 TOKEN = "the-token"
 OWN = {"Origin": "http://localhost"}
@@ -234,7 +234,7 @@ def test_a_wrong_address_gets_a_page_that_says_so(app, address):
 def test_a_pasted_picture_is_shown_with_its_answer(course, app):
     address = "data:image/png;base64,AAAA"
     record(course, attempt("s5", essay=f"![]({address})"))
-    [job] = course.results.stale("hw", FINGERPRINTS)
+    [job] = course.results.stale("hw", FINGERPRINT)
     course.results.save(job, graded(words=set_aside(f"![]({address})")[0]))
     ta = Ta(app).open(ESSAY)
     assert "<img" not in ta.text
