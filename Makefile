@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint templates bench
+.PHONY: install demo test test-slow lint templates bench
 
 install: .venv/installed
 
@@ -9,7 +9,10 @@ demo: .venv/installed
 	$(BIN)/kernelgrade demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadfile -m "not slow"
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -n auto -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

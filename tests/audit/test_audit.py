@@ -19,6 +19,7 @@ def biased(x):
 '''
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", shipped_folders())
 def test_shipped_assignments_are_fair_and_every_survivor_is_explained(name):
     assignment = load_assignment(name)

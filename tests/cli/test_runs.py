@@ -16,6 +16,8 @@ from autograder.authoring.loading import load_assignment
 from autograder.demo.students import Students
 from tests.cli.running import COMMAND, exported, kernelgrade, write_notebook
 
+pytestmark = pytest.mark.slow
+
 SIZE = 24
 
 

@@ -12,6 +12,8 @@ from autograder.authoring.shipped import shipped_folders
 from autograder.release.autograder_zip import grade_upload
 from tests.release.shipped import each_template, released, solved
 
+pytestmark = pytest.mark.slow
+
 
 def run_all(path):
     """Run a notebook as JupyterLab does, and return each code cell's source and outputs."""
