@@ -84,7 +84,9 @@ class RunningNotebook:
         evidence = Evidence(stood_in=tuple(stand_ins))
 
         def call(arguments: Sequence[tuple[Any, ...]]) -> list[Outcome]:
-            outcomes = self.session.call(question.id, arguments, stand_ins)
+            outcomes = self.session.call(
+                question.id, arguments, stand_ins, forbid=question.forbid, seconds=question.seconds
+            )
             evidence.outcomes += outcomes
             return outcomes
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from autograder.authoring.cases import Case
 from autograder.authoring.definition_errors import DefinitionError
+from autograder.authoring.forbidding import forbidden_names
 from autograder.authoring.judges import Judge, same
 from autograder.authoring.kinds.base import Question, Submission
 from autograder.authoring.mistakes import Mistake, Observation, headline_and_hint
@@ -38,6 +39,8 @@ class CodeQuestion(Question):
     judge: Judge
     refusal: type[Exception] | None
     hint: Text | None
+    forbid: tuple[str, ...] = ()
+    seconds: float | None = None
     mistakes: list[Mistake] = field(default_factory=list)
     curve: Callable[[Callable[..., Any]], Curve] | None = None
 
@@ -129,11 +132,15 @@ def question(
     points: float,
     judge: Judge | None = None,
     refusal: type[Exception] | None = None,
+    forbid: Sequence[str] = (),
+    seconds: float | None = None,
 ) -> Callable[[Draw], CodeQuestion]:
     """Make a code question of a function that takes a random generator and yields cases.
 
     The function's name is the question's id. Its docstring is the title, then a hint for wrong
     answers with no name. Where `reference` raises `refusal`, the student's function must too.
+    `forbid` names library modules, classes or functions that the answer may not run. `seconds`
+    replaces the course's time limit for this question.
     """
 
     def define(draw: Draw) -> CodeQuestion:
@@ -142,6 +149,8 @@ def question(
             raise DefinitionError(name, "its reference solution must be a Python function")
         if not isinstance(judge, Judge | None):
             raise DefinitionError(name, "its judge must be one such as same() or satisfies(check)")
+        if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < np.inf):
+            raise DefinitionError(name, f"seconds must be a positive number, not {seconds!r}")
         title, hint = headline_and_hint(draw)
         return CodeQuestion(
             id=name,
@@ -152,6 +161,8 @@ def question(
             judge=judge or same(),
             refusal=refusal,
             hint=hint,
+            forbid=forbidden_names(name, forbid),
+            seconds=seconds,
         )
 
     return define

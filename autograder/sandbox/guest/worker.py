@@ -1,5 +1,6 @@
 """The guest's main loop: it runs cells and calls as the host asks, and replies with data."""
 
+import ast
 import errno
 import os
 import random
@@ -10,13 +11,14 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from multiprocessing.context import BaseContext
 from os import _exit
 from pathlib import Path
 from threading import Lock
 from typing import Any, NoReturn
 
+import numpy as np
 from numpy.random import bit_generator
 from numpy.random import seed as seed_numpy
 
@@ -30,7 +32,7 @@ from autograder.sandbox.guest.stand_ins import standing_in
 from autograder.sandbox.guest.supervisor import Supervisor
 from autograder.sandbox.limits import MB, Limits
 from autograder.sandbox.protocol import messages, wire
-from autograder.sandbox.protocol.messages import Reply, Request
+from autograder.sandbox.protocol.messages import Manner, Reply, Request
 
 _DONE = wire.Encoder().message(Reply.DONE)
 _DEPTH = 20  # of folders
@@ -117,8 +119,8 @@ class _Worker:
             case [Request.READ, name]:
                 value = self._interpreter.namespace.get(name, ABSENT)
                 self._reply(None if value is ABSENT else lambda: value, [])
-            case [Request.CALL, target, calls, stand_ins]:
-                self._call(request, target, calls, stand_ins)
+            case [Request.CALL, target, calls, stand_ins, manner]:
+                self._call(request, target, calls, stand_ins, Manner(*manner))
             case [Request.CHECK_SYNTAX, source]:
                 self._reply(partial(is_newer_syntax, source), [])
         self._channel.send(_DONE)
@@ -127,18 +129,28 @@ class _Worker:
         self._channel.send(wire.Encoder().message(*fields))
 
     def _call(
-        self, request: wire.Decoder, target: str | int, calls: list[Any], stand_ins: dict[str, Any]
+        self,
+        request: wire.Decoder,
+        target: str | int,
+        calls: list[Any],
+        stand_ins: dict[str, Any],
+        manner: Manner,
     ) -> None:
         namespace = self._interpreter.namespace
         function = self._lent[target] if isinstance(target, int) else namespace.get(target, ABSENT)
         proxies = {name: self._resolve(*tree) for name, tree in stand_ins.items()}
         # A function imported from a helper file finds its neighbours there.
         home = function.__globals__ if type(function) is type(prepare) else namespace
+        use = cache(partial(_last_defined, manner.use))
+
+        def apply(args: list[Any], named: dict[str, Any]) -> Any:
+            return use()(function, *args, **named) if manner.use else function(*args, **named)
+
         with standing_in([namespace] if home is namespace else [namespace, home], proxies):
             for trees, named_trees in calls:
                 args = [request.value(tree, self._resolve) for tree in trees]
                 named = {k: request.value(tree, self._resolve) for k, tree in named_trees.items()}
-                action = None if function is ABSENT else partial(_apply, function, args, named)
+                action = None if function is ABSENT else partial(apply, args, named)
                 self._reply(action, args)
 
     def _reply(self, action: Callable[[], Any] | None, args: list[Any]) -> None:
@@ -182,5 +194,9 @@ class _Worker:
         return outcome.value
 
 
-def _apply(function: Any, args: list[Any], named: dict[str, Any]) -> Any:
-    return function(*args, **named)
+def _last_defined(source: str) -> Any:
+    """Runs an author's source, and gives the function that its last statement defines."""
+    tree: Any = ast.parse(source)
+    namespace: dict[str, Any] = {"np": np}
+    exec(compile(tree, "<use>", "exec"), namespace)
+    return namespace[tree.body[-1].name]

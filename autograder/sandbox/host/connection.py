@@ -13,7 +13,7 @@ from autograder.sandbox.host.problems import ProblemLog
 from autograder.sandbox.isolation import SandboxFault
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.protocol import messages, wire
-from autograder.sandbox.protocol.messages import Reply, Request
+from autograder.sandbox.protocol.messages import Manner, Reply, Request
 
 Call = tuple[Sequence[Any], Mapping[str, Any]]
 _NESTING = 8  # calls between two processes that may be open at once
@@ -44,6 +44,8 @@ class Connection:
         target: str | int,
         calls: Sequence[Call],
         stand_ins: Mapping[str, Callable[..., Any]],
+        manner: Manner,
+        seconds: float | None = None,
     ) -> list[Outcome]:
         """Calls a global by its name, or a function that the process lent by its number."""
         encoder = wire.ArgumentEncoder(self._refer)
@@ -52,8 +54,8 @@ class Connection:
             [[encoder.tree(arg) for arg in args], {k: encoder.tree(v) for k, v in named.items()}]
             for args, named in calls
         ]
-        request = encoder.message(Request.CALL, target, trees, proxies)
-        return self._outcomes(request, [len(args) for args, _ in calls])
+        request = encoder.message(Request.CALL, target, trees, proxies, manner)
+        return self._outcomes(request, [len(args) for args, _ in calls], seconds)
 
     def read(self, name: str) -> Outcome:
         return self._outcomes(wire.Encoder().message(Request.READ, name), [0])[0]
@@ -71,11 +73,13 @@ class Connection:
         except CallStopped as stop:
             self._log.add(stop.outcome)
 
-    def _outcomes(self, request: bytes, arities: Sequence[int]) -> list[Outcome]:
+    def _outcomes(
+        self, request: bytes, arities: Sequence[int], seconds: float | None = None
+    ) -> list[Outcome]:
         count = len(arities)
         outcomes: list[Outcome] = []
         try:
-            with self._exchange(request, self._limits.seconds):
+            with self._exchange(request, seconds or self._limits.seconds):
                 for reply in self._replies():
                     outcome = messages.read_outcome(reply.fields, reply)
                     changed = getattr(outcome, "changed_arguments", ())
@@ -174,7 +178,7 @@ class Connection:
         return Formula(key)
 
     def _call_back(self, number: int, /, *args: Any, **named: Any) -> Any:
-        return unwrap(self.call(number, [(args, named)], {})[0])
+        return unwrap(self.call(number, [(args, named)], {}, Manner())[0])
 
 
 def unwrap(outcome: Outcome) -> Any:

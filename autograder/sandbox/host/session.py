@@ -15,6 +15,7 @@ from autograder.sandbox.host.usage import thread_count
 from autograder.sandbox.isolation import SandboxFault, available_isolation
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.preload import SYNTAX_MODULES, modules_for
+from autograder.sandbox.protocol.messages import Manner
 
 _FORKS = sys.platform == "linux"
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
@@ -62,22 +63,36 @@ class Session:
         name: str,
         calls: Sequence[tuple[Any, ...]],
         stand_ins: Mapping[str, Callable[..., Any]] = _NOTHING,
+        *,
+        use: str = "",
+        forbid: Sequence[str] = (),
+        seconds: float | None = None,
     ) -> list[Outcome]:
-        """One outcome for each tuple of arguments, all within one budget of time.
+        """One outcome for each tuple of arguments, all within `seconds` or the usual limit.
 
         Meanwhile each global named in `stand_ins` is a proxy for the function given there.
+        `use` is source whose last statement defines a function: it is called in place of the
+        global, with the global as its first argument. `forbid` has dotted names of library code.
         """
-        return self._call(name, [(args, _NOTHING) for args in calls], stand_ins)
+        manner = Manner(use, forbid)
+        return self._call(name, [(args, _NOTHING) for args in calls], stand_ins, manner, seconds)
 
     def function(self, name: str) -> Callable[..., Any]:
         """A proxy that returns or raises as the function does, or raises `CallStopped`."""
-        return lambda *args, **named: unwrap(self._call(name, [(args, named)], _NOTHING)[0])
+        return lambda *args, **named: unwrap(
+            self._call(name, [(args, named)], _NOTHING, Manner())[0]
+        )
 
     def _call(
-        self, name: str, calls: Sequence[Call], stand_ins: Mapping[str, Callable[..., Any]]
+        self,
+        name: str,
+        calls: Sequence[Call],
+        stand_ins: Mapping[str, Callable[..., Any]],
+        manner: Manner,
+        seconds: float | None = None,
     ) -> list[Outcome]:
         connection = self._ready()
-        outcomes = connection.call(name, calls, stand_ins)
+        outcomes = connection.call(name, calls, stand_ins, manner, seconds)
         # What ran out of time or memory may have left threads or garbage to slow the next call.
         if any(map(_ran_out, outcomes)):
             connection.channel.close()

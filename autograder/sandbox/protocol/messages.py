@@ -4,9 +4,10 @@ The host sends a request, and the guest replies until it sends `DONE`.
 """
 
 import builtins
+from collections.abc import Sequence
 from contextlib import suppress
 from enum import StrEnum, auto
-from typing import Any, get_args, get_type_hints
+from typing import Any, NamedTuple, get_args, get_type_hints
 
 from numpy.linalg import LinAlgError
 
@@ -25,7 +26,7 @@ class Request(StrEnum):
     SET_UP = auto()  # limits, the size of each file, inert packages; the files' bytes follow
     RUN_CELL = auto()  # number, source, first statement, (file, statement)s to skip, only quick
     READ = auto()  # a global's name
-    CALL = auto()  # a global's name or a lent function's number, arguments of each call, stand-ins
+    CALL = auto()  # a global's name or a loan's number, each call's arguments, stand-ins, manner
     CHECK_SYNTAX = auto()  # source; returns whether a newer Python accepts it
 
 
@@ -43,6 +44,13 @@ class Reply(StrEnum):
     FAILED = auto()  # the outcome of that statement: its name, then its fields
     UNPARSED = auto()  # the source of that cell or file, which has a syntax error
     KEPT = auto()  # the names that the statement was not allowed to replace
+
+
+class Manner(NamedTuple):
+    """How the calls of one request are made. See `Session.call`."""
+
+    use: str = ""
+    forbid: Sequence[str] = ()
 
 
 def outcome_fields(outcome: Outcome) -> list[Any]:
