@@ -6,17 +6,19 @@ from typing import NamedTuple
 
 from . import judgements
 from .budget import Budget
+from .context import Context, read_context
 from .judgements import OUT_OF_TIME, Judgement
 from .language.meaning import Claim
 from .language.spelling import plain
-from .language.steps import Step, parse_statement, parse_step
+from .language.statements import integrated
+from .language.steps import Step, parse_step
 from .limits import MAX_CHARACTERS, MAX_STEPS
 from .maths.printing import with_names
 from .progress import progress
 from .report import Line, LineVerdict, Report, Verdict
 from .rules import takes_premises
 from .sentences import Sentence
-from .text import Objection, Text, text
+from .text import Text, text
 
 _UNREAD: tuple[Claim | None, Judgement] = (None, OUT_OF_TIME)
 
@@ -37,8 +39,10 @@ class Checked(NamedTuple):
     footing: Footing
 
 
-def check_proof(proof: object, goal: str, lang: str) -> Report:
-    wanted = _read_goal(goal)
+def check_proof(
+    proof: object, goal: str, lang: str, given: str, rules: tuple[str, ...] | None
+) -> Report:
+    context = read_context(goal, given, rules)
     if not isinstance(proof, str):
         problem = Sentence.empty if proof is ... or proof is None else Sentence.not_text
         return Report("empty", None, (), text(problem), 0.0, lang)
@@ -53,9 +57,10 @@ def check_proof(proof: object, goal: str, lang: str) -> Report:
         )
 
     budget = Budget()
-    page = _Page(wanted, budget)
+    page = _Page(context, budget)
+    reals = integrated("\n".join(row for _, row in rows))
     for source, row in rows:
-        page.add(source, parse_step(row))
+        page.add(source, parse_step(row, context.given, reals))
     lines = tuple(step.line for step in page.steps)
     if page.goal_footing is Footing.VALID:
         flawless = all(line.verdict == "valid" for line in lines)
@@ -64,21 +69,8 @@ def check_proof(proof: object, goal: str, lang: str) -> Report:
     verdict: Verdict = "unconfirmed" if page.goal_footing is Footing.UNCONFIRMED else "invalid"
     fault = _first(lines, "invalid")
     summary = _summary(verdict, lines, goal)
-    share = progress(page.valid_claims(), wanted, budget)
+    share = progress(page.valid_claims(), context, budget)
     return Report(verdict, fault.label if fault else None, lines, summary, share, lang)
-
-
-def _read_goal(goal: str) -> Claim:
-    try:
-        statement, names = parse_statement(plain(goal).rstrip("."))
-    except Objection as objection:
-        raise ValueError(f"Bad goal {goal!r}: {objection.message}") from None
-    claim, (_, reason) = Budget().ask(judgements.meaning, statement, otherwise=_UNREAD)
-    if reason:
-        raise ValueError(f"Bad goal {goal!r}: {with_names(reason, names)}")
-    if claim is None or claim.relation != "pd":
-        raise ValueError(f"Bad goal {goal!r}: write it as `E is pd`.")
-    return claim
 
 
 def _first(lines: tuple[Line, ...], verdict: LineVerdict) -> Line | None:
@@ -99,10 +91,10 @@ def _summary(verdict: Verdict, lines: tuple[Line, ...], goal: str) -> Text:
 
 
 class _Page:
-    def __init__(self, goal: Claim, budget: Budget) -> None:
+    def __init__(self, context: Context, budget: Budget) -> None:
         self.steps: list[Checked] = []
         self.goal_footing = Footing.INVALID
-        self._goal = goal
+        self._context = context
         self._labelled: dict[int, Checked] = {}
         self._ask = budget.ask
 
@@ -115,7 +107,7 @@ class _Page:
         if step.label is not None:
             self._labelled[step.label] = checked
         if footing < self.goal_footing:
-            states = claim and self._ask(judgements.states, claim, self._goal, otherwise=None)
+            states = claim and self._ask(judgements.states, claim, self._context, otherwise=None)
             if states is None:  # A line that there was no time to read might state the goal.
                 self.goal_footing = min(self.goal_footing, max(footing, Footing.UNCONFIRMED))
             elif states:
@@ -135,7 +127,7 @@ class _Page:
         if claim is None:
             return None, domain.verdict, domain.reason, Footing[domain.verdict.upper()]
         cited = [self._labelled[label] for label in step.cited if label in self._labelled]
-        inference, support = self._infer(claim, step.rule, cited)
+        inference, support = self._infer(claim, step, cited)
         if inference.verdict == "invalid":
             unread = [premise for premise in cited if premise.claim is None]
             if unread and claim.relation == "pd" and takes_premises(step.rule):
@@ -150,12 +142,20 @@ class _Page:
         weak = next(premise for premise in cited if premise.claim and premise.footing is support)
         return claim, "blocked", text(Sentence.rests_on, label=weak.line.label), support
 
-    def _infer(self, claim: Claim, rule: str, cited: list[Checked]) -> tuple[Judgement, Footing]:
+    def _infer(self, claim: Claim, step: Step, cited: list[Checked]) -> tuple[Judgement, Footing]:
         """Use the firmest citations that suffice, so that a spare one never does harm."""
         outcomes = []
         for footing in sorted({Footing.VALID, *(premise.footing for premise in cited)}):
             claims = tuple(p.claim for p in cited if p.claim and p.footing <= footing)
-            judgement = self._ask(judgements.inference, claim, rule, claims, otherwise=OUT_OF_TIME)
+            judgement = self._ask(
+                judgements.inference,
+                claim,
+                step.rule,
+                claims,
+                self._context,
+                step.arguments,
+                otherwise=OUT_OF_TIME,
+            )
             outcomes.append((judgement, footing))
             if outcomes[-1][0].verdict != "invalid":
                 break
@@ -181,6 +181,6 @@ class _Page:
                 Sentence.true_bound if true else Sentence.any_bound, label=bounds[0].line.label
             )
             reason = text(Sentence.both, first=reason, second=text(Sentence.entrywise, bound=bound))
-        if witness := self._ask(judgements.disproof, claim, otherwise=None):
+        if witness := self._ask(judgements.disproof, claim, self._context, otherwise=None):
             reason = text(Sentence.both, first=reason, second=witness)
         return reason

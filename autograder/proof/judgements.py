@@ -6,12 +6,12 @@ Statements and claims hold no names of variables, so renamed steps share an answ
 from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeVar
 
+from .context import Context
 from .language.meaning import Claim, interpret
-from .language.steps import Statement
-from .maths.algebra import ratio
+from .language.statements import Statement
 from .rules import follows
-from .rules.counterexample import counterexample
-from .rules.premises import Premises
+from .rules.disproof import disprove
+from .rules.premises import is_instance
 from .sentences import Sentence
 from .text import Objection, Text, text
 
@@ -48,20 +48,20 @@ def meaning(statement: Statement) -> tuple[Claim | None, Judgement]:
     return claim, Judgement("unconfirmed", doubt) if doubt else VALID
 
 
-def inference(claim: Claim, rule: str, cited: tuple[Claim, ...]) -> Judgement:
-    return attempt(lambda: VALID if follows(claim, rule, cited) else _UNCONFIRMED)
+def inference(
+    claim: Claim, rule: str, cited: tuple[Claim, ...], context: Context, arguments: str = ""
+) -> Judgement:
+    return attempt(
+        lambda: VALID if follows(claim, rule, cited, context.rules, arguments) else _UNCONFIRMED
+    )
 
 
-def disproof(claim: Claim) -> Text | None:
-    found = attempt(lambda: counterexample(claim)) if claim.relation == "pd" else None
+def disproof(claim: Claim, context: Context) -> Text | None:
+    """A counter-example to a claim, unless it would answer the question."""
+    found = attempt(lambda: disprove(claim, context.goals)) if claim.relation == "pd" else None
     return found if isinstance(found, Text) else None
 
 
-def states(claim: Claim, goal: Claim) -> bool:
-    """Whether a claim is the goal, or has the goal among its instances."""
-
-    def matches() -> bool:
-        instances = Premises((), hopeful=False).instances(claim, goal.sides[0], goal.scope)
-        return any(ratio(goal.sides[0], kernel) == 1 for (kernel,) in instances)
-
-    return claim.relation == "pd" and attempt(matches) is True
+def states(claim: Claim, context: Context) -> bool:
+    """Whether a claim is a goal, or has one among its instances."""
+    return attempt(lambda: any(is_instance(goal, claim) for goal in context.goals)) is True

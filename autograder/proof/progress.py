@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 import sympy as sp
 
 from .budget import Budget
+from .context import Context
 from .judgements import attempt
 from .language.meaning import Claim
 from .maths.algebra import in_exponentials, powers, terms
@@ -21,7 +22,8 @@ from .rules.premises import Premises
 Stages = tuple[bool, ...]
 
 
-def progress(valid: Iterable[Claim], goal: Claim, budget: Budget) -> float:
+def progress(valid: Iterable[Claim], context: Context, budget: Budget) -> float:
+    goal = context.goals[0]
     by_claim = (budget.ask(_stages, claim, goal, otherwise=None) for claim in valid)
     reached = [any(stage) for stage in zip(*filter(None, by_claim), strict=True)]
     return sum(reached) / (len(reached) + 1)

@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from .reasons import Reason
 from .sentences import Sentence
 
 LANGUAGES = ("en", "zh")
+SENTENCES = (*Sentence, *Reason)
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Text:
     @property
     def key(self) -> str:
         """The name of one of the proof checker's sentences. Any other is its own key."""
-        return next((known.name for known in Sentence if known == self.template), self.template)
+        return next((known.name for known in SENTENCES if known == self.template), self.template)
 
     def render(self, lang: str) -> str:
         """A message of the proof checker in `lang`. The engine's need their own `Catalogue`."""

@@ -1,16 +1,18 @@
 """A proof, which the checker in `autograder.proof` judges step by step."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from types import EllipsisType, NoneType
 
 from autograder.authoring.kinds.base import Question, Submission
 from autograder.calls import Returned
 from autograder.notebook.cells import Cell
-from autograder.proof import check
+from autograder.proof import Report, check
 from autograder.results import ProofLine, QuestionOutline, QuestionResult, QuestionStatus
 from autograder.text import text
 
 _MOST_CREDIT_UNPROVED = 0.5
+_USUAL_GIVEN = "k is pd"
 _LONGEST_KEPT = 20_000  # characters
 _STEP = r"(?i:^\W*\d+\W.*\bis +(?:pd|psd|positive).*\bby +\w)"
 _STATUS: dict[str, QuestionStatus] = {
@@ -24,16 +26,27 @@ _STATUS: dict[str, QuestionStatus] = {
 class ProofQuestion(Question):
     goal: str
     model_answer: str
+    given: str = _USUAL_GIVEN
+    rules: tuple[str, ...] | None = None
 
     kind = "proof"
     needs_proofcheck = True
 
     def ask(self) -> tuple[str, Cell]:
-        statement = f"In the string `{self.id}`, prove `{self.goal}`."
+        task = "prove or disprove" if self.goal.endswith("?") else "prove"
+        statement = f"In the string `{self.id}`, {task} `{self.goal.removesuffix('?')}`."
+        if self.given != _USUAL_GIVEN:
+            statement += f" Given: `{self.given}`."
+        if self.rules is not None:
+            statement += f" Use only these rules: `{', '.join(self.rules)}`."
         return statement, Cell("code", f'{self.id} = """\n"""')
 
     def model_cells(self) -> list[str]:
         return [f"{self.id} = {self.model_answer!r}"]
+
+    def check(self, answer: str) -> Report:
+        """Raises `ValueError` for a bad goal, given or rule."""
+        return check(answer, self.goal, given=self.given, rules=self.rules)
 
     def grade(self, submission: Submission) -> QuestionResult | None:
         outcome = submission.read(self.id)
@@ -43,7 +56,7 @@ class ProofQuestion(Question):
         if not isinstance(answer, str):
             reason = text("`{name}` should be one string, a step on each line.", name=self.id)
             return QuestionResult("wrong", 0, self.points, (reason,))
-        report = check(answer, self.goal)
+        report = self.check(answer)
         if report.verdict == "empty":
             return None
         partial = round(self.points * _MOST_CREDIT_UNPROVED * report.progress, 2)
@@ -69,6 +82,27 @@ class ProofQuestion(Question):
         return {"first_invalid_step": result.first_invalid_step}
 
 
-def proof(id: str, *, title: str, points: float, goal: str, model_answer: str) -> ProofQuestion:
-    """A string, in the variable `id`, that must prove `goal` in the proof language."""
-    return ProofQuestion(id=id, title=title, points=points, goal=goal, model_answer=model_answer)
+def proof(
+    id: str,
+    *,
+    title: str,
+    points: float,
+    goal: str,
+    model_answer: str,
+    given: str = _USUAL_GIVEN,
+    rules: Iterable[str] | None = None,
+) -> ProofQuestion:
+    """A string, in the variable `id`, that must prove `goal` in the proof language.
+
+    `goal` is `E is pd`, `E is not pd`, or `E is pd?` for either. `given` declares its names, as in
+    `k1, k2 are pd; a > 0; x, y in R`. `rules`, if given, are the only ones allowed.
+    """
+    return ProofQuestion(
+        id=id,
+        title=title,
+        points=points,
+        goal=goal,
+        model_answer=model_answer,
+        given=given,
+        rules=None if rules is None else tuple(rules),
+    )

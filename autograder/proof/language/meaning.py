@@ -16,7 +16,8 @@ from ..maths.symbols import Expr, FiniteSum, K, Limit, Scope, Series, bind, buil
 from ..sentences import Sentence
 from ..text import Objection, Text, text
 from .expressions import Node
-from .steps import Relation, Statement
+from .given import Given
+from .statements import Relation, Statement
 
 _ALWAYS_DEFINED = {
     "terms": sp.Add,
@@ -34,6 +35,7 @@ class Claim(NamedTuple):
     relation: Relation
     sides: tuple[Expr, ...]
     scope: Scope
+    given: Given
 
 
 def interpret(statement: Statement) -> tuple[Claim, Text | None]:
@@ -41,7 +43,9 @@ def interpret(statement: Statement) -> tuple[Claim, Text | None]:
     scope = () if statement.start is None else extend((), statement.start)
     builder = _Builder()
     sides = tuple(builder.expression(side, scope) for side in statement.sides)
-    return Claim(statement.relation, sides, scope), next(iter(builder.doubts), None)
+    return Claim(statement.relation, sides, scope, statement.given), next(
+        iter(builder.doubts), None
+    )
 
 
 def at(point: Point) -> Text:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ..language.meaning import Claim
 from ..maths.symbols import Expr, Scope
+from ..reasons import Reason
 from ..sentences import Sentence
 from ..text import Objection
 from .addition import addition
@@ -28,15 +29,25 @@ _ALIASES = {"schur": "product", "induction": "power", "taylor": "calculation"}
 RULES = (*_PD_RULES, "calculation")
 
 
+def rule_named(name: str) -> str:
+    return _ALIASES.get(name, name)
+
+
 def takes_premises(rule: str) -> bool:
-    return _ALIASES.get(rule, rule) in _PD_RULES.keys() - {"hypothesis", "constant"}
+    return rule_named(rule) in _PD_RULES.keys() - {"hypothesis", "constant"}
 
 
-def follows(claim: Claim, rule: str, cited: tuple[Claim, ...]) -> bool:
+def follows(
+    claim: Claim, rule: str, cited: tuple[Claim, ...], allowed: tuple[str, ...], arguments: str
+) -> bool:
     """Whether the step is confirmed. One that is definitely invalid raises an objection."""
-    name = _ALIASES.get(rule, rule)
+    name = rule_named(rule)
     if name not in RULES:
         raise Objection(Sentence.unknown_rule, rule=rule, rules=", ".join(RULES))
+    if name not in allowed:
+        raise Objection(Reason.rule_not_allowed, rule=rule, rules=", ".join(allowed))
+    if claim.relation == "not pd":
+        return False
     if claim.relation != "pd":
         if name != "calculation":
             raise Objection(Sentence.needs_calculation, rule=rule)

@@ -101,6 +101,13 @@ class Premises:
                     )
 
 
+def is_instance(goal: Claim, claim: Claim) -> bool:
+    if claim.relation != goal.relation:
+        return False
+    instances = Premises((), hopeful=False).instances(claim, goal.sides[0], goal.scope)
+    return any(ratio(goal.sides[0], kernel) == 1 for (kernel,) in instances)
+
+
 def _candidates(claim: Claim, like: Expr, scope: Scope) -> Iterator[tuple[Expr, tuple[Expr, ...]]]:
     """Guesses at an index, each with the sides there. Nothing rests on a guess being good."""
     symbol, low, _ = claim.scope[0]

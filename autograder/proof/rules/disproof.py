@@ -13,7 +13,7 @@ from ..text import Text, text
 _ENTRIES = [(1, 0), (1, 1), (1, -1), (0, 0), (2, 1), (2, -2), (10, -10)]
 
 
-def counterexample(claim: Claim) -> Text | None:
+def disprove(claim: Claim, goals: tuple[Claim, ...]) -> Text | None:
     f = closed_form(claim.sides[0], claim.scope)
     if f.has(*BINDERS):
         return None
