@@ -18,7 +18,7 @@ from pydantic import TypeAdapter, ValidationError
 from werkzeug.exceptions import BadRequest, NotFound
 
 from autograder.errors import UserError
-from autograder.gradebook import Conflict, Mark, Override
+from autograder.gradebook import Conflict, Mark, Override, listing
 from autograder.notebook.pictures import LABEL, set_aside
 from autograder.review import context
 from autograder.review.context import course
@@ -37,7 +37,7 @@ class Draft:
     comment: str = ""
     score: str = ""
     reason: str = ""
-    group: bool = True
+    share: bool = False
 
     @classmethod
     def of(cls, mark: Mark | None) -> "Draft":
@@ -105,8 +105,11 @@ def save(assignment: str, question: str, handle: str) -> ResponseReturnValue:
         mark = Mark() if clearing else draft.mark()
         if mark.blank and not clearing and (current.waiting or current.grade.mark):
             raise UserError("Nothing to save: tick the rubric (0 for no item), or give a score.")
-        if mark != current.said or current.grade.outdated_mark:
-            _store(assignment, queue, current, mark, seen, group=draft.group)
+        # An override and its reason are about one student, and so is clearing.
+        sharing = draft.share and not mark.blank and not mark.override
+        twins = queue.twins(current) if sharing else []
+        if mark != current.said or current.grade.outdated_mark or twins:
+            _store(assignment, current, twins, mark, seen)
     except Conflict as conflict:
         notice = f"Not saved. {conflict} What you entered is below: save again to use it."
         return _page(assignment, question, handle, draft, notice=notice), 409
@@ -117,21 +120,16 @@ def save(assignment: str, question: str, handle: str) -> ResponseReturnValue:
     return redirect(_onward(assignment, queue, current, stay=clearing), 303)
 
 
-def _store(
-    assignment: str, queue: Queue, current: Answer, mark: Mark, seen: Seen, *, group: bool
-) -> None:
+def _store(assignment: str, current: Answer, twins: list[Answer], mark: Mark, seen: Seen) -> None:
     answer = current.grade.result.answer
     if seen.answer != _digest(answer):
         raise Conflict("The answer changed after you opened it. Read it again.")
-    own = context.handle(current.student.id)
-    versions = {current.student.id: seen.versions.get(own, -1)}
-    if group:
-        students = {context.handle(each.student.id): each.student.id for each in queue.answers}
-        versions |= {students[h]: version for h, version in seen.versions.items() if h in students}
+    listed = [each for each in twins if context.handle(each.student.id) in seen.versions]
+    students = [each.student for each in (current, *listed)]
+    versions = {each.id: seen.versions.get(context.handle(each.id), -1) for each in students}
     signed = replace(mark, answer=answer, author=session["ta"])
     course().marks.save(assignment, current.grade.outline.id, signed, versions)
-    others = f" and {len(versions) - 1} more" if len(versions) > 1 else ""
-    flash(f"{'Cleared' if mark.blank else 'Saved'}: {context.label(current.student)}{others}.")
+    flash(f"{'Cleared' if mark.blank else 'Saved'}: {listing([*map(context.label, students)])}.")
 
 
 def _onward(assignment: str, before: Queue, saved: Answer, *, stay: bool) -> str:

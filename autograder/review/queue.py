@@ -22,10 +22,15 @@ class Answer:
         return Mark(mark.items, mark.comment, mark.override) if mark else Mark()
 
     @property
+    def any_mark(self) -> Mark | None:
+        """The student's mark, whether it stands or is outdated."""
+        return self.grade.mark or self.grade.outdated_mark
+
+    @property
     def likeness(self) -> object:
-        """Equal for answers that one mark may cover: the same text, verdict and present mark."""
+        """Equal for answers with the same text and the same automatic result."""
         result = self.grade.result
-        return result.answer.strip(), result.status, result.score, self.said
+        return result.answer.strip(), result.status, result.score
 
 
 def needs_a_person(grade: QuestionGrade) -> bool:
@@ -71,8 +76,12 @@ class Queue:
         return next(free, waiting[0] if waiting else None)
 
     def twins(self, current: Answer) -> list[Answer]:
-        """The others whom a mark for `current` may cover."""
-        if current.grade.result.status == "grader_error":
-            return []  # the grader may have failed before it found the answer
-        likeness = current.likeness
-        return [each for each in self.answers if each is not current and each.likeness == likeness]
+        """The others with the same answer and no mark, with whom a mark may be shared."""
+        result = current.grade.result
+        if not result.answer.strip() or result.status == "grader_error":
+            return []  # nothing shows that their work is the same
+        return [
+            each
+            for each in self.answers
+            if each is not current and not each.any_mark and each.likeness == current.likeness
+        ]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from autograder.errors import UserError
-from autograder.gradebook import Course
+from autograder.gradebook import Course, Override
 from autograder.notebook.pictures import set_aside
 from autograder.review import create_app, serve
 from tests.feedback.classroom import graded
@@ -59,6 +59,10 @@ class Ta:
         return html.unescape(self.page.text)
 
 
+def answer_of(app, student, question="essay", ta="ta-1"):
+    return Ta(app, ta).open("/hw/students").follow(f"Name-{student}").follow(question)
+
+
 def scores(course, question="essay"):
     return [each.questions[question].score for each in course.gradebook.grades("hw")]
 
@@ -102,8 +106,10 @@ def test_a_port_in_use_is_named(course):
 
 def test_saving_walks_the_class_and_one_mark_covers_identical_answers(app, course):
     ta = Ta(app).open(ESSAY)
-    assert "Also for 1 other with" in ta.text
+    assert "<small>Name-s3 (s3)</small>" in ta.text
+    assert not re.search('name="group"[^>]*checked', ta.text)
     ta.save(item=["idea", "rigour"], group="on")
+    assert "Saved: Name-s1 (s1), Name-s3 (s3)." in ta.text
     assert "<em>own</em>" in ta.text
     assert "2 left to mark" in ta.text
     ta.save(no_item="on", comment="Why?\r\nSay more.", keep_comment="on")
@@ -113,11 +119,46 @@ def test_saving_walks_the_class_and_one_mark_covers_identical_answers(app, cours
     assert scores(course) == [5, 0, 5, 2]
 
 
-def test_a_group_leaves_out_whoever_was_marked_differently(app, course):
-    ta = Ta(app).open(ESSAY).save(item="idea")
+@pytest.mark.parametrize("theirs", [{"items": ("idea",)}, {"comment": "See me."}])
+def test_sharing_never_replaces_a_mark_made_before_or_after_the_page_opened(app, course, theirs):
+    early = Ta(app).open(ESSAY)
+    mark(course, "s3", **theirs)
+    before = course.marks.of("hw", "s3")
+    early.save(item="rigour", group="on")
+    assert "Saved: Name-s1 (s1)." in early.text
+    late = answer_of(app, "s1")
+    assert 'name="group"' not in late.text
+    late.save(no_item="on", group="on")
+    assert (scores(course)[0], course.marks.of("hw", "s3")) == (0, before)
+
+
+def test_a_mark_can_be_shared_after_it_was_saved(app, course):
+    mark(course, "s1", items=("idea",))
+    answer_of(app, "s1").save(item="idea", group="on")
+    assert scores(course) == [3, None, 3, None]
+
+
+def test_an_override_and_clear_are_for_one_student(app, course):
+    answer_of(app, "s1", "code").save(score="0", reason="Copied.", comment="See me.", group="on")
+    assert scores(course, "code") == [0, 10, 10, 10]
+    assert course.marks.of("hw", "s2") == {}
+    Ta(app).open(ESSAY).save(item="idea", group="on")
+    answer_of(app, "s1").save(clear="", item="idea", group="on")
+    assert scores(course) == [None, None, 3, None]
+
+
+def test_confirming_an_old_override_moves_nobody_else(app, course):
+    grade(course, attempt("s1", 4))
+    mark(course, "s1", "code", override=Override(7, "Nearly."))
+    grade(course, attempt("s1", 10, essay="Again."))
+    answer_of(app, "s1", "code").save(score="7", reason="Nearly.", group="on")
+    assert scores(course, "code") == [7, 10, 10, 10]
+
+
+def test_blank_answers_are_not_the_same_answer(app, course):
+    grade(course, attempt("s1", essay=""), attempt("s3", essay=" "))
+    answer_of(app, "s1").save(item="idea", group="on")
     assert scores(course) == [3, None, None, None]
-    ta.follow("Next").save(item="rigour", group="on")
-    assert scores(course) == [3, None, 2, None]
 
 
 def test_an_empty_form_is_not_a_zero(app, course):

@@ -43,6 +43,7 @@ if (form) {
     const sum = ticked.reduce((total, item) => total + Number(item.dataset.points), 0);
     const byRubric = ticked.length || noItem?.checked ? Math.max(0, Math.min(sum, maximum)) : NaN;
     const scores = [parseFloat(field("score").value), byRubric, parseFloat(form.dataset.automatic)];
+    if (field("group")) field("group").disabled = field("score").value !== "";
     const score = scores.find(Number.isFinite);
     field("total").value = score === undefined ? "–" : String(Math.round(score * 100) / 100);
   };
