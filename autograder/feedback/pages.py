@@ -9,6 +9,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.feedback.as_text import catalogue_for, summary
+from autograder.feedback.formulas import without_repeated_glyphs
 from autograder.feedback.theme import environment
 from autograder.gradebook import Course, QuestionGrade
 
@@ -71,6 +72,7 @@ def standing(question: QuestionGrade) -> str:
 
 
 def save(page: str, path: Path) -> Path:
+    page = without_repeated_glyphs(page)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(page, encoding="utf-8", errors="replace")  # text may hold half a character

@@ -14,7 +14,7 @@ from jinja2.environment import TemplateModule
 from autograder.authoring.kinds.base import KINDS
 from autograder.feedback.as_text import ENGLISH, points
 from autograder.feedback.charts import curves
-from autograder.feedback.markup import markdown, message
+from autograder.feedback.markup import comment, markdown, message
 from autograder.text import Catalogue, Text, text
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -22,9 +22,10 @@ STYLESHEET = TEMPLATES / "shared.css"
 
 
 def filters(catalogue: Catalogue = ENGLISH) -> dict[str, Callable[..., Any]]:
-    """`message` shows a Text, and `inline` an author's sentence, such as a title."""
+    """`message` shows a Text, `comment` a TA's words, and `inline` an author's, such as a title."""
     return {
         "markdown": markdown,
+        "comment": comment,
         "message": partial(message, catalogue=catalogue),
         "inline": lambda english: message(Text(english), catalogue),
         "points": points,

@@ -12,6 +12,7 @@ from werkzeug import Response
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "style-src-attr 'unsafe-inline'; "  # sets a formula on the line's baseline
         "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",

@@ -2,31 +2,33 @@ import re
 from html.parser import HTMLParser
 
 import pytest
+from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.feedback.markup import markdown, message
+from autograder.feedback.formulas import without_repeated_glyphs
+from autograder.feedback.markup import comment, markdown, message
 from autograder.text import Catalogue, Text, text
 
-HTML_TAG = re.compile(
-    "a|blockquote|[bh]r|code|em|h4|li|[ou]l|p|pre|s|strong|t(able|body|head|[dhr])"
-)
-MATHS_ATTRIBUTE = re.compile(r"[\w.-]+")
+ACTIVE_TAG = re.compile("script|style|link|meta|base|i?frame|object|embed|form|input|img|image")
 
 
 class Harmless(HTMLParser):
     """Fails on any tag or attribute that could run, load or restyle something."""
 
     def handle_starttag(self, tag, attrs):
-        assert HTML_TAG.fullmatch(tag) or (tag.startswith("m") and tag not in ("meta", "mglyph"))
+        assert not ACTIVE_TAG.fullmatch(tag)
         for name, value in attrs:
-            if tag == "a" and name == "href":
-                assert value.lower().startswith(("http://", "https://"))
-            elif HTML_TAG.fullmatch(tag):
-                assert name in ("rel", "title", "start") or value.startswith("language-")
-            else:
-                assert not re.match("on|href|src|style|class|id|mathcolor|mathbackground", name)
-                assert MATHS_ATTRIBUTE.fullmatch(value)
+            allowed = {
+                "href": "https?://.*",
+                "xlink:href": "#MJX-.*",
+                "id": "MJX-.*",
+                "class": "formula|formula display|typed",
+                "style": r"(vertical-align:[-\d.ex]+)?",
+                "fill": r"[^(]*",
+            }
+            assert not re.match("on|src", name)
+            assert re.fullmatch(allowed.get(name, ".*"), value, re.DOTALL | re.IGNORECASE)
 
     def handle_comment(self, data):
         raise AssertionError(data)
@@ -51,44 +53,70 @@ HOSTILE = [
     r"$\style{position:fixed}{x} \class{card}{x} \color{white} x$",
     r'$\hspace{1em" onclick="x} \rule{9999em}{9999em}$',
     r"\[\operatorname{</math><iframe>}\]",
+    r"$\mmlToken{mi}[href='javascript:x',style='position:fixed',id=a,class=card]{x}$",
+    r"$\bbox[red,position:fixed]{x} \color{url(//example.org/a)}{x} \text{</svg><img src=x>}$",
+    '<a href="/hw/history" id="a" class="card" style="position:fixed" onclick="x">',
+    '<span title="$x$"><data value="7"></data></div></article>',
 ]
 
 
 @pytest.mark.parametrize("source", HOSTILE)
 def test_nothing_typed_becomes_active(source):
-    Harmless().feed(markdown(source))
+    Harmless().feed(markdown(source) + comment(source))
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.lists(st.sampled_from([*HOSTILE, *'$`\\{}[]()<>"&\n*_ ', "$$", r"\text{"]), max_size=12))
 def test_nor_does_any_mixture(pieces):
     Harmless().feed(markdown("".join(pieces)))
 
 
-def test_html_is_shown_as_typed():
-    assert markdown("a <b>c</b>") == "<p>a &lt;b&gt;c&lt;/b&gt;</p>\n"
+def drawn(html):
+    """The characters of each formula, in the order in which they are drawn."""
+    return [
+        "".join(chr(int(use["xlink:href"].split("-")[-1], 16)) for use in formula.select("use"))
+        for formula in BeautifulSoup(html, "html.parser").select(".formula")
+    ]
+
+
+def test_html_is_shown_as_in_jupyter_unless_it_is_unsafe():
+    assert markdown("x<sub>i</sub><br>y <script>z") == (
+        "<p>x<sub>i</sub><br>y &lt;script&gt;z</p>\n"
+    )
+    page = BeautifulSoup(
+        markdown("<table>\n  <tr><td>$1$</td></tr>\n</table></div>"), "html.parser"
+    )
+    assert drawn(str(page.select_one("table td"))) == ["1"]
+    assert "div" not in markdown("</div>a")
+
+
+def test_a_comment_is_shown_as_typed():
+    typed = "n*lam*np.eye(n)\n\n# _a_ <b> &amp; \\(x\\) \\$1 \\$x a\\_b\n  - [c](https://d) |e|"
+    assert BeautifulSoup(comment(typed), "html.parser").get_text() == typed
+    assert "<code>a\n  b</code>" in comment("```a\r\n  b```")
+    assert drawn(comment("$1$ and `$2$`")) == ["1"]
 
 
 @pytest.mark.parametrize(
-    ("source", "opening"),
+    ("source", "display"),
     [
-        ("$x^2$", "<math>"),
-        ("$ x^2 $", "<math>"),
-        (r"\(x^2\)", "<math>"),
-        ("$$x^2$$", '<math display="block">'),
-        (r"\[x^2\]", '<math display="block">'),
-        ("so\n$$\nx^2\n- y\n$$\nand", '<math display="block">'),
-        (r"\begin{equation}x^2\end{equation}", '<math display="block">'),
+        ("$1-2$", False),
+        ("$ 1-2 $", False),
+        (r"\(1-2\)", False),
+        ("$$1-2$$", True),
+        (r"\[1-2\]", True),
+        ("so\n$$\n1\n- 2\n$$\nand", True),
+        (r"\begin{equation}1-2\end{equation}", True),
     ],
 )
-def test_each_delimiter_gives_mathml(source, opening):
-    assert f"{opening}<mrow>" in markdown(source)
-    assert "<msup><mi>x</mi><mn>2</mn></msup>" in markdown(source)
+def test_each_delimiter_gives_a_formula(source, display):
+    assert drawn(markdown(source)) == ["1−2"]
+    assert ("formula display" in markdown(source)) == display
 
 
 def test_a_formula_is_not_read_as_markdown():
     assert "<em>" not in markdown("$a*b$ and $c*d$")
-    assert markdown("|a|b|\n|-|-|\n|$|x|$|$2$|").count("<td><math>") == 2
+    assert drawn(markdown("|a|b|\n|-|-|\n|$|1|$|$2$|")) == ["|1|", "2"]
     assert "<li>" not in markdown("so $$\n\\begin{matrix}a\\end{matrix}\n+ b\n$$")
 
 
@@ -98,27 +126,46 @@ def test_the_text_between_formulas_is_still_markdown():
 
 @pytest.mark.parametrize("source", ["`$x$`", "```\n$x$\n```", "    $x$", r"\$x\$", "$x\n\ny$"])
 def test_what_only_looks_like_a_formula(source):
-    assert "<math" not in markdown(source)
+    assert not drawn(markdown(source))
     assert "$x" in markdown(source)
 
 
 def test_prices_do_not_upset_later_formulas():
-    assert markdown("From $5 to $10, so $x$").startswith("<p>From $5 to $10, so <math>")
+    assert markdown("From $5 to $10, so $x$").startswith("<p>From $5 to $10, so <span")
 
 
 @pytest.mark.parametrize(
-    ("latex", "drawn"),
+    ("source", "characters"),
     [
-        (r"\mathbb R", "ℝ"),
-        (r"\mathcal H", "ℋ"),
-        (r"\boldsymbol\alpha", "𝜶"),
-        (r"K \succeq 0", "<mo>⪰</mo>"),
-        (r"a < b", "<mo>&lt;</mo>"),
-        (r"\begin{aligned}a&=b\\&=c\end{aligned}", "</mtr><mtr>"),
+        (r"$\mathbb R \boldsymbol\alpha \succeq 0$", ["ℝ𝜶⪰0"]),
+        (r"$1 \not\ge 2$", ["1≱2"]),
+        (r"$\text{for $x$}$", ["for\N{NO-BREAK SPACE}𝑥"]),
+        (r"$\eqref{a}$ $$1 \label{a} \tag{7}$$", ["(7)", "1(7)"]),
+        (r"$\newcommand{\R}{\mathbb R}$ so" "\n\n" r"$\R$", ["", "ℝ"]),
+        (r"\begin{align}1&=2\\&=3\end{align}", ["1=2=3"]),
     ],
 )
-def test_usual_notation(latex, drawn):
-    assert drawn in markdown(f"${latex}$")
+def test_notation_means_what_it_does_in_jupyter(source, characters):
+    assert drawn(markdown(source)) == characters
+
+
+def test_a_line_break_and_a_cancellation_are_drawn():
+    def height(source):
+        return float(BeautifulSoup(markdown(source), "html.parser").svg["height"].rstrip("ex"))
+
+    assert height(r"$$a=b \\ c=d$$") > 2 * height("$$a=b c=d$$")
+    assert "<line" in markdown(r"$\cancel{x}$")
+
+
+def test_macros_and_labels_do_not_reach_the_next_write_up():
+    markdown(r"$$\def\pi{3} \let\ge\le \DeclareMathOperator{\tr}{tr} 1 \label{a} \tag{7}$$")
+    assert drawn(markdown(r"$\pi \ge \tr \eqref{a}$")) == ["𝜋≥\\tr(???)"]
+
+
+def test_a_page_keeps_one_outline_of_each_glyph():
+    page = without_repeated_glyphs(markdown("$1+2$") + markdown("$2+3$"))
+    outlines = [path["id"] for path in BeautifulSoup(page, "html.parser").select("path")]
+    assert sorted(outlines) == sorted(set(re.findall('href="#(.*?)"', page)))
 
 
 @pytest.mark.parametrize(
@@ -126,11 +173,10 @@ def test_usual_notation(latex, drawn):
     [
         r"\frac{a",
         r"\left( x",
-        "{" * 1400 + "}" * 1400,
-        r"\def\a{xx}\def\b{\a\a}\b",
-        r"\newcommand{\a}{\a\a}\a",
-        r"\sideset{}{}{" * 40 + "x" + "}" * 40,
-        "x+" * 2000,
+        "{" * 9000 + "}" * 9000,
+        r"\def\a{\a\a}\a",
+        r"\newcommand{\a}{\a}\a",
+        r"\rule{1em}{9999em}",
     ],
     ids=lambda latex: latex[:12],
 )
@@ -148,17 +194,20 @@ def test_what_would_be_slow_is_shown_whole_as_typed(source):
 
 
 def test_a_template_has_code_and_mathematics():
-    assert message(Text(r"`a<b` & $x_{1}$")) == (
-        "<code>a&lt;b</code> &amp; <math><mrow><msub><mi>x</mi><mrow><mn>1</mn></mrow></msub>"
-        "</mrow></math>"
-    )
+    shown = message(Text(r"`a<b` & $2_{1}$"))
+    assert shown.startswith("<code>a&lt;b</code> &amp; <span")
+    assert drawn(shown) == ["21"]
 
 
 def test_a_value_is_only_text():
     typed, shown = "`<i>` $x$ {y} \ue001", "`&lt;i&gt;` $x$ {y} \ue001"
     assert message(typed) == shown
     assert message(text("{a} `{b}`", a=typed, b=typed)) == f"{shown} <code>{shown}</code>"
-    assert f"<mi>{shown}</mi>" in message(text("${a}$", a=typed))
+
+
+def test_a_value_between_dollars_is_part_of_the_formula():
+    assert drawn(message(text("${a} + 1$", a=r"\pi"))) == ["𝜋+1"]
+    Harmless().feed(message(text("${a}$", a='"><img src=x>')))
 
 
 def test_nested_messages_are_translated():

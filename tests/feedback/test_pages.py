@@ -38,7 +38,7 @@ def test_a_page_leads_with_what_to_do_and_explains_the_mistake(course, pages):
     assert words(page.select_one(".lead")).startswith("Next: paste the code example below")
     card = page.select_one("#code")
     assert words(card.select_one(".headline")) == "It doubles."
-    assert card.select_one(".hint math")
+    assert card.select_one(".hint .formula")
     assert card.select_one(".snippet").get_text() == EXAMPLE.snippet
     assert [words(value) for value in card.select("dd")] == ["3", "2"]
     assert len(card.select("polyline")) == 2
@@ -59,7 +59,7 @@ def test_what_a_ta_said_is_shown(course, pages):
     page = pages()["a"]
     assert words(page.select_one(".total")) == "13 / 15"
     assert [item["class"] for item in page.select(".rubric li")] == [["full"], ["none"]]
-    assert page.select_one("#essay .comment math")
+    assert page.select_one("#essay .comment .formula")
     assert "A fair reading." in words(page.select_one("#code"))
     assert "It doubles." not in words(page)
 

@@ -80,7 +80,7 @@ def test_a_mark_made_by_keyboard_is_in_the_export_after_a_regrade(tmp_path):
     with review_page(course) as page:
         page.focus("#open-ex72_writeup")
         go(page, "Enter")
-        expect(page.locator("#answer math")).to_be_visible()
+        expect(page.locator("#answer .formula")).to_be_visible()
         expect(page.locator("#answer .prose")).to_contain_text("<img src=x")
         expect(page.locator("aside .proof-valid")).to_have_count(6)
         press(page, "a", "5", "c")

@@ -1,0 +1,45 @@
+// Runs in an embedded JavaScript engine, after MathJax. See formulas.py.
+const { mathjax: { mathjax }, adaptors, handlers, input, output } = MathJax._;
+const adaptor = adaptors.liteAdaptor.liteAdaptor();
+handlers.html_ts.RegisterHTMLHandler(adaptor);
+const svg = new output.svg_ts.SVG({ fontCache: "global", font: new output.svg.fonts.tex_ts.TeXFont() });
+
+// Jupyter's packages, less those that write HTML, hide an error or remember earlier write-ups.
+const UNWANTED = ["action", "bussproofs", "html", "noerrors", "unicode"];
+const packages = input.tex.AllPackages.AllPackages.filter((name) => !UNWANTED.includes(name));
+const EM = 16, EX = 8; // pixels
+const TALLEST = 200; // ex
+
+// Takes [latex, is displayed] pairs. Gives an SVG or null for each, and the glyphs that they use.
+function typeset(formulas) {
+  // A new reader each time, since it holds the macros and labels.
+  const tex = new input.tex_ts.TeX({ packages, formatError(_, error) { throw error; } });
+  const page = mathjax.document("", {
+    InputJax: tex,
+    OutputJax: svg,
+    compileError(_, item) { item.root = null; },
+  });
+  const items = formulas.map(([latex, display]) => new page.options.MathItem(lines(latex), tex, display));
+  items.forEach((item) => page.math.push(item));
+  page.compile(); // all together, so that \eqref finds a later \label
+  svg.clearFontCache();
+  return [items.map((item) => item.root && draw(item, page)), adaptor.outerHTML(svg.fontCache.getCache())];
+}
+
+// MathJax 3 ignores \\ outside an environment, which would run two equations into one.
+function lines(latex) {
+  return latex.replace(/\\begin.*\\end/s, "").includes("\\\\") ? `\\displaylines{${latex}\n}` : latex;
+}
+
+function draw(item, page) {
+  item.setMetrics(EM, EX, 80 * EX, 1e6, 1);
+  const picture = adaptor.firstChild(svg.typeset(item, page));
+  const height = parseFloat(adaptor.getAttribute(picture, "height"));
+  // An equation with a \tag is as wide as the page. With a size of its own, it can shrink to fit.
+  const width = parseFloat(adaptor.getStyle(picture, "min-width"));
+  if (width) {
+    adaptor.setAttribute(picture, "width", `${width}ex`);
+    adaptor.setAttribute(picture, "viewBox", `0 0 ${width * EX} ${height * EX}`);
+  }
+  return height <= TALLEST ? adaptor.outerHTML(picture) : null;
+}
