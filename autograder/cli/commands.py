@@ -173,16 +173,37 @@ def drop(
 def review(
     course: Course = COURSE,
     port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 takes a free one.")] = 8765,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="Where to listen. A network needs --url.")
+    ] = "127.0.0.1",
+    url: Annotated[
+        str | None,
+        Option("--url", metavar="URL", help="The HTTPS proxy's address. Only TAs' links get in."),
+    ] = None,
+    add_ta: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Print a new link for this TA, and stop.")
+    ] = None,
+    revoke_ta: Annotated[
+        list[str] | None, Option(metavar="NAME", help="End this TA's link at once, and stop.")
+    ] = None,
+    list_tas: Annotated[bool, Option("--list-tas", help="List who has a link, and stop.")] = False,
 ) -> None:
     """Mark written answers in the browser.
 
     \b
     Example:
       kernelgrade review --port 9000
+      kernelgrade review --url https://marking.example.edu --add-ta ta-1
+      kernelgrade review --url https://marking.example.edu
     """
-    from autograder.cli.outputs import run_review
+    from autograder.cli.review import run_links, run_review
 
-    run_review(course, port)
+    if add_ta or revoke_ta or list_tas:
+        run_links(
+            course, url or f"http://127.0.0.1:{port}", add_ta or [], revoke_ta or [], list_tas
+        )
+    else:
+        run_review(course, port, host, url)
 
 
 @app.command()

@@ -43,13 +43,6 @@ def run_drop(assignment: str, students: list[str], folder: Path, with_marks: boo
     say(f"Dropped from {name}: {listing(ids)}. Grading their files again brings them back.")
 
 
-def run_review(folder: Path, port: int) -> None:
-    from autograder.review import serve
-
-    with Course.open(folder, create=False) as course:
-        serve(course, port)
-
-
 def run_feedback(assignment: str, folder: Path, lang: str, output: Path | None) -> None:
     from autograder.feedback.pages import write_feedback
     from autograder.feedback.report import write_report

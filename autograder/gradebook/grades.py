@@ -170,8 +170,9 @@ def assess_question(
     if mark is None or mark.blank:
         return QuestionGrade(question, result, result.status, automatic)
     if not _still_fits(mark, question, result):
-        if result.status == "grader_error":
-            return QuestionGrade(question, result, "grader_error", None, outdated_mark=mark)
+        only_a_comment = mark.items is None and mark.override is None
+        if only_a_comment or result.status == "grader_error":
+            return QuestionGrade(question, result, result.status, automatic, outdated_mark=mark)
         return QuestionGrade(question, result, "needs_review", None, outdated_mark=mark)
     if mark.override:
         return QuestionGrade(question, result, "reviewed", mark.override.score, mark)

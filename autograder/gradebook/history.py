@@ -1,5 +1,6 @@
 """The record of every change, in words. Each is written in the transaction that makes it."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -7,6 +8,8 @@ from autograder.gradebook.columns import now
 from autograder.gradebook.database import Database
 
 GRADER = "kernelgrade"
+# An entry stores an attempt's id, which counts across the class. It is read with its number.
+_ATTEMPT = re.compile(r"^(Attempt|Graded attempt|Chose attempt) (\d+)")
 
 
 @dataclass(frozen=True)
@@ -45,12 +48,27 @@ class History:
             *(assignment, student),
         )
 
-    def page(self, assignment: str, count: int, skip: int) -> list[Change]:
-        """Changes for anyone, newest first."""
+    def page(self, assignment: str, count: int, skip: int, automatic: bool = True) -> list[Change]:
+        """Changes for anyone, newest first. Without `automatic`, only those that people made."""
         return self._select(
-            "history.assignment = ? ORDER BY history.id DESC LIMIT ? OFFSET ?",
-            *(assignment, count, skip),
+            """history.assignment = ? AND (? OR author != ?)
+               ORDER BY history.id DESC LIMIT ? OFFSET ?""",
+            *(assignment, automatic, GRADER, count, skip),
         )
+
+    def attempt_number(self, attempt: int) -> int:
+        """The attempt's place among its student's attempts, from 1, in the order of arrival."""
+        number: int = self._db.value(
+            """SELECT count(*) FROM attempts JOIN senders ON senders.id = sender
+               WHERE attempts.id <= ?1 AND (assignment, student) = (
+                   SELECT assignment, student FROM attempts JOIN senders ON senders.id = sender
+                   WHERE attempts.id = ?1)""",
+            attempt,
+        )
+        return number
+
+    def _numbered(self, description: str) -> str:
+        return _ATTEMPT.sub(lambda m: f"{m[1]} {self.attempt_number(int(m[2]))}", description)
 
     def _select(self, condition: str, *values: object) -> list[Change]:
         rows = self._db.run(
@@ -58,4 +76,7 @@ class History:
                 FROM history LEFT JOIN senders ON senders.id = sender WHERE {condition}""",
             *values,
         )
-        return [Change(datetime.fromisoformat(at), *rest) for at, *rest in rows]
+        return [
+            Change(datetime.fromisoformat(at), author, student, question, self._numbered(change))
+            for at, author, student, question, change in rows
+        ]

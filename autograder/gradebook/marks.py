@@ -61,43 +61,74 @@ class Marks:
         """
         with self._db.transaction():
             _check(mark, self._assignments.question(assignment, question))
-            current = self.versions(assignment, question)
             for student, seen in versions.items():
                 kept = self._attempts.of(assignment, student)
                 result = self._results.load(kept[0].id, feedback=False) if kept else None
                 found = result.questions.get(question) if result else None
                 if found is None or found.answer.strip() != mark.answer.strip():
                     raise Conflict("The answer changed after you opened it. Read it again.")
-                if current.get(student, 0) != seen:
-                    other = self.of(assignment, student).get(question, Mark())
-                    raise Conflict(
-                        f"{other.author or 'Someone'} saved a mark after you opened this answer. "
-                        + describe(other)
-                    )
-                sender = self._db.value("SELECT sender FROM attempts WHERE id = ?", kept[0].id)
-                stored = dump(replace(mark, answer=found.answer))
-                self._db.run("INSERT INTO marks VALUES (NULL, ?, ?, ?)", sender, question, stored)
-                self._history.add(
-                    assignment, describe(mark), sender=sender, question=question, author=mark.author
-                )
+                self._require_version(assignment, student, question, seen)
+                self._add(assignment, kept[0].id, question, replace(mark, answer=found.answer))
+
+    def previous(self, assignment: str, student: str, question: str) -> Mark:
+        """The mark that the latest save replaced or cleared. Blank if there was none."""
+        stored = self._db.value(
+            """SELECT mark FROM senders JOIN marks ON sender = senders.id
+               WHERE assignment = ? AND student = ? AND question = ?
+               ORDER BY marks.id DESC LIMIT 1 OFFSET 1""",
+            *(assignment, student, question),
+        )
+        return load(Mark, stored) if stored else Mark()
+
+    def undo(self, assignment: str, student: str, question: str, version: int, author: str) -> None:
+        """Bring back the previous mark as it was, with its author and the answer it was for."""
+        with self._db.transaction():
+            self._require_version(assignment, student, question, version)
+            attempt = self._attempts.of(assignment, student)[0].id
+            mark = self.previous(assignment, student, question)
+            self._add(assignment, attempt, question, mark, undone_by=author)
+
+    def _require_version(self, assignment: str, student: str, question: str, seen: int) -> None:
+        if self.versions(assignment, question).get(student, 0) != seen:
+            other = self.of(assignment, student).get(question, Mark())
+            raise Conflict(
+                f"{other.author or 'Someone'} saved a mark after you opened this answer. "
+                + describe(other)
+            )
+
+    def _add(
+        self, assignment: str, attempt: int, question: str, mark: Mark, undone_by: str = ""
+    ) -> None:
+        sender = self._db.value("SELECT sender FROM attempts WHERE id = ?", attempt)
+        self._db.run("INSERT INTO marks VALUES (NULL, ?, ?, ?)", sender, question, dump(mark))
+        change = ("Undid the last change. " if undone_by else "") + describe(mark)
+        author = undone_by or mark.author
+        self._history.add(assignment, change, sender=sender, question=question, author=author)
 
     def set_points(
-        self, assignment: str, question: str, item: str, points: float, *, was: float, author: str
+        self, assignment: str, question: str, edits: Mapping[str, tuple[float, float]], author: str
     ) -> None:
-        """Change what a rubric item is worth, for everyone who has it."""
+        """Change what rubric items are worth, for everyone who has them: all of `edits`, or none.
+
+        `edits` has, by item, the points that the TA saw and the new points.
+        """
         with self._db.transaction():
             outline = self._assignments.question(assignment, question)
-            _check(Mark(items=(item,)), outline)
-            if not abs(points) <= outline.points:
-                raise UserError(f"An item cannot be worth more than {outline.points:g} points.")
-            current = next(entry.points for entry in outline.rubric if entry.id == item)
-            if current != was:
-                raise Conflict(f"Someone has just set {item} to {current:g} points.")
-            self._db.run(
-                "REPLACE INTO rubric_points VALUES (?, ?, ?, ?)", assignment, question, item, points
-            )
-            change = f"Rubric item {item}: {was:g} → {points:g} points."
-            self._history.add(assignment, change, question=question, author=author)
+            _check(Mark(items=tuple(edits)), outline)
+            current = {entry.id: entry.points for entry in outline.rubric}
+            for item, (was, points) in edits.items():
+                if not abs(points) <= outline.points:
+                    raise UserError(f"An item cannot be worth more than {outline.points:g} points.")
+                if current[item] != was:
+                    raise Conflict(
+                        f"Not saved: someone has just set {item} to {current[item]:g} points."
+                    )
+                self._db.run(
+                    "REPLACE INTO rubric_points VALUES (?, ?, ?, ?)",
+                    *(assignment, question, item, points),
+                )
+                change = f"Rubric item {item}: {was:g} → {points:g} points."
+                self._history.add(assignment, change, question=question, author=author)
 
     def comments(self, assignment: str, question: str) -> list[str]:
         """The reusable comments, oldest first, so that each keeps its shortcut."""

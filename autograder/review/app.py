@@ -1,13 +1,7 @@
-"""Putting the app together, and serving it."""
-
-import logging
-import secrets
-import socket
-from contextlib import suppress
+"""Putting the app together."""
 
 from flask import Flask, g, render_template, request, session
 from werkzeug.exceptions import HTTPException
-from werkzeug.serving import make_server
 
 from autograder.errors import UserError
 from autograder.feedback import theme
@@ -18,9 +12,10 @@ from autograder.review.guard import protect
 from autograder.review.presence import Presence
 
 
-def create_app(course: Course, token: str) -> Flask:
+def create_app(course: Course, token: str | None, url: str | None = None) -> Flask:
+    """`token` admits anyone, besides the TAs' own links. `url` is the address of a proxy."""
     app = Flask(__name__)
-    protect(app, token)
+    protect(app, course, token, url)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters |= theme.filters()
     app.jinja_env.globals["shared"] = theme.shared_macros()
@@ -53,20 +48,3 @@ def create_app(course: Course, token: str) -> Flask:
         return f"{error.description}\n", error.code or 500, {"Content-Type": "text/plain"}
 
     return app
-
-
-def serve(course: Course, port: int) -> None:
-    """Listen on loopback until Ctrl-C. Port 0 takes any free one."""
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except (OSError, OverflowError) as error:
-        raise UserError(f"Cannot listen on port {port}. Choose another with --port.") from error
-    token = secrets.token_hex(24)
-    logging.getLogger("werkzeug").setLevel(logging.WARNING)  # its request log would show the token
-    with listener, suppress(KeyboardInterrupt):
-        host, port = listener.getsockname()
-        app = create_app(course, token)
-        server = make_server(host, port, app, threaded=True, fd=listener.fileno())
-        address = f"http://{host}:{port}/?token={token}"
-        print(f"Mark at {address}\nPress Ctrl-C to stop.", flush=True)
-        server.serve_forever()

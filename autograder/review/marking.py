@@ -19,6 +19,7 @@ from werkzeug.exceptions import BadRequest, NotFound
 
 from autograder.errors import UserError
 from autograder.gradebook import Conflict, Mark, Override, listing
+from autograder.gradebook.marks import describe
 from autograder.notebook.pictures import LABEL, set_aside
 from autograder.review import context
 from autograder.review.context import course
@@ -102,8 +103,13 @@ def save(assignment: str, question: str, handle: str) -> ResponseReturnValue:
     except ValidationError:
         raise BadRequest from None
     try:
+        if "undo" in request.form:
+            version = seen.versions.get(handle, -1)
+            course().marks.undo(assignment, current.student.id, question, version, session["ta"])
+            flash(f"Undone: {context.label(current.student)}.")
+            return redirect(_address(assignment, queue, current), 303)
         mark = Mark() if clearing else draft.mark()
-        if mark.blank and not clearing and (current.waiting or current.grade.mark):
+        if mark.blank and not clearing and (current.waiting or current.any_mark):
             raise UserError("Nothing to save: tick the rubric (0 for no item), or give a score.")
         # An override and its reason are about one student, and so is clearing.
         sharing = draft.share and not mark.blank and not mark.override
@@ -117,7 +123,10 @@ def save(assignment: str, question: str, handle: str) -> ResponseReturnValue:
         return _page(assignment, question, handle, draft, seen, str(error)), 400
     if "keep_comment" in request.form and mark.comment:
         course().marks.keep_comment(assignment, question, mark.comment)
-    return redirect(_onward(assignment, queue, current, stay=clearing), 303)
+    if clearing:
+        return redirect(_address(assignment, queue, current), 303)
+    flash(request.script_root + request.path, "draft")  # the next page drops the browser's draft
+    return redirect(_onward(assignment, queue, current), 303)
 
 
 def _store(assignment: str, current: Answer, twins: list[Answer], mark: Mark, seen: Seen) -> None:
@@ -132,13 +141,15 @@ def _store(assignment: str, current: Answer, twins: list[Answer], mark: Mark, se
     flash(f"{'Cleared' if mark.blank else 'Saved'}: {listing([*map(context.label, students)])}.")
 
 
-def _onward(assignment: str, before: Queue, saved: Answer, *, stay: bool) -> str:
-    """Where a save leads: the next unmarked answer or, when browsing, simply the next."""
+def _onward(assignment: str, before: Queue, saved: Answer) -> str:
+    """Where a save leads: the next unmarked answer or, when browsing, the next one.
+
+    Never to a colleague's mark, which the next keys would replace.
+    """
     question = saved.grade.outline.id
-    if stay:
-        return _address(assignment, before, saved)
-    if not saved.waiting or before.view != "person":
-        return _address(assignment, before, next(iter(before.around(saved)), saved))
+    if before.view != "person":
+        free = (each for each in before.around(saved) if not each.colleagues_mark(session["ta"]))
+        return _address(assignment, before, next(free, saved))
     queue = _queue(assignment, question)
     current = _find(queue, context.handle(saved.student.id))
     following = queue.next_waiting(current, _others(assignment, question))
@@ -183,7 +194,10 @@ def _page(
         following=_address(assignment, queue, around[0]),
         preceding=_address(assignment, queue, around[-1]),
         twins=twins,
-        draft=draft or Draft.of(grade.mark or grade.outdated_mark),
+        colleagues_mark=current.colleagues_mark(session["ta"]),
+        previous=course().marks.previous(assignment, student.id, question),
+        describe=describe,
+        draft=draft or Draft.of(current.any_mark),
         seen=seen,
         notice=notice,
         colleague=_others(assignment, question).get(student.id),

@@ -2,8 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import zip_longest
 
-from flask import Blueprint, flash, redirect, render_template, request, send_file, session, url_for
+from flask import (
+    Blueprint,
+    flash,
+    g,
+    redirect,
+    render_template,
+    request,
+    send_file,
+    session,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 
 from autograder.errors import UserError
@@ -12,6 +23,8 @@ from autograder.notebook.pictures import set_aside
 from autograder.results import QuestionOutline
 from autograder.review import context
 from autograder.review.context import course
+from autograder.review.guard import own_origin
+from autograder.review.links import MAX_NAME
 from autograder.review.queue import needs_a_person
 
 routes = Blueprint("pages", __name__)
@@ -58,7 +71,7 @@ def questions(assignment: str) -> str:
         title=outline.title,
         progress=sorted(progress.values(), key=lambda row: not row.waiting),
         statuses=statuses,
-        troubled=troubled,
+        troubled=sorted(troubled, key=lambda grade: context.order(grade.student)),
     )
 
 
@@ -87,6 +100,7 @@ def student(assignment: str, handle: str) -> str:
         attempts=course().attempts.of(assignment, who),
         counting=course().attempts.counting(assignment, who),
         changes=course().history.of(assignment, who),
+        attempt_number=course().history.attempt_number,
         set_aside=set_aside,
     )
 
@@ -96,41 +110,65 @@ def choose_attempt(assignment: str, handle: str) -> ResponseReturnValue:
     who = context.find(assignment, handle).id
     attempt = request.form.get("attempt", 0, type=int)
     course().attempts.choose(assignment, who, attempt, session["ta"])
-    flash(f"Attempt {attempt} now counts. If it has no score yet, run kernelgrade grade again.")
+    number = course().history.attempt_number(attempt)
+    flash(f"Attempt {number} now counts. If it has no score yet, run kernelgrade grade again.")
     return redirect(url_for(".student", assignment=assignment, handle=handle), 303)
 
 
 @routes.get("/<assignment>/rubric/<question>")
-def rubric(assignment: str, question: str) -> str:
+def rubric(assignment: str, question: str, notice: str = "") -> str:
+    """After a refused save, `notice` says why, and the form keeps what was typed."""
     return render_template(
         "rubric.html",
         assignment=assignment,
         question=course().assignments.question(assignment, question),
         comments=course().marks.comments(assignment, question),
+        edits=_edited_points(),
+        notice=notice,
     )
 
 
 @routes.post("/<assignment>/rubric/<question>")
 def edit_rubric(assignment: str, question: str) -> ResponseReturnValue:
-    form, marks = request.form, course().marks
-    comment = context.typed("comment")
-    if "drop" in form:
-        marks.drop_comment(assignment, question, comment)
-    elif "comment" in form:
-        marks.keep_comment(assignment, question, comment)
-    else:
-        points, was = form.get("points", type=float), form.get("was", type=float)
-        if points is None or was is None:
-            raise UserError("Give the points as a number, such as 2.5.")
-        marks.set_points(assignment, question, form["item"], points, was=was, author=session["ta"])
-        flash(f"Everyone who has {form['item']} now gets {points:g} for it.")
+    """Every button saves the whole page."""
+    marks, comment = course().marks, context.typed("comment")
+    try:
+        edits = {
+            item: (_number(was), _number(new)) for item, (was, new) in _edited_points().items()
+        }
+        marks.set_points(assignment, question, edits, session["ta"])
+        for item, (_, points) in edits.items():
+            flash(f"Everyone who has {item} now gets {points:g} for it.")
+        if comment:
+            marks.keep_comment(assignment, question, comment)
+        if "drop" in request.form:
+            # A `drop` with no value means the form's `comment`.
+            marks.drop_comment(assignment, question, context.typed("drop") or comment)
+    except UserError as error:
+        return rubric(assignment, question, str(error)), 400
     return redirect(url_for(".rubric", assignment=assignment, question=question), 303)
+
+
+def _edited_points() -> dict[str, tuple[str, str]]:
+    """The points that the form showed and those that were typed, by item, where they differ."""
+    rows = zip_longest(*map(request.form.getlist, ("item", "was", "points")), fillvalue="")
+    return {item: (was, points) for item, was, points in rows if points != was}
+
+
+def _number(typed: str) -> float:
+    try:
+        return float(typed)
+    except ValueError:
+        raise UserError("Give the points as a number, such as 2.5.") from None
 
 
 @routes.get("/<assignment>/history")
 def history(assignment: str) -> str:
     page = _page_number()
-    changes = course().history.page(assignment, _ROWS_A_PAGE + 1, (page - 1) * _ROWS_A_PAGE)
+    # The grader works through the class in the order of its names, which would give them away.
+    changes = course().history.page(
+        assignment, _ROWS_A_PAGE + 1, (page - 1) * _ROWS_A_PAGE, automatic=not context.hidden()
+    )
     return render_template(
         "history.html",
         assignment=assignment,
@@ -143,10 +181,11 @@ def history(assignment: str) -> str:
 
 @routes.post("/preferences")
 def preferences() -> ResponseReturnValue:
-    session["ta"] = context.typed("ta")[:60] or session["ta"]
+    if not g.name_is_fixed:
+        session["ta"] = context.typed("ta")[:MAX_NAME] or session["ta"]
     session["hide_names"] = "hide_names" in request.form
     back = request.referrer or ""
-    return redirect(back if back.startswith(request.host_url) else url_for(".home"), 303)
+    return redirect(back if back.startswith(f"{own_origin()}/") else url_for(".home"), 303)
 
 
 @routes.get("/shared.css")

@@ -26,6 +26,11 @@ class Answer:
         """The student's mark, whether it stands or is outdated."""
         return self.grade.mark or self.grade.outdated_mark
 
+    def colleagues_mark(self, ta: str) -> Mark | None:
+        """The mark that stands, if someone other than `ta` gave it."""
+        mark = self.grade.mark
+        return mark if mark and mark.author != ta else None
+
     @property
     def likeness(self) -> object:
         """Equal for answers with the same text and the same automatic result."""

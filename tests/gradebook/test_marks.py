@@ -61,6 +61,26 @@ def test_a_comment_alone_keeps_the_automatic_score(course):
     assert (found.status, found.score, found.comment) == ("correct", 10, "Neat.")
 
 
+def test_a_comment_alone_does_not_hold_back_the_score_of_a_fix(course):
+    grade(course, attempt("s1", 4))
+    mark(course, "s1", "code", comment="Look at line 2.")
+    grade(course, attempt("s1", 10, essay="Again."))
+    found = course.gradebook.grade("hw", "s1").questions["code"]
+    assert (found.status, found.score, found.comment) == ("correct", 10, "")
+    assert found.outdated_mark.comment == "Look at line 2."
+
+
+def test_undo_does_not_move_a_mark_onto_a_new_answer(course):
+    mark(course, "s1", items=("idea",))
+    grade(course, attempt("s1", essay="Another."))
+    mark(course, "s1")
+    with pytest.raises(Conflict):
+        course.marks.undo("hw", "s1", "essay", 0, "ta-2")
+    course.marks.undo("hw", "s1", "essay", course.marks.versions("hw", "essay")["s1"], "ta-2")
+    assert (essay(course).score, essay(course).outdated_mark.author) == (None, "ta-1")
+    assert course.history.of("hw", "s1")[0].author == "ta-2"
+
+
 def test_clearing_a_mark_keeps_its_history(course):
     mark(course, "s1", items=("idea",))
     mark(course, "s1")
@@ -85,11 +105,12 @@ def test_an_answer_that_changed_while_open_is_not_marked(course):
 def test_new_rubric_points_reach_everyone_and_outlast_a_regrade(course):
     mark(course, "s1", items=("idea",))
     mark(course, "s2", items=("idea", "rigour"))
-    course.marks.set_points("hw", "essay", "idea", 4, was=3, author="ta-1")
+    course.marks.set_points("hw", "essay", {"idea": (3, 4)}, "ta-1")
     grade(course)
     assert (essay(course, "s1").score, essay(course, "s2").score) == (4, 5)
     with pytest.raises(Conflict):
-        course.marks.set_points("hw", "essay", "idea", 1, was=3, author="ta-2")
+        course.marks.set_points("hw", "essay", {"rigour": (2, 1), "idea": (3, 1)}, "ta-2")
+    assert [item.points for item in essay(course).outline.rubric] == [4, 2]
 
 
 @pytest.mark.parametrize(
