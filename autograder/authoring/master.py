@@ -11,7 +11,7 @@ from typing import Any
 
 from autograder.authoring.translation import cell_key, translate_code
 from autograder.errors import UserError
-from autograder.notebook.cells import PLACEHOLDER, GivenCell
+from autograder.notebook.cells import PLACEHOLDERS, GivenCell
 from autograder.notebook.pictures import inlined
 
 _BOUNDARY = re.compile(r"#\s+(begin|end)\s+(question|prompt|solution|tests)", re.IGNORECASE)
@@ -57,7 +57,7 @@ def given_cells(
             continue
         if block == "solution" and kind == "markdown":
             if not any(c.role == "answer" and c.question == question for c in given):
-                given.append(GivenCell(kind, PLACEHOLDER, "answer", question))
+                given.append(GivenCell(kind, PLACEHOLDERS[lang], "answer", question))
             continue
         metadata = cell.get("metadata", {})
         tags = metadata.get("tags", ())

@@ -6,13 +6,13 @@ from autograder.authoring.kinds.base import Question
 
 
 def section(question: Question) -> list[dict[str, Any]]:
-    statement, answer = question.ask()
-    manual = "\nmanual: true" if answer.kind == "markdown" else ""
+    statement, *answers = question.ask()
+    manual = "\nmanual: true" if question.is_prose else ""
     return [
         _cell("raw", f"# BEGIN QUESTION\nname: {question.id}{manual}"),
         _cell("markdown", f"### `{question.id}`: {question.title}\n\n{statement}".strip()),
         _cell("raw", "# BEGIN SOLUTION"),
-        _cell(answer.kind, answer.source),
+        *(_cell(answer.kind, answer.source) for answer in answers),
         _cell("raw", "# END SOLUTION"),
         _cell("raw", "# END QUESTION"),
     ]

@@ -42,7 +42,7 @@ def now() -> str:
 
 
 def pack(notebook: Notebook) -> bytes:
-    cells = [(cell.kind, cell.source) for cell in notebook.cells]
+    cells = [cell.stored for cell in notebook.cells]
     files = {path: data.hex() for path, data in notebook.files.items()}
     stored = {"cells": cells, "files": files, "left_out": notebook.left_out}
     return zlib.compress(json.dumps(stored).encode())
@@ -51,7 +51,7 @@ def pack(notebook: Notebook) -> bytes:
 def unpack(packed: bytes) -> Notebook:
     notebook = json.loads(zlib.decompress(packed))
     return Notebook(
-        tuple(Cell(kind, source) for kind, source in notebook["cells"]),
+        tuple(Cell(*fields) for fields in notebook["cells"]),
         {path: bytes.fromhex(data) for path, data in notebook["files"].items()},
         tuple(notebook.get("left_out", ())),
     )

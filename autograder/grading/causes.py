@@ -59,12 +59,8 @@ class Causes:
         return (*notes, rest) if notes else ()
 
     def is_stub(self, name: str) -> bool:
-        """Whether the name's definition does nothing, or is still the template's."""
         last = self.definitions.last.get(name)
-        if last is None or not isinstance(last.place, int):
-            return last is not None and last.statement.is_stub
-        given = self.template.unchanged(self.definitions.cells[last.place])
-        return last.statement.is_stub or given is not None
+        return last is not None and self.template.is_stub(last, self.definitions)
 
     def explained(
         self,

@@ -7,13 +7,14 @@ from pathlib import PurePosixPath
 
 from autograder.errors import Unreadable
 from autograder.lms.files import MB, File
+from autograder.lms.linked_pictures import with_pictures
 from autograder.notebook.cells import Cell, Notebook
 from autograder.text import text
 
 MAX_COMPANION_BYTES = 5 * MB
 
 # These come with the template, so they are not the student's work.
-_HANDED_OUT = {"tests", "proofcheck", "proofcheck.py"}
+_HANDED_OUT = {"tests", "proofcheck", "proofcheck.py", "selfcheck"}
 _LOADS_CODE = re.compile(r"\bimport|%aimport|%run|%load|\.py\b|sys\.path")
 _RUNS = re.compile(r"^[ \t]*[%!].*", re.MULTILINE)
 
@@ -41,7 +42,9 @@ def with_companions(
             with suppress(Unreadable):
                 files[str(name)] = file.read()
                 room -= file.size
-    return Notebook(cells, files, tuple(sorted(set(map(str, others)).difference(files))))
+    return Notebook(
+        with_pictures(cells, others), files, tuple(sorted(set(map(str, others)).difference(files)))
+    )
 
 
 def _helpers(

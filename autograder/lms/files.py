@@ -19,8 +19,8 @@ from autograder.lms.decoding import decode
 from autograder.text import Text, text
 
 MB = 1_000_000
-MAX_FILE_BYTES = 50 * MB
-MAX_UPLOAD_BYTES = 200 * MB
+MAX_FILE_BYTES = 150 * MB
+MAX_UPLOAD_BYTES = 400 * MB
 MAX_UPLOAD_ENTRIES = 2_000
 MAX_ZIP_ENTRIES = 50_000  # with those that are skipped
 MAX_DEPTH = 32

@@ -12,7 +12,7 @@ from autograder.lms.companions import is_script, with_companions
 from autograder.lms.files import File, Unpacked
 from autograder.lms.notebook_files import is_notebook, read_text
 from autograder.lms.relevance import Questions, mentioned
-from autograder.notebook.cells import PLACEHOLDER, Cell, Notebook
+from autograder.notebook.cells import PLACEHOLDERS, Cell, Notebook
 from autograder.notebook.definitions import Definitions
 from autograder.notebook.ipynb import notebook_cells
 from autograder.notebook.scripts import script_cells
@@ -21,7 +21,7 @@ from autograder.text import Text, text
 MAX_NOTEBOOKS = 50
 
 _LISTED_FILES = 5
-_UNWRITTEN = Cell("markdown", PLACEHOLDER)
+_UNWRITTEN = {Cell("markdown", words) for words in PLACEHOLDERS.values()}
 _SCRATCH = re.compile(r"untitled|未命名|scratch", re.IGNORECASE)
 
 
@@ -53,7 +53,7 @@ class Candidate:
         if other.path in (self.path.parent / helper for helper in self.notebook.files):
             return f"It is a helper of {self.path}."
         # A written answer has no name by which `answered` could know it.
-        adds_cells = set(other.content) - {_UNWRITTEN} < set(self.content)
+        adds_cells = set(other.content) - _UNWRITTEN < set(self.content)
         if not other.answered and (self.answered or adds_cells):
             return f"It has no answer in code, and {self.path} is the student's work."
         if other.is_scratch and not self.is_scratch and other.answered < self.answered:

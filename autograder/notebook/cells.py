@@ -8,6 +8,9 @@ from typing import Literal
 
 CellKind = Literal["code", "markdown", "raw"]
 PLACEHOLDER = "_Type your answer here, replacing this text._"  # Otter's, for a written answer
+PLACEHOLDERS = {"en": PLACEHOLDER, "zh": "_请在此作答，并删去这行文字。_"}
+# Otter puts these in the Markdown cells around a question that a person marks.
+BEGIN_MARK, END_MARK = "<!-- BEGIN QUESTION -->", "<!-- END QUESTION -->"
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,13 @@ class Cell:
 
     kind: CellKind
     source: str
+    output: str = ""
+    """What it printed and drew, as Markdown. Kept only within a question that a person marks."""
+
+    @property
+    def stored(self) -> tuple[str, ...]:
+        """The fields, less an empty output: older digests and gradebooks have only two."""
+        return (self.kind, self.source, self.output) if self.output else (self.kind, self.source)
 
 
 @dataclass(frozen=True)
@@ -40,8 +50,8 @@ class Notebook:
 
     @property
     def digest(self) -> str:
-        """SHA-256 of the cells and files, so that outputs and metadata make no difference."""
-        cells = [(cell.kind, cell.source) for cell in self.cells]
+        """SHA-256 of the cells and files, so that metadata and other outputs make no difference."""
+        cells = [cell.stored for cell in self.cells]
         files = sorted((path, data.hex()) for path, data in self.files.items())
         return hashlib.sha256(json.dumps([cells, files]).encode()).hexdigest()
 

@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from autograder.errors import Unreadable
-from autograder.notebook.cells import Cell, CellKind
+from autograder.notebook.cells import BEGIN_MARK, END_MARK, Cell, CellKind
+from autograder.notebook.outputs import as_markdown
 from autograder.notebook.pictures import inlined
 from autograder.text import Text, text
 
@@ -38,7 +40,20 @@ def notebook_cells(content: str, name: str) -> tuple[Cell, ...]:
     cells = _listed(document, "cells") or _version_3_cells(document)
     if not cells:
         raise Unreadable(text("{file} has no notebook cells.", file=name))
-    return within_limit(map(_cell, cells), name)
+    return within_limit(_with_outputs(cells), name)
+
+
+def _with_outputs(cells: list[Any]) -> Iterator[Cell]:
+    is_for_a_person = False
+    for stored in cells:
+        cell = _cell(stored)
+        if cell.kind != "code":
+            begin, end = cell.source.rfind(BEGIN_MARK), cell.source.rfind(END_MARK)
+            is_for_a_person = begin > end if begin != end else is_for_a_person
+        elif is_for_a_person:
+            output = make_cell("markdown", as_markdown(_listed(stored, "outputs"))).source
+            cell = replace(cell, output=output)
+        yield cell
 
 
 def within_limit(cells: Iterable[Cell], name: str) -> tuple[Cell, ...]:

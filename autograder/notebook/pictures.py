@@ -2,15 +2,27 @@
 
 import hashlib
 import re
-from urllib.parse import quote
+from pathlib import PurePosixPath
+from urllib.parse import quote, unquote
 
 LABEL = "[picture "  # the start of the label that `set_aside` puts in a picture's place
 # Not SVG, which can hold scripts.
-_KINDS = ("image/png", "image/jpeg", "image/gif", "image/webp")
-_PICTURE = re.compile(
-    r"""(?P<markdown>!\[[^]\n]{0,200}\]\()?"""
-    rf"""(?P<address>data:(?:{"|".join(_KINDS)});base64,[A-Za-z0-9+/=]+)(?(markdown)\)?)"""
+KINDS = ("image/png", "image/jpeg", "image/gif", "image/webp")
+ADDRESS = re.compile(rf"data:(?:{'|'.join(KINDS)});base64,[A-Za-z0-9+/=]+")
+LINK = re.compile(
+    r"""!\[[^]\n]{0,200}\]\(\s*<?(?!data:|https?:)(?P<markdown>[^)>"\n]{1,300})>?\s?(?:"[^"\n]{0,200}")?\s*\)
+    | <img\b[^>]{0,300}?\bsrc=["']?(?!["']|data:|https?:)(?P<html>[^"'>\n]{1,300})[^>]{0,300}>""",
+    re.VERBOSE | re.IGNORECASE,
 )
+"""A picture that is a file, or an attachment of a kind that we cannot show."""
+_PICTURE = re.compile(
+    r"(?P<markdown>!\[[^]\n]{0,200}\]\()?" rf"(?P<address>{ADDRESS.pattern})(?(markdown)\)?)"
+)
+
+
+def linked_path(link: re.Match[str]) -> PurePosixPath:
+    target = (link["markdown"] or link["html"]).strip().removeprefix("attachment:")
+    return PurePosixPath(unquote(target).replace("\\", "/"))
 
 
 def inlined(source: str, attachments: object) -> str:
@@ -18,7 +30,7 @@ def inlined(source: str, attachments: object) -> str:
     named = attachments if isinstance(attachments, dict) else {}
     for name in sorted(named, key=len, reverse=True)[:100]:
         forms = named[name] if isinstance(named[name], dict) else {}
-        kind = next((kind for kind in _KINDS if isinstance(forms.get(kind), str | list)), None)
+        kind = next((kind for kind in KINDS if isinstance(forms.get(kind), str | list)), None)
         spellings = (f"attachment:{each}" for each in (name, quote(name, errors="replace")))
         if kind and (reference := next((each for each in spellings if each in source), None)):
             data = re.sub(r"[^A-Za-z0-9+/=]", "", "".join(map(str, forms[kind])))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from autograder.notebook.cells import GivenCell, Notebook
-from autograder.notebook.definitions import Definitions
+from autograder.notebook.definitions import Definition, Definitions
 from autograder.notebook.prose import GivenProse
 from autograder.notebook.statements import statements
 
@@ -36,6 +36,12 @@ class Template:
     def unchanged(self, source: str) -> GivenCell | None:
         """The given code cell that this one still is."""
         return self._code.get(normalised(source))
+
+    def is_stub(self, definition: Definition, among: Definitions) -> bool:
+        """Whether it does nothing, or is still the template's."""
+        place = definition.place
+        is_given = isinstance(place, int) and self.unchanged(among.cells[place]) is not None
+        return is_given or definition.statement.is_stub
 
     def skipped_cells(self, notebook: Notebook) -> dict[int, str]:
         """The cells that the master tags as not needed and the student left unchanged."""

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from autograder.notebook.cells import PLACEHOLDER, Notebook
+from autograder.notebook.cells import BEGIN_MARK, END_MARK, PLACEHOLDERS, Cell, Notebook
+from autograder.notebook.outputs import fenced
 from autograder.notebook.template import Template, normalised
 
-_BEGIN, _END = "<!-- BEGIN QUESTION -->", "<!-- END QUESTION -->"
 _SHORTEST_STRAY = 40  # bytes; less is a student's name, not a misplaced answer
 _SENTENCE = re.compile(
     r"\b(?:[A-Za-z]+[,.]? ){8}|[\u4e00-\u9fff]{8}|\A\s*%%(?:latex|markdown|html)"
 )
+_PROSE_MAGIC = re.compile(r"\s*%%(?:latex|markdown|html).*")
+_PLACEHOLDER = re.compile("|".join(map(re.escape, PLACEHOLDERS.values())))
 _PROGRAM = re.compile(r"^[ \t]*(def |import |grader\b)", re.MULTILINE)
 
 
@@ -66,19 +68,19 @@ class WriteUps:
         """The student's words by cell, from `start` up to the next question."""
         place = {}
         after = range(start + 1, len(self._cells) + 1)
-        end = next((n for n in after if _END in self._cells[n].source), 0)
+        end = next((n for n in after if END_MARK in self._cells[n].source), 0)
         # Up to Otter's end mark, the cells are this question's, whatever their type.
-        is_marked = _BEGIN in self._cells[start].source
+        is_marked = BEGIN_MARK in self._cells[start].source
         for number in range(start, len(self._cells) + 1):
             cell = self._cells[number]
             if cell.kind == "code":
-                if self._holds_words(cell.source, is_marked and number < end):
-                    place[number] = f"````text\n{cell.source}\n````"
+                if shown := self._code_cell(cell, is_marked and number < end):
+                    place[number] = shown
             elif number > start and (
                 number in stops or self._origins[number] in self._template.prompts
             ):
                 # Otter puts a question's end mark in the cell that follows it.
-                if ours := self._words(cell.source.rpartition(_END)[0]):
+                if ours := self._words(cell.source.rpartition(END_MARK)[0]):
                     place[number] = ours
                 break
             else:
@@ -86,7 +88,16 @@ class WriteUps:
         return place
 
     def _words(self, source: str) -> str:
-        return self._template.prose.own_words(normalised(source.replace(PLACEHOLDER, "")))
+        return self._template.prose.own_words(normalised(_PLACEHOLDER.sub("", source)))
+
+    def _code_cell(self, cell: Cell, is_in_place: bool) -> str:
+        """Its code and its saved outputs, as far as they are part of the write-up."""
+        if not self._holds_words(cell.source, is_in_place):
+            given = self._template.unchanged(cell.source)
+            return cell.output if given and given.role != "answer" else ""
+        if magic := _PROSE_MAGIC.match(cell.source):
+            return cell.source[magic.end() :].strip()
+        return _joined([fenced(cell.source), cell.output])
 
     def _holds_words(self, code: str, is_in_place: bool) -> bool:
         """Whether a code cell is part of the write-up: by its place, or by its sentences."""

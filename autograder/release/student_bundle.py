@@ -1,6 +1,5 @@
 """What students get: the notebook, the proof checker, and how to start."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +7,15 @@ import nbformat
 
 from autograder.authoring.assignment import Assignment
 from autograder.feedback.as_text import catalogue_for, points
+from autograder.lms.files import MAX_FILE_BYTES, MB
 from autograder.release import versions
+from autograder.release.student_tools import selfcheck_files, with_our_grader
 from autograder.release.template import build_template, read_files
 from autograder.release.wheel import PACKAGE
 from autograder.results import Outline
 from autograder.text import Catalogue, Text, text
 
 _JUPYTER = "jupyterlab>=4,<5"
-_COLAB_TESTS = "colab_tests"
 _CHECK = "check_versions.py"
 # The grader runs this cell too. It binds no name, and does nothing where the file is absent.
 _CHECK_CELL = f"""if __import__("os").path.isfile("{_CHECK}"):
@@ -25,27 +25,28 @@ _CHECK_CELL = f"""if __import__("os").path.isfile("{_CHECK}"):
 def student_files(assignment: Assignment, lang: str) -> dict[str, bytes]:
     outline, notebook = assignment.outline(), assignment.master.name
     files = build_template(assignment.master, lang, assignment.appendix)
-    files |= _colab_tests(files[notebook])
     libraries = [*versions.FOR_NOTEBOOKS]
     if any(question.needs_proofcheck for question in assignment.questions):
         files |= {f"proofcheck/{name}": it for name, it in read_files(PACKAGE / "proof").items()}
         libraries += versions.FOR_PROOFS
     catalogue = catalogue_for(outline, lang)
-    files[notebook] = _with_version_check(files[notebook], catalogue)
+    files[notebook] = _with_our_cells(files[notebook], catalogue)
     files[_CHECK] = _version_check(libraries, catalogue).encode()
     requirements = [f"# Python {versions.PYTHON}", _JUPYTER, *versions.pins(libraries), ""]
     files["requirements.txt"] = "\n".join(requirements).encode()
     files["README.md"] = _readme(outline, notebook, libraries, catalogue).encode()
-    return files
+    return files | selfcheck_files(assignment, lang, files[notebook], files.keys())
 
 
-def _with_version_check(template: bytes, catalogue: Catalogue) -> bytes:
+def _with_our_cells(template: bytes, catalogue: Catalogue) -> bytes:
     v4: Any = nbformat.v4
     notebook = v4.reads(template.decode())
     comment = catalogue.render(text("Says so if your Python or a library is not the grader's."))
     cell = v4.new_code_cell(f"# {comment}\n{_CHECK_CELL}", id="check-versions")
     if notebook.nbformat_minor < 5:  # cells have ids from format 4.5
         del cell["id"]
+    for other in notebook.cells:
+        other.source = with_our_grader(other.source)
     notebook.cells.insert(0, cell)
     return f"{v4.writes(notebook)}\n".encode()
 
@@ -68,19 +69,6 @@ def _version_check(libraries: list[str], catalogue: Catalogue) -> str:
     return f"{source}\n\nreport(\n" + "".join(f"    {it!r},\n" for it in arguments) + ")\n"
 
 
-def _colab_tests(notebook: bytes) -> dict[str, bytes]:
-    """The public checks as files, the only form that Otter takes on Colab.
-
-    Otter prefers a folder named `tests` to the checks in the notebook, and on Windows reads its
-    files in the wrong encoding. So the folder has another name, and the Colab cell copies it.
-    """
-    files = {}
-    for name, test in json.loads(notebook)["metadata"].get("otter", {}).get("tests", {}).items():
-        source = test if isinstance(test, str) else f"OK_FORMAT = True\ntest = {test!r}\n"
-        files[f"{_COLAB_TESTS}/{name}.py"] = source.encode()
-    return files
-
-
 def _readme(outline: Outline, notebook: str, libraries: list[str], catalogue: Catalogue) -> str:
     ranges = [f'"{line}"' for name, line in versions.dependencies().items() if name in libraries]
     rows = [f"| `{question.id}` | {points(question.points)} |" for question in outline.questions]
@@ -89,7 +77,6 @@ def _readme(outline: Outline, notebook: str, libraries: list[str], catalogue: Ca
         "[bundle] = files.upload()",
         '!unzip -oq "{bundle}"',
         f'%cd "{outline.name}"',
-        f"!mkdir -p tests && cp {_COLAB_TESTS}/* tests",
         "%pip install -q " + " ".join(versions.pins(libraries)),
     ]
     paragraphs: list[Text | str] = [
@@ -100,7 +87,12 @@ def _readme(outline: Outline, notebook: str, libraries: list[str], catalogue: Ca
             version=versions.PYTHON,
         ),
         f'```sh\npython -m pip install -r requirements.txt\njupyter lab "{notebook}"\n```',
-        text("Keep the notebook in this folder and under its name, or the checks cannot run."),
+        text(
+            "Keep the notebook in this folder. Its last cell makes the zip to hand in, with the "
+            "helpers, data and pictures that it names. That may be {limit} MB at most. Pictures "
+            "must be PNG, JPEG, GIF or WebP, not HEIC.",
+            limit=MAX_FILE_BYTES // MB,
+        ),
         text("On Colab, open the notebook, run this in a new first cell, and choose the zip file:"),
         "\n".join(["```python", *colab, "```"]),
         text(

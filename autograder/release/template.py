@@ -13,6 +13,7 @@ from pathlib import Path
 
 from autograder.authoring.master import CellJson, copy_folder, read_master
 from autograder.errors import UserError
+from autograder.notebook.cells import PLACEHOLDER, PLACEHOLDERS
 from autograder.text import LANGUAGES
 
 
@@ -36,7 +37,9 @@ def build_template(
         if otter.returncode:
             reason = otter.stderr.strip().rpartition("\n")[2]
             raise UserError(f"Otter cannot make a template from {master}: {reason}")
-        return read_files(Path(scratch, "out", "student"))
+        files = read_files(Path(scratch, "out", "student"))
+    placeholder = PLACEHOLDERS[lang].encode()
+    return files | {master.name: files[master.name].replace(PLACEHOLDER.encode(), placeholder)}
 
 
 def templates(assignments: Path) -> Iterator[tuple[Path, str, Path]]:

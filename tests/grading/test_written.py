@@ -6,7 +6,7 @@ from autograder.authoring.loading import load_assignment
 from autograder.authoring.shipped import SHIPPED_ROOT
 from autograder.grading.grader import Grader
 from autograder.lms import read_submissions
-from autograder.notebook.cells import PLACEHOLDER, Cell, Notebook
+from autograder.notebook.cells import PLACEHOLDER, PLACEHOLDERS, Cell, Notebook
 from autograder.notebook.pictures import inlined
 
 ANSWER = (
@@ -35,7 +35,7 @@ def template(request, hw1):
     path = SHIPPED_ROOT / "student_templates" / request.param
     ((attempt,),) = read_submissions(path, hw1.question_ids)
     cells = list(attempt.notebook.cells)
-    return cells, cells.index(markdown(PLACEHOLDER))
+    return cells, cells.index(markdown(PLACEHOLDERS["zh" if "zh" in request.param else "en"]))
 
 
 # Each takes the prompt and the cell after the placeholder, and gives the three cells' successors.
@@ -82,7 +82,6 @@ def test_a_notebook_of_ones_own_needs_only_a_heading(grade):
         'answer = """Every partial sum of the series is pd and so is their limit."""',
         "# e^k = sum k^m / m!, k^m pd",
         "Image('proof.png')",
-        "%%latex\n$e^k = \\sum_m k^m / m!$",
     ],
 )
 def test_sentences_in_a_code_cell_reach_the_ta(grade, template, source):

@@ -30,8 +30,8 @@ def link_in_zip():
 
 
 REFUSED = {
-    "limit of 50 MB": claiming_size(files.MAX_FILE_BYTES + 1),
-    "limit of 200 MB": claiming_size(files.MAX_UPLOAD_BYTES + 1),
+    "limit of 150 MB": claiming_size(files.MAX_FILE_BYTES + 1),
+    "limit of 400 MB": claiming_size(files.MAX_UPLOAD_BYTES + 1),
     "zip is damaged": claiming_size(10),
     "limit of 2000 files": zipped({f"{n}.txt": "" for n in range(2001)}),
     "limit of 50000 files": nested(1) + b"PK\x01\x02" * files.MAX_ZIP_ENTRIES,

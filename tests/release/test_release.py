@@ -13,7 +13,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from otter.test_files import create_test_file
 
 from autograder.errors import UserError
 from autograder.release import gradescope, versions
@@ -87,7 +86,7 @@ def test_the_bundle_holds_what_students_need_and_nothing_secret(paths):
         "requirements.txt",
         "check_versions.py",
         "hw1.ipynb",
-        "colab_tests",
+        "selfcheck",
         "proofcheck",
     }
     secret = zipfile.ZipFile(autograder).read("course/secret")
@@ -96,14 +95,6 @@ def test_the_bundle_holds_what_students_need_and_nothing_secret(paths):
         assert b"import autograder" not in content and b"from autograder" not in content
     assert b"| `ridge_alpha` | 15 |" in files["README.md"]
     assert autograder.stat().st_mode & 0o077 == 0
-
-
-def test_otter_runs_the_checks_made_for_colab(paths):
-    check = create_test_file(str(paths[0] / "colab_tests/gram.py"), None)
-    check.run({"gram": hw1.gram})
-    assert check.passed_all
-    check.run({"gram": lambda k, X, Z: X @ Z.T})
-    assert not check.passed_all
 
 
 def test_the_cell_for_colab_costs_nothing(paths, root):

@@ -50,7 +50,7 @@ def test_a_blank_notebook_runs_and_earns_nothing(name, tmp_path):
     for source, outputs in run_all(folder / f"{name}.ipynb"):
         assert not any(output.get("name") == "stderr" for output in outputs), source
         if source.startswith("grader.check"):
-            assert "AssertionError" in shown(outputs), source
+            assert shown(outputs).startswith("✗"), source
     grade = grade_export(folder, autograder, tmp_path)
     assert {question.status for question in grade.questions.values()} == {"missing"}
     assert grade.notes == ()
@@ -59,12 +59,13 @@ def test_a_blank_notebook_runs_and_earns_nothing(name, tmp_path):
 @each_template
 def test_a_solved_notebook_passes_its_checks_and_earns_full_marks(master, lang, template, tmp_path):
     folder, _, autograder = released(tmp_path, master.parent, lang)
-    path = folder / master.name
-    nbformat.write(nbformat.from_dict(solved(master, lang, path)), path)
+    # The work is saved under another name, beside the blank notebook.
+    path = folder / "mine.ipynb"
+    nbformat.write(nbformat.from_dict(solved(master, lang, folder / master.name)), path)
     for source, outputs in run_all(path):
         assert not any(output.get("name") == "stderr" for output in outputs), source
         if source.startswith("grader.check"):
-            assert "All test cases passed" in shown(outputs)
+            assert ("All test cases passed" if lang == "en" else "全部通过") in shown(outputs)
         elif "pyplot" in source:
             assert any("image/png" in output.get("data", {}) for output in outputs), source
         elif "proofcheck" in source:

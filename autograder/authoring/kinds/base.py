@@ -57,8 +57,8 @@ class Question(ABC):
             raise DefinitionError(self.id, f"points must be a positive number, not {self.points!r}")
 
     @abstractmethod
-    def ask(self) -> tuple[str, Cell]:
-        """The statement in Markdown and the cell to answer in, for a master that has neither."""
+    def ask(self) -> tuple[str, *tuple[Cell, ...]]:
+        """The statement in Markdown and the cells to answer in, for a master that has neither."""
 
     @abstractmethod
     def model_cells(self) -> list[str]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from autograder.authoring.kinds.base import Question, Submission
 from autograder.calls import Returned
 from autograder.notebook.cells import PLACEHOLDER, Cell
-from autograder.notebook.pictures import set_aside
+from autograder.notebook.pictures import LINK, linked_path, set_aside
 from autograder.results import QuestionOutline, QuestionResult, RubricItem
 from autograder.text import text
 
 _SHORTEST_WHOLE = 80  # bytes; a shorter answer may only point elsewhere, as "See above" does
+_MOST_NOTICES = 5
 _LONGEST_KEPT = 100_000  # characters
 
 
@@ -18,12 +19,16 @@ _LONGEST_KEPT = 100_000  # characters
 class WrittenQuestion(Question):
     rubric: tuple[RubricItem, ...]
     model_answer: str
+    plot: bool = False
 
     kind = "written"
     is_prose = True
 
-    def ask(self) -> tuple[str, Cell]:
-        return "", Cell("markdown", PLACEHOLDER)
+    def ask(self) -> tuple[str, *tuple[Cell, ...]]:
+        words = Cell("markdown", PLACEHOLDER)
+        if self.plot:
+            return "", Cell("code", "import matplotlib.pyplot as plt\n\n..."), words
+        return "", words
 
     def model_cells(self) -> list[str]:
         return [f"{self.id} = {self.model_answer!r}"]
@@ -43,7 +48,16 @@ class WrittenQuestion(Question):
         if not answer:
             reason = text("There is no answer in the Markdown cell below the question.")
             return QuestionResult("missing", 0, self.points, (reason,))
-        answer = set_aside(answer)[0]
+        answer, pictures = set_aside(answer)
+        for link in list(LINK.finditer(answer))[:_MOST_NOTICES]:
+            notice = text(
+                "The picture `{name}` cannot be shown: it was not handed in, or is not a PNG, "
+                "JPEG, GIF or WebP file (HEIC is not).",
+                name=linked_path(link).name,
+            )
+            reasons.append(notice)
+        if self.plot and not pictures:
+            reasons.append(text("No figure was saved with the cells of this question."))
         if len(answer) > _LONGEST_KEPT:
             reasons.append(text("Only the first {count} characters are kept.", count=_LONGEST_KEPT))
         return QuestionResult(
@@ -57,11 +71,25 @@ class WrittenQuestion(Question):
 
 
 def written(
-    id: str, *, title: str, rubric: Mapping[str, tuple[float, str]], model_answer: str
+    id: str,
+    *,
+    title: str,
+    rubric: Mapping[str, tuple[float, str]],
+    model_answer: str,
+    plot: bool = False,
 ) -> WrittenQuestion:
-    """A Markdown answer for a TA. `rubric` gives each item's points and description, by id."""
+    """A Markdown answer for a TA. `rubric` gives each item's points and description, by id.
+
+    The TA also sees the code cells within the question, with their saved figures and printed
+    output. With `plot`, the student gets such a cell, and is told if it has no figure.
+    """
     items = tuple(RubricItem(name, *item) for name, item in rubric.items())
     points = sum(item.points for item in items)
     return WrittenQuestion(
-        id=id, title=title, points=points, rubric=items, model_answer=model_answer.strip()
+        id=id,
+        title=title,
+        points=points,
+        rubric=items,
+        model_answer=model_answer.strip(),
+        plot=plot,
     )

@@ -152,7 +152,9 @@ class Sandbox:
     """
 
     def __init__(
-        self, hidden: Sequence[Path] = (), inert: Sequence[str] = ("otter", "proofcheck")
+        self,
+        hidden: Sequence[Path] = (),
+        inert: Sequence[str] = ("otter", "proofcheck", "selfcheck"),
     ) -> None:
         self._isolation = available_isolation()
         self._hidden = [path.resolve() for path in hidden]

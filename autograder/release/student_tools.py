@@ -1,0 +1,54 @@
+"""The `selfcheck` package of the student's bundle, and the cell that starts it."""
+
+import json
+import re
+from collections.abc import Collection
+from dataclasses import asdict
+from pathlib import Path
+
+from autograder.authoring.assignment import Assignment
+from autograder.lms.files import MAX_FILE_BYTES, MB
+from autograder.release.template import read_files
+from autograder.release.wheel import PACKAGE
+from autograder.text import engine_translations
+
+_NAME = "selfcheck"
+_ANALYSER = (
+    "cells",
+    "definitions",
+    "outputs",
+    "pictures",
+    "prose",
+    "statements",
+    "template",
+    "write_ups",
+)
+_OTTER_START = re.compile(r"import otter\ngrader = otter\.Notebook\(.*\)")
+
+
+def with_our_grader(source: str) -> str:
+    """The cell in which Otter starts its `grader` starts ours. Any other stays as it is."""
+    ours = _OTTER_START.sub(f"import {_NAME}\ngrader = {_NAME}.Notebook()", source)
+    return source if ours == source else ours.removeprefix("# Initialize Otter\n")
+
+
+def selfcheck_files(
+    assignment: Assignment, lang: str, template: bytes, handed_out: Collection[str]
+) -> dict[str, bytes]:
+    """`handed_out` are the paths of the bundle's other files, which need not be handed in."""
+    modules = read_files(Path(__file__).with_name(_NAME))
+    modules |= {f"{name}.py": (PACKAGE / f"notebook/{name}.py").read_bytes() for name in _ANALYSER}
+    files = {
+        f"{_NAME}/{name}": source.replace(b"from autograder.notebook.", b"from .")
+        for name, source in modules.items()
+    }
+    settings = {
+        "questions": assignment.question_ids,
+        "prose": [question.id for question in assignment.questions if question.is_prose],
+        "given": [asdict(cell) for cell in assignment.given[lang]],
+        "tests": json.loads(template)["metadata"].get("otter", {}).get("tests", {}),
+        "handed_out": [_NAME, "files", *handed_out],
+        "most_mb": MAX_FILE_BYTES // MB,
+        "translations": engine_translations(lang),
+    }
+    return files | {f"{_NAME}/settings.json": json.dumps(settings, indent=1).encode()}
