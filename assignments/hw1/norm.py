@@ -159,7 +159,7 @@ def factor_from_objective(K: Array, alpha: Array) -> float:
 def terms_not_summed(K: Array, alpha: Array) -> Array:
     """It returns the terms of αᵀKα without adding them all up.
 
-    The squared norm is one number, a sum over both i and j: `alpha @ K @ alpha`.
+    The squared norm is one number, a sum over both i and j. Check the shape of your result.
     """
     return alpha * (K @ alpha)
 

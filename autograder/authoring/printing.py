@@ -7,6 +7,7 @@ import numpy as np
 from autograder.calls import Formula, Opaque
 
 _LONGEST = 400
+_NOISE = 1e-13  # of an array's largest entry: what rounding leaves of a zero
 
 
 def literal(value: Any) -> str:
@@ -14,8 +15,22 @@ def literal(value: Any) -> str:
     if isinstance(value, Formula):
         return value.source
     if isinstance(value, np.ndarray):
-        return f"np.array({(value + 0 if value.dtype.kind == 'f' else value).tolist()})"
-    return repr(value.item() if isinstance(value, np.generic) else value)
+        items = (value + 0 if value.dtype.kind == "f" else value).tolist()
+        dtype = "" if np.array(items).dtype == value.dtype else f", dtype={str(value.dtype)!r}"
+        return f"np.array({literal(items)}{dtype})" + (
+            "" if value.size else f".reshape{value.shape}"
+        )
+    if isinstance(value, np.generic):
+        return literal(value.item())
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+    if isinstance(value, float) and not np.isfinite(value):
+        return repr(value).replace("nan", "np.nan").replace("inf", "np.inf")
+    return repr(value)
 
 
 def brief(value: Any) -> str:
@@ -30,8 +45,12 @@ def shorten(words: str, longest: int) -> str:
 
 
 def _printed(value: Any) -> str:
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f" and np.isfinite(value).all():
+        value = np.where(np.abs(value) < _NOISE * np.abs(value).max(initial=0), 0, value)
     if isinstance(value, np.ndarray | np.generic):
         return _printed(value.tolist())
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{k!r}: {_printed(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list | tuple):
         has_rows = any(isinstance(item, list | np.ndarray) for item in value[:1])
         shown = [*map(_printed, value[:20]), *(["…"] if len(value) > 20 else [])]
