@@ -125,7 +125,7 @@ def save(assignment: str, question: str, handle: str) -> ResponseReturnValue:
         course().marks.keep_comment(assignment, question, mark.comment)
     if clearing:
         return redirect(_address(assignment, queue, current), 303)
-    flash(request.script_root + request.path, "draft")  # the next page drops the browser's draft
+    flash(request.path, "draft")  # the next page drops the browser's draft
     return redirect(_onward(assignment, queue, current), 303)
 
 

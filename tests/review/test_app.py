@@ -204,6 +204,29 @@ def test_two_tas_are_sent_apart_and_get_a_notice_if_they_meet(app, course):
     assert scores(course)[0] == 2
 
 
+@pytest.mark.parametrize("view", ["person", "all"])
+def test_after_a_conflict_a_save_never_leads_to_a_colleagues_mark(app, course, view):
+    ta = Ta(app, "ta-2").open(f"{ESSAY}?view={view}")
+    for student in ("s1", "s2", "s3"):
+        mark(course, student, items=("idea",))
+    assert ta.save(item="rigour").page.status_code == 409
+    assert "Name-s4" in ta.save(item="rigour").text
+    assert "ta-1 has marked this" in ta.follow("Previous").text
+
+
+@pytest.mark.parametrize("change", [{"clear": ""}, {"item": "rigour"}])
+def test_a_cleared_or_replaced_mark_comes_back_whole(app, course, change):
+    mark(course, "s1", items=("idea",), comment="Good.", override=Override(4, "Nearly."))
+    before = course.marks.of("hw", "s1")
+    assert 'name="undo"' not in answer_of(app, "s1").text
+    answer_of(app, "s1", ta="ta-2").save(**change)
+    assert course.marks.of("hw", "s1") != before
+    ta = answer_of(app, "s1", ta="ta-2")
+    assert 'name="undo"' in ta.text
+    ta.save(undo="")
+    assert course.marks.of("hw", "s1") == before
+
+
 def test_an_answer_that_changes_under_a_mark_or_an_open_page(app, course):
     mark(course, "s1", items=("idea",))
     ta = Ta(app).open(ESSAY).follow("Previous")
@@ -225,11 +248,37 @@ def test_rubric_points_and_comments_are_edited(app, course):
     assert course.marks.comments("hw", "essay") == ["Two."]
 
 
+def test_the_rubric_page_saves_every_edit_or_keeps_them_all_on_the_page(app, course):
+    def points():
+        return [item.points for item in course.assignments.question("hw", "essay").rubric]
+
+    course.marks.keep_comment("hw", "essay", "Old.")
+    page = {"item": ["idea", "rigour"], "was": ["3", "2"], "comment": "New."}
+    ta = Ta(app).post("/hw/rubric/essay", points=["1.5", "99"], **page)
+    assert all(f'value="{typed}"' in ta.text for typed in ("1.5", "99", "New."))
+    assert points() == [3, 2]
+    ta.post("/hw/rubric/essay", points=["1.5", "3.5"], drop="Old.", **page)
+    assert (points(), course.marks.comments("hw", "essay")) == ([1.5, 3.5], ["New."])
+
+
 def test_an_earlier_attempt_is_chosen(app, course):
     grade(course, attempt("s1", 2))
     ta = Ta(app).open("/hw/students").follow("Name-s1")
     ta.save(attempt=re.search(r'name="attempt" value="(\d+)"', ta.text)[1])
     assert scores(course, "code")[0] == 10
+    assert "Attempt 1 now counts" in ta.text
+
+
+def test_attempts_are_numbered_for_each_student(app, course):
+    grade(course, attempt("s4", 2))
+    ta = Ta(app).open("/hw/students").follow("Name-s4")
+    ta.save(attempt=re.search(r'name="attempt" value="(\d+)"', ta.text)[1])
+    assert re.findall(r"<td>(\d+) ", ta.text) == ["1", "2"]
+    for page in (ta.text, ta.open("/hw/history").text):
+        assert set(re.findall(r"[Aa]ttempt (\d+)", page)) == {"1", "2"}
+    hidden = ta.post("/preferences", hide_names="on").open("/hw/history").text
+    assert "Chose attempt 1" in hidden
+    assert "was received" not in hidden
 
 
 def every_page(ta):

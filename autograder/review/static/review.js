@@ -1,86 +1,91 @@
-// Keyboard shortcuts and the running score. Every page also works without this script.
+// Every page: keyboard shortcuts, pictures, and the warning about unsaved edits.
 "use strict";
 
 const all = (selector) => [...document.querySelectorAll(selector)];
-const form = document.getElementById("mark");
-const preferences = document.getElementById("preferences");
-const help = document.getElementById("help");
-let unsaved = form?.dataset.unsaved !== undefined;
+const TEXT_BOX = "textarea, input:not([type=checkbox])";
+
+function onClick(selector, action) {
+  for (const button of all(selector)) {
+    button.addEventListener("click", () => {
+      button.blur(); // or Enter would press it again instead of saving
+      action(button);
+    });
+  }
+}
 
 // A control names its own shortcut in data-key, so the key shown is the key that works.
 document.addEventListener("keydown", (event) => {
-  if (event.isComposing || event.altKey || help?.open) return;
+  // Safari ends a composition before the Enter that confirms it, and marks that key as 229.
+  if (event.isComposing || event.keyCode === 229) {
+    if (event.key === "Enter") event.preventDefault();
+    return;
+  }
+  if (event.altKey || document.querySelector("dialog[open]")) return;
   if (event.key === "Escape") return document.activeElement.blur();
-  const typing = event.target.matches("textarea, input:not([type=checkbox])");
   const withControl = event.ctrlKey || event.metaKey;
   if (event.key === "Enter" && !withControl && event.target.matches("a, button, summary")) return;
-  if (withControl ? event.key !== "Enter" : typing) return;
-  const control = all("[data-key]").find((each) => each.dataset.key === keyName(event));
+  if (withControl ? event.key !== "Enter" : event.target.matches(TEXT_BOX)) return;
+  const sideways = { ArrowLeft: -80, ArrowRight: 80 }[event.key];
+  if (sideways) return all(".reading *").forEach((each) => each.scrollBy(sideways, 0));
+  const controls = all("[data-key]").filter((each) => each.dataset.key === keyName(event));
+  const [control] = controls.sort((a, b) => offCentre(a) - offCentre(b));
   if (!control) return;
   event.preventDefault();
   if (event.repeat && control.type === "submit") return;
-  if (control.matches("textarea, input:not([type=checkbox])")) control.focus();
+  if (control.matches(TEXT_BOX)) control.focus();
   else control.click();
 });
 
 // Digits go by position, as Shift turns them into other characters on every layout.
 function keyName(event) {
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code);
-  if (digit) return (event.shiftKey ? "Shift+" : "") + digit[1];
+  if (digit && /^(.|Dead)$/.test(event.key)) return (event.shiftKey ? "Shift+" : "") + digit[1];
   return event.key.length === 1 ? event.key.toLowerCase() : event.key;
 }
 
+// Pictures share their keys, which go to the one nearest the middle of the window.
+function offCentre(control) {
+  const { top, bottom } = (control.closest("figure") ?? control).getBoundingClientRect();
+  return Math.max(0, top - innerHeight / 2, innerHeight / 2 - bottom);
+}
+
+const pictureOf = (button) => button.closest("figure").querySelector("img, canvas");
+
+onClick("[data-zoom]", (button) => {
+  const picture = pictureOf(button);
+  const width = picture.getBoundingClientRect().width * 1.4 ** button.dataset.zoom;
+  Object.assign(picture.style, { width: `${width}px`, maxWidth: "none" });
+});
+
+// Redrawn, because a CSS rotation would leave the layout with the old width and height.
+onClick("[data-rotate]", (button) => {
+  const picture = pictureOf(button);
+  const turned = document.createElement("canvas");
+  turned.width = picture.naturalHeight ?? picture.height;
+  turned.height = picture.naturalWidth ?? picture.width;
+  const pen = turned.getContext("2d");
+  pen.translate(turned.width, 0);
+  pen.rotate(Math.PI / 2);
+  pen.drawImage(picture, 0, 0);
+  picture.replaceWith(turned);
+});
+
+addEventListener("load", () => {
+  for (const picture of all(".picture img")) {
+    picture.closest("figure").classList.toggle("unreadable", !picture.naturalWidth);
+  }
+});
+
+const preferences = document.getElementById("preferences");
 preferences.addEventListener("change", () => preferences.requestSubmit());
 
-if (form) {
-  const field = (name) => form.elements.namedItem(name);
-  const items = all("#mark [name=item]");
-  const noItem = field("no_item");
-  const maximum = Number(form.dataset.maximum);
-
-  const showScore = () => {
-    const ticked = items.filter((item) => item.checked);
-    const sum = ticked.reduce((total, item) => total + Number(item.dataset.points), 0);
-    const byRubric = ticked.length || noItem?.checked ? Math.max(0, Math.min(sum, maximum)) : NaN;
-    const scores = [parseFloat(field("score").value), byRubric, parseFloat(form.dataset.automatic)];
-    if (field("group")) field("group").disabled = field("score").value !== "";
-    const score = scores.find(Number.isFinite);
-    field("total").value = score === undefined ? "–" : String(Math.round(score * 100) / 100);
-  };
-  const edited = () => {
-    unsaved = true;
-    showScore();
-  };
-  const onClick = (selector, action) => {
-    for (const button of all(selector)) {
-      button.addEventListener("click", () => {
-        button.blur(); // or Enter would press it again instead of saving
-        action(button);
-      });
-    }
-  };
-
-  form.addEventListener("input", ({ target }) => {
-    if (target === noItem) items.forEach((item) => (item.checked = false));
-    else if (items.includes(target)) noItem.checked = false;
-    edited();
-  });
-  onClick("#full-marks", () => {
-    items.forEach((item) => (item.checked = true));
-    if (noItem) noItem.checked = false;
-    else {
-      field("score").value = maximum;
-      field("reason").focus();
-    }
-    edited();
-  });
-  onClick("[data-comment]", ({ dataset: { comment } }) => {
-    const box = field("comment");
-    if (!box.value.includes(comment)) box.value = `${box.value}\n${comment}`.trim();
-    edited();
-  });
-  onClick("#show-help", () => help.showModal());
-  form.addEventListener("submit", () => (unsaved = false));
-  addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
-  showScore();
+for (const form of all("#mark, #rubric")) {
+  form.addEventListener("input", () => form.toggleAttribute("data-unsaved", true));
+  form.addEventListener("submit", () => form.removeAttribute("data-unsaved"));
 }
+addEventListener("beforeunload", (event) => all("[data-unsaved]").length && event.preventDefault());
+
+// A marking page keeps its draft in the browser until the server says that it has saved it.
+const draftKey = (path) => JSON.stringify([document.body.dataset.ta, path]);
+const { saved } = document.querySelector("[data-saved]").dataset;
+if (saved) localStorage.removeItem(draftKey(saved));
