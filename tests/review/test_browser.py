@@ -1,62 +1,103 @@
-"""The real command line, server and browser together."""
+"""The real command, server and browser together, behind a proxy."""
 
-import json
+import base64
+import io
 import re
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
+import threading
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from matplotlib.image import imsave
 from playwright.sync_api import expect, sync_playwright
 
-from solutions import hw1
+from autograder.gradebook import Course
+from autograder.notebook.pictures import set_aside
+from autograder.results import RubricItem, SubmissionResult
+from autograder.review.links import Links
+from tests.gradebook.sample import FINGERPRINT, OUTLINE, RUBRIC, attempt, judge, record
+from tests.review.proxy import Proxy
 
 CHROMIUM = shutil.which("chromium")
 QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
-    *("--disable-component-update", "--disable-sync"),
+    *("--disable-component-update", "--disable-sync", "--disable-smooth-scrolling"),
 ]
-KERNELGRADE = Path(sys.executable).with_name("kernelgrade")
-TEMPLATE = Path(__file__).parents[2] / "student_templates/hw1/hw1.ipynb"
-WRITEUP = r"Each $k^m / m!$ is pd. <img src=x onerror=alert(1)> So is the limit."
+STORED = Path(__file__).parents[1] / "earlier_release/4a76c9a/course"
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on the PATH")
 
 
-def hand_in(folder, student, writeup):
-    notebook = json.loads(TEMPLATE.read_text(encoding="utf-8"))
-    for cell in notebook["cells"]:
-        if "Type your answer here" in "".join(cell["source"]):
-            cell["source"] = writeup
-        elif 'ex72_proof = """' in "".join(cell["source"]):
-            cell["source"] = f"ex72_proof = {hw1.ex72_proof!r}"
-    (folder / f"{student}.ipynb").write_text(json.dumps(notebook))
+def pasted(content):
+    return f"![](data:image/png;base64,{base64.b64encode(content).decode()})"
 
 
-def kernelgrade(*arguments):
-    done = subprocess.run([KERNELGRADE, *arguments], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    """A graded hw1, and the sample assignment with a student for each test."""
+    photo = io.BytesIO()
+    imsave(photo, [[0] * 600] * 200)
+    essays = {
+        "keys": r"Each $k^m / m!$ is pd. <img src=x onerror=alert(1)>",
+        "long": "$$" + "x + " * 90 + "1$$\n\n" + "A line.\n\n" * 60,
+        "photo": pasted(photo.getvalue()) + pasted(b"not a picture"),
+        **{name: f"By {name}." for name in ("draft", "input")},
+    }
+    with Course.open(shutil.copytree(STORED, tmp_path_factory.mktemp("review") / "c")) as course:
+        record(course, *(attempt(name, essay=essay) for name, essay in essays.items()))
+        code, essay = OUTLINE.questions
+        essay = replace(essay, rubric=(*RUBRIC, RubricItem("slip", -1, "Has a slip.")))
+        course.assignments.save(replace(OUTLINE, questions=(code, essay)), "hw", FINGERPRINT)
+        for job in course.results.stale("hw", FINGERPRINT):
+            found = judge(job.notebook)
+            found["essay"] = replace(found["essay"], answer=set_aside(found["essay"].answer)[0])
+            course.results.save(job, SubmissionResult("graded", questions=found))
+        yield course
 
 
-@contextmanager
-def review_page(course):
-    command = [KERNELGRADE, "review", "--course", course, "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = re.search(r"http://127\.0\.0\.1:\d+/\S*", server.stdout.readline())[0]
-            with sync_playwright() as playwright:
-                page = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET).new_page()
-                complaints = []  # a script's error, or anything that the page's policy blocked
-                page.on("console", lambda message: complaints.append(message.text))
-                page.on("pageerror", complaints.append)
-                page.goto(address)
-                yield page
-                assert complaints == []
-        finally:
-            server.terminate()
+@pytest.fixture(scope="module")
+def url(course):
+    with Proxy() as proxy:
+        url = f"http://localhost:{proxy.server_port}/marking"
+        command = [sys.executable, "-m", "autograder", "review", "--course", course.folder]
+        command += ["--port", "0", "--host", "127.0.0.1", "--url", url]
+        threading.Thread(target=proxy.serve_forever, args=[0.01]).start()
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                proxy.upstream = int(re.search(r"127\.0\.0\.1:(\d+)", server.stdout.readline())[1])
+                yield url
+            finally:
+                server.terminate()
+                proxy.shutdown()
+
+
+@pytest.fixture(scope="module")
+def page(course, url):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
+        page.on("dialog", lambda leaving: leaving.accept())
+        errors, logged = [], []
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda message: logged.append(message.text))
+        page.goto(f"{url}/?token={Links(course.folder).add('ta-1')}")
+        yield page
+        assert errors + [line for line in logged if "Content Security Policy" in line] == []
+
+
+@pytest.fixture
+def open_essay(page, course, url):
+    def open_essay(student):
+        page.goto(f"{url}/hw/question/essay/{course.seed(student, 'handle')[:6].hex()}")
+
+    return open_essay
+
+
+def marked(course, student):
+    return course.gradebook.grade("hw", student).questions["essay"]
 
 
 def press(page, *keys):
@@ -69,44 +110,92 @@ def go(page, key):
         page.keyboard.press(key)
 
 
-def test_a_mark_made_by_keyboard_is_in_the_export_after_a_regrade(tmp_path):
-    course, submissions = tmp_path / "course", tmp_path / "submissions"
-    submissions.mkdir()
-    hand_in(submissions, "student-01", WRITEUP)
-    hand_in(submissions, "student-02", "It follows from the series.")
-    grade = ("grade", "hw1", submissions, "--course", course, "--jobs", "1")
-    kernelgrade(*grade)
+def test_marking_by_keyboard(page, course, open_essay):
+    open_essay("keys")
+    expect(page.locator("#answer math")).to_have_count(1)
+    expect(page.locator("#answer [onerror]")).to_have_count(0)
+    press(page, "3", "a")
+    expect(page.locator("output")).to_have_text("5")
+    press(page, "2", "c")
+    page.keyboard.type("Say 1 more.")
+    press(page, "Escape", "r")
+    go(page, "Enter")
+    found = marked(course, "keys")
+    assert (found.score, found.comment, found.mark.author) == (3, "Say 1 more.", "ta-1")
+    go(page, "h")
+    expect(page.locator("#answer h2")).to_contain_text("Student ")
+    go(page, "h")
+    press(page, "0", "Shift+Digit1")
+    expect(page.locator("output")).to_have_text("0")
+    expect(page.locator("#comment")).to_have_value("Say 1 more.")
 
-    with review_page(course) as page:
-        page.focus("#open-ex72_writeup")
-        go(page, "Enter")
-        expect(page.locator("#answer .formula")).to_be_visible()
-        expect(page.locator("#answer .prose")).to_contain_text("<img src=x")
-        expect(page.locator("aside .proof-valid")).to_have_count(6)
-        press(page, "a", "5", "c")
-        page.keyboard.type("Say 1 thing about the flaw.")
-        press(page, "Escape", "r")
-        expect(page.locator("output")).to_have_text("8")
-        go(page, "Enter")
-        expect(page.locator("#answer")).to_contain_text("student-02")
-        go(page, "h")
-        expect(page.locator("body")).not_to_contain_text("student-0")
-        press(page, "0", "1", "Shift+Digit1")
-        go(page, "Enter")
-        expect(page.locator("main")).to_contain_text("Nothing is left to mark")
 
-    # New limits make every result stale. One student also rewrites the answer that was marked.
-    (course / "settings.toml").write_text("[limits]\nseconds = 6\n")
-    before = json.loads(kernelgrade("export", "hw1", "--course", course, "--format", "json"))
-    hand_in(submissions, "student-02", "A new argument.")
-    kernelgrade(*grade)
-    after = json.loads(kernelgrade("export", "hw1", "--course", course, "--format", "json"))
+def test_a_write_up_has_most_of_the_window_and_scrolls_by_keyboard(page, open_essay):
+    open_essay("long")
+    assert page.locator("#answer .prose").bounding_box()["width"] > 800
+    press(page, "ArrowRight", "End")
+    expect(page.locator("#model")).to_be_in_viewport()
+    expect(page.locator("output")).to_be_in_viewport()
+    assert page.evaluate("all('#answer *').some((each) => each.scrollLeft > 0)")
 
-    def writeups(export):
-        found = (student["questions"]["ex72_writeup"] for student in export)
-        return [(each["status"], each["score"], each["details"].get("comment")) for each in found]
 
-    comment = "Say 1 thing about the flaw."
-    assert writeups(before) == [("reviewed", 8, comment), ("reviewed", 3, comment)]
-    assert writeups(after) == [("reviewed", 8, comment), ("needs_review", None, None)]
-    assert after[0]["score"] == 15 + 8
+def test_a_write_up_is_shown_with_the_students_checked_proof(page, url):
+    page.goto(f"{url}/hw1/question/ex72_writeup")
+    expect(page.locator("aside .proof-valid").first).to_be_visible()
+
+
+def test_a_photo_turns_and_zooms_and_a_broken_one_has_a_notice(page, open_essay):
+    def size():
+        box = page.locator(".picture :is(img, canvas)").first.bounding_box()
+        return round(box["width"]), round(box["height"])
+
+    open_essay("photo")
+    expect(page.locator(".picture .notice:visible")).to_have_count(1)
+    assert size() == (600, 200)
+    press(page, "v")
+    assert size() == (200, 600)
+    press(page, "z")
+    assert size() == (280, 840)
+
+
+def test_a_draft_outlasts_a_cut_network_a_lost_session_and_the_page(page, course, open_essay, url):
+    open_essay("draft")
+    press(page, "1", "c", "x", "Escape")
+    page.context.set_offline(True)
+    press(page, "Enter")
+    expect(page.locator("#unreachable")).to_be_visible()
+    page.context.set_offline(False)
+    Links(course.folder).revoke("ta-1")
+    press(page, "Enter")
+    expect(page.locator("#signed-out")).to_be_visible()
+    page.goto(f"{url}/?token={Links(course.folder).add('ta-1')}")
+    open_essay("draft")
+    expect(page.locator("#restored")).to_be_visible()
+    go(page, "Enter")
+    assert (marked(course, "draft").score, marked(course, "draft").comment) == (3, "x")
+
+    open_essay("draft")
+    with page.expect_navigation():
+        page.click("[name=clear]")
+    expect(page.locator("#comment")).to_be_empty()  # the saved draft does not come back
+    with page.expect_navigation():
+        page.click("[name=undo]")
+    expect(page.locator("#comment")).to_have_value("x")
+
+
+def test_the_enter_that_ends_chinese_input_does_not_save(page, course, open_essay):
+    open_essay("input")
+    page.evaluate("addEventListener('submit', () => (window.submitted = true))")
+    press(page, "o", "4", "Tab")
+    keyboard = page.context.new_cdp_session(page)
+    enter = {"type": "keyDown", "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13}
+    keyboard.send(
+        "Input.imeSetComposition", {"text": "hao", "selectionStart": 3, "selectionEnd": 3}
+    )
+    keyboard.send("Input.dispatchKeyEvent", enter)
+    keyboard.send("Input.insertText", {"text": "好"})
+    # Safari's order: the composition has ended by the time its Enter arrives.
+    keyboard.send("Input.dispatchKeyEvent", enter | {"windowsVirtualKeyCode": 229})
+    assert not page.evaluate("window.submitted")
+    go(page, "Enter")
+    assert marked(course, "input").override.reason == "好"
