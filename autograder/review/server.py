@@ -60,7 +60,7 @@ def serve(course: Course, port: int, host: str = LOOPBACK, url: str | None = Non
             app,
             sockets=[listener],
             threads=8,
-            url_prefix=app.config["APPLICATION_ROOT"],
+            url_prefix=app.config["APPLICATION_ROOT"].rstrip("/"),
             max_request_body_size=app.config["MAX_CONTENT_LENGTH"],
         ).run()
 

@@ -7,8 +7,10 @@ import shutil
 import subprocess
 import sys
 import threading
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from matplotlib.image import imsave
@@ -58,20 +60,26 @@ def course(tmp_path_factory):
         yield course
 
 
+@contextmanager
+def review(course, *flags):
+    """Runs the command, and gives the loopback address that it prints."""
+    command = [sys.executable, "-m", "autograder", "review", "--course", course.folder, *flags]
+    with subprocess.Popen([*command, "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\S+", server.stdout.readline())[0]
+        finally:
+            server.terminate()
+
+
 @pytest.fixture(scope="module")
 def url(course):
     with Proxy() as proxy:
         url = f"http://localhost:{proxy.server_port}/marking"
-        command = [sys.executable, "-m", "autograder", "review", "--course", course.folder]
-        command += ["--port", "0", "--host", "127.0.0.1", "--url", url]
-        threading.Thread(target=proxy.serve_forever, args=[0.01]).start()
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                proxy.upstream = int(re.search(r"127\.0\.0\.1:(\d+)", server.stdout.readline())[1])
-                yield url
-            finally:
-                server.terminate()
-                proxy.shutdown()
+        with review(course, "--host", "127.0.0.1", "--url", url) as address:
+            proxy.upstream = urlsplit(address).port
+            threading.Thread(target=proxy.serve_forever, args=[0.01], daemon=True).start()
+            yield url
+            proxy.shutdown()
 
 
 @pytest.fixture(scope="module")
@@ -110,9 +118,15 @@ def go(page, key):
         page.keyboard.press(key)
 
 
+def test_by_default_the_printed_address_opens_the_app(page, course):
+    with review(course) as address:
+        page.goto(address)
+        expect(page.locator("h1")).to_have_text("Assignments")
+
+
 def test_marking_by_keyboard(page, course, open_essay):
     open_essay("keys")
-    expect(page.locator("#answer math")).to_have_count(1)
+    expect(page.locator("#answer .formula")).to_have_count(1)
     expect(page.locator("#answer [onerror]")).to_have_count(0)
     press(page, "3", "a")
     expect(page.locator("output")).to_have_text("5")
