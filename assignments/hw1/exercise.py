@@ -6,7 +6,6 @@ from solutions import hw1 as solutions
 ex72_proof = proof(
     "ex72_proof",
     title="A checked proof that exp(k) is pd",
-    points=15,
     goal="exp(k) is pd",
     model_answer=solutions.ex72_proof,
 )

@@ -15,7 +15,7 @@ from solutions import hw1 as solutions
 from .patterns import features as shows
 
 
-@question(solutions.exp_features, points=10, judge=same_inner_products(shape=lambda **_: (None,)))
+@question(solutions.exp_features, judge=same_inner_products(shape=lambda **_: (None,)))
 def exp_features(rng: Generator) -> Iterator[Case]:
     """Features of the truncated exponential.
 

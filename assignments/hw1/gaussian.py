@@ -15,7 +15,7 @@ from .patterns import gaussian as shows
 from .patterns.common import right_exactly_where
 
 
-@question(solutions.gaussian_gram, points=10, judge=same(scale=lambda **_: 1.0))
+@question(solutions.gaussian_gram, judge=same(scale=lambda **_: 1.0))
 def gaussian_gram(rng: Generator) -> Iterator[Case]:
     """The Gaussian Gram matrix.
 

@@ -14,7 +14,7 @@ from .kernels import equally_many, kernels_and_points, mirrored
 from .patterns.common import right_exactly_where
 
 
-@question(solutions.gram, points=10)
+@question(solutions.gram)
 def gram(rng: Generator) -> Iterator[Case]:
     """The Gram matrix of any kernel.
 

@@ -72,7 +72,7 @@ def _misleading_repeats(rng: Generator) -> tuple[Array, Array]:
     return K, y
 
 
-@question(solutions.min_norm_alpha, points=15, judge=same_function, refusal=ValueError)
+@question(solutions.min_norm_alpha, judge=same_function, refusal=ValueError)
 def min_norm_alpha(rng: Generator) -> Iterator[Case]:
     """The minimum-norm interpolant.
 

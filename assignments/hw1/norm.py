@@ -29,7 +29,7 @@ def _size_of_terms(K: Array, alpha: Array) -> float:
     return float((np.linalg.norm(K) + 1e-3) * (alpha @ alpha))
 
 
-@question(solutions.rkhs_norm_squared, points=5, judge=same(scale=_size_of_terms))
+@question(solutions.rkhs_norm_squared, judge=same(scale=_size_of_terms))
 def rkhs_norm_squared(rng: Generator) -> Iterator[Case]:
     """The squared RKHS norm.
 

@@ -25,7 +25,7 @@ def _is_counterexample(answer: Pair, B: Array) -> None:
         raise Wrong("αᵀAα is not negative.")
 
 
-@question(solutions.break_pointwise_bound, points=5, judge=satisfies(_is_counterexample))
+@question(solutions.break_pointwise_bound, judge=satisfies(_is_counterexample))
 def break_pointwise_bound(rng: Generator) -> Iterator[Case]:
     """An entrywise bound does not carry positivity.
 

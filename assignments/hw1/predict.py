@@ -19,7 +19,7 @@ def _size_of_terms(k: Kernel, X_train: Array, alpha: Array, X_new: Array) -> flo
     return float(np.max(np.abs(solutions.gram(k, X_new, X_train)) @ np.abs(alpha)))
 
 
-@question(solutions.predict, points=5, judge=same(scale=_size_of_terms))
+@question(solutions.predict, judge=same(scale=_size_of_terms))
 def predict(rng: Generator) -> Iterator[Case]:
     """Predictions at new points.
 

@@ -25,7 +25,7 @@ from .kernels import with_repeated_eigenvalues
 from .patterns import ridge as shows
 
 
-@question(solutions.ridge_alpha, points=15, judge=same_function)
+@question(solutions.ridge_alpha, judge=same_function)
 def ridge_alpha(rng: Generator) -> Iterator[Case]:
     """Kernel ridge regression.
 

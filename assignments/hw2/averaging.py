@@ -19,7 +19,7 @@ PARABOLA = Formula("lambda u: max(0.0, float(1 - np.sum(u * u)))")
 LOPSIDED = Formula("lambda u: float(np.exp(np.sum(u - u * u / 2)))")
 
 
-@question(solutions.nadaraya_watson, points=8, judge=same(scale=lambda y, **_: np.abs(y).max()))
+@question(solutions.nadaraya_watson, judge=same(scale=lambda y, **_: np.abs(y).max()))
 def nadaraya_watson(rng: Generator) -> Iterator[Case]:
     """The Nadaraya–Watson estimator.
 

@@ -30,7 +30,7 @@ def _is_negative_direction(alpha: Array, K: Array) -> None:
         raise Wrong("αᵀKα is not negative.")
 
 
-@question(solutions.negative_direction, points=5, judge=satisfies(_is_negative_direction))
+@question(solutions.negative_direction, judge=satisfies(_is_negative_direction))
 def negative_direction(rng: Generator) -> Iterator[Case]:
     """A witness that K is not PSD.
 

@@ -16,7 +16,6 @@ from .spectra import gram_cases, has_distinct_eigenvalues, uses_general_eig
 
 @question(
     solutions.features_from_gram,
-    points=7,
     judge=same_inner_products(shape=lambda K: (len(K), None), scale=1e-3),
 )
 def features_from_gram(rng: Generator) -> Iterator[Case]:

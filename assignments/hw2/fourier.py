@@ -14,7 +14,6 @@ from solutions import hw2 as solutions
 
 @question(
     solutions.fourier_features,
-    points=7,
     judge=same_inner_products(shape=lambda x, c: (len(x), None), scale=1e-3),
 )
 def fourier_features(rng: Generator) -> Iterator[Case]:

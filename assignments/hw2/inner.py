@@ -25,7 +25,7 @@ def _size_of_terms(k: Kernel, X: Array, alpha: Array, Z: Array, beta: Array) -> 
     return solutions.rkhs_inner(lambda x, z: abs(k(x, z)), X, np.abs(alpha), Z, np.abs(beta))
 
 
-@question(solutions.rkhs_inner, points=5, judge=same(scale=_size_of_terms))
+@question(solutions.rkhs_inner, judge=same(scale=_size_of_terms))
 def rkhs_inner(rng: Generator) -> Iterator[Case]:
     """The RKHS inner product.
 

@@ -19,7 +19,6 @@ def _objective(alpha: Array, K: Array, y: Array, lam: float) -> float:
 
 @question(
     solutions.logistic_alpha,
-    points=10,
     judge=minimises(_objective, within=1e-4, view=lambda alpha, K, **_: K @ alpha),
 )
 def logistic_alpha(rng: Generator) -> Iterator[Case]:

@@ -53,7 +53,6 @@ def _without_signs(answer: Pair, K: Array) -> Pair:
 
 @question(
     solutions.mercer_decomposition,
-    points=8,
     judge=satisfies(
         _is_decomposition, view=_without_signs, shape=lambda K: [(None,), (len(K), None)]
     ),

@@ -30,7 +30,7 @@ def _size_of_penalty(K: Array, alpha: Array, lam: float, **_: object) -> float:
     return float(lam * np.abs(alpha) @ np.abs(K) @ np.abs(alpha))
 
 
-@question(solutions.objective, points=5, judge=same(scale=_size_of_penalty))
+@question(solutions.objective, judge=same(scale=_size_of_penalty))
 def objective(rng: Generator) -> Iterator[Case]:
     """The objective in terms of α.
 

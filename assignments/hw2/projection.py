@@ -47,7 +47,7 @@ def _dependent(rng: Generator, weights: Array, d: int) -> Array:
             return Phi
 
 
-@question(solutions.project_onto_span, points=8, judge=same(scale=lambda theta, **_: norm(theta)))
+@question(solutions.project_onto_span, judge=same(scale=lambda theta, **_: norm(theta)))
 def project_onto_span(rng: Generator) -> Iterator[Case]:
     """The orthogonal decomposition.
 

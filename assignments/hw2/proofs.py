@@ -6,7 +6,6 @@ from solutions import hw2 as solutions
 tail_proof = proof(
     "tail_proof",
     title="A checked proof that exp(k) − 1 − k is pd",
-    points=5,
     goal="exp(k) - 1 - k is pd",
     model_answer=solutions.tail_proof,
 )

@@ -12,7 +12,7 @@ from autograder.authoring import Case, question
 from solutions import hw2 as solutions
 
 
-@question(solutions.reproducing_kernel, points=7)
+@question(solutions.reproducing_kernel)
 def reproducing_kernel(rng: Generator) -> Iterator[Case]:
     """The reproducing kernel of a finite-dimensional space.
 

@@ -15,7 +15,7 @@ _FACTOR = {1: 2 * np.pi**2, 2: -((2 * np.pi) ** 4) / 24}
 _BERNOULLI = {1: [1, -1, 1 / 6], 2: [1, -2, 1, 0, -1 / 30]}
 
 
-@question(solutions.periodic_sobolev_gram, points=5, judge=same(scale=lambda s, **_: _PEAK[s]))
+@question(solutions.periodic_sobolev_gram, judge=same(scale=lambda s, **_: _PEAK[s]))
 def periodic_sobolev_gram(rng: Generator) -> Iterator[Case]:
     """The periodic Sobolev kernels.
 

@@ -27,7 +27,9 @@ _NOT_CAUGHT = "The mistake {} gets full marks. Add a case that it fails."
 
 def solved_notebook(assignment: Assignment, *further: str) -> Notebook:
     """Every model answer, then the `further` code cells."""
-    cells = dict.fromkeys(cell for each in assignment.questions for cell in each.model_cells())
+    # The solutions' file comes first, because it may have a function with the name of a value.
+    questions = sorted(assignment.questions, key=lambda each: not isinstance(each, CodeQuestion))
+    cells = dict.fromkeys(cell for each in questions for cell in each.model_cells())
     return Notebook(tuple(Cell("code", source) for source in (*cells, *further)))
 
 

@@ -33,27 +33,30 @@ _CONVERSIONS = {"float", "list", "array", "asarray"}  # judges take the value wi
 class Mutant:
     was: str  # the line that changed
     now: str
-    source: str  # redefines the function
+    source: str  # of the whole file
 
 
 def mutants(
     question: CodeQuestion, other_references: set[str], returns_matrices: bool
 ) -> list[Mutant]:
-    """The mutants of the reference, and of the helpers in its file that it calls."""
+    """The mutants of the reference, and of the functions and classes in its file that it uses."""
     module, name = question.reference_module, question.reference.__name__
     definitions = Definitions({0: module}, {})
     helpers = set(definitions.reached_from(name, other_references)) - other_references
     found = {}
     if returns_matrices:
-        source = f"{name} = (lambda right: lambda *args: right(*args).T)({name})"
+        source = f"{module}\n{name} = (lambda right: lambda *args: right(*args).T)({name})"
         found[source] = Mutant("the result", "the result, transposed", source)
+    lines = module.split("\n")
     for function in ast.parse(module).body:
-        if isinstance(function, ast.FunctionDef) and function.name in {name, *helpers}:
+        if isinstance(function, ast.FunctionDef | ast.ClassDef) and function.name in {name, *helpers}:
+            first = min(node.lineno for node in (function, *function.decorator_list))
+            above, below = lines[: first - 1], lines[function.end_lineno :]
             before = ast.unparse(function)
             for after in {ast.unparse(changed) for changed in _variants(function)} - {before}:
                 pairs = zip(before.split("\n"), [*after.split("\n"), ""], strict=False)
                 was, now = next(pair for pair in pairs if pair[0] != pair[1])
-                found[after] = Mutant(was.strip(), now.strip(), after)
+                found[after] = Mutant(was.strip(), now.strip(), "\n".join([*above, after, *below]))
     return [found[source] for source in sorted(found)]
 
 

@@ -40,9 +40,10 @@ def audit(
     all_seeds = [f"audit {number}".encode() for number in range(seeds)]
     samples = read_samples(assignment)
     under_any_seed = set(rejected_references(assignment).items())
-    for each in code:
-        with definition_errors(assignment.folder, each.id):
-            under_any_seed.update((each.id, problem) for problem in check_common_draw(each))
+    for question in assignment.questions:
+        with definition_errors(assignment.folder, question.id):
+            flaws = check_common_draw(question) if isinstance(question, CodeQuestion) else ()
+            under_any_seed.update((question.id, flaw) for flaw in (*flaws, *question.flaws()))
     # Only the author's own code runs here.
     with open_grader(assignment, Limits(), allow_unsandboxed=True) as grader:
         for seed in track(all_seeds, "Seeds"):

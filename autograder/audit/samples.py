@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from autograder.audit.fairness import reasons, solved_notebook
 from autograder.audit.tables import read_tables
@@ -12,7 +11,7 @@ from autograder.authoring.kinds.code import CodeQuestion
 from autograder.errors import UserError
 from autograder.grading.draws import own_draw
 from autograder.grading.grader import Grader
-from autograder.grading.trials import SolvedCase, run_trials
+from autograder.grading.trials import SolvedCase, run_trials, sandbox_caller
 from autograder.notebook.cells import Cell, Notebook
 
 _DEMO_ONLY = "accidents"  # the demo's broken notebooks, which belong to no one question
@@ -30,7 +29,7 @@ def read_samples(assignment: Assignment) -> dict[str, list[Sample]]:
     path = assignment.folder / "sample_answers.toml"
     samples: dict[str, list[Sample]] = {name: [] for name in assignment.question_ids}
     for name, table in read_tables(path).items():
-        if name == _DEMO_ONLY and name not in samples:
+        if name in (_DEMO_ONLY, *assignment.dropped) and name not in samples:
             continue
         if name not in samples or not isinstance(table, dict):
             raise UserError(f"{path}: `{name}` is not the table of a question, such as [gram].")
@@ -75,7 +74,7 @@ def _failures(
     failures: list[str | None] = []
     with grader.sandbox.open(grader.template.cells_to_run(notebook), {}, grader.limits) as session:
         for cases in draws:
-            trials = run_trials(question, cases, partial(session.call, question.id))
+            trials = run_trials(question, cases, sandbox_caller(session, question.id, question))
             reports = (
                 f"On {trial.name!r}: {trial.failure or 'It changes an argument.'}"
                 for trial in trials

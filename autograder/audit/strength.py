@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from autograder.calls import Returned
 from autograder.errors import UserError
 from autograder.grading.draws import own_draw
 from autograder.grading.grader import Grader
-from autograder.grading.trials import run_trials
+from autograder.grading.trials import run_trials, sandbox_caller
 
 EXPLANATIONS = "equivalent_mutants.toml"
 _SECONDS = 1  # many mutants loop for ever
@@ -39,10 +38,9 @@ def try_mutants(
     draws = [own_draw(question, seed) for seed in seeds]
     values = [want.value for c in draws[0] for want in c.expected if isinstance(want, Returned)]
     returns_matrices = all(isinstance(value, np.ndarray) and value.ndim == 2 for value in values)
-    for mutant in mutants(question, references - {name}, returns_matrices):
-        cells = {1: question.reference_module, 2: mutant.source}
-        with grader.sandbox.open(cells, {}, limits) as session:
-            caller = partial(session.call, name)
+    for mutant in mutants(question, references - {name}, returns_matrices and not question.use):
+        with grader.sandbox.open({1: mutant.source}, {}, limits) as session:
+            caller = sandbox_caller(session, name, question)
             survived = 0
             for cases in draws:
                 trials = run_trials(question, cases, caller)

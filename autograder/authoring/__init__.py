@@ -2,10 +2,13 @@
 
 from autograder.authoring.cases import Case
 from autograder.authoring.judges import exactly, minimises, same, same_inner_products, satisfies
+from autograder.authoring.kinds.choice import choice
 from autograder.authoring.kinds.code import Curve, question
 from autograder.authoring.kinds.proof import proof
+from autograder.authoring.kinds.value import value
 from autograder.authoring.kinds.written import written
 from autograder.authoring.mistakes import Observation
+from autograder.authoring.points import Points
 from autograder.authoring.shapes import Wrong
 from autograder.calls import Formula
 
@@ -14,7 +17,9 @@ __all__ = [
     "Curve",
     "Formula",
     "Observation",
+    "Points",
     "Wrong",
+    "choice",
     "exactly",
     "minimises",
     "proof",
@@ -22,5 +27,6 @@ __all__ = [
     "same",
     "same_inner_products",
     "satisfies",
+    "value",
     "written",
 ]

@@ -20,6 +20,7 @@ class Assignment:
     master: Path
     appendix: tuple[CellJson, ...]  # sections for the questions that the master does not ask
     questions: tuple[Question, ...]
+    dropped: tuple[str, ...]  # the ids of those that its `Points` leaves out
     given: Mapping[str, tuple[GivenCell, ...]]  # the student's template, by language
     sources: Mapping[str, Path]  # the files of the modules that define it, by module name
     bundle: Bundle

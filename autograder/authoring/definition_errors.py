@@ -10,7 +10,7 @@ from autograder.authoring.shipped import ENTRY_FILE
 from autograder.errors import UserError
 
 _DEFINITION = re.compile(
-    r"^@question\b.*?^def (\w+)|^@(\w+)\.(?:mistake|plot)\b|^(\w+) = (?:proof|written)\(",
+    r"^@question\b.*?^def (\w+)|^@(\w+)\.(?:mistake|plot)\b|^(\w+) = (?:choice|proof|value|written)\(",
     re.MULTILINE | re.DOTALL,
 )
 

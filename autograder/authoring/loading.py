@@ -6,12 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 
+from autograder.authoring import choice, proof, value, written
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.bundle import Bundle
 from autograder.authoring.definition_errors import DefinitionError, definition_errors
 from autograder.authoring.importing import PACKAGE, import_assignment
 from autograder.authoring.kinds.base import Question
-from autograder.authoring.master import given_cells
+from autograder.authoring.master import given_cells, questions_in
+from autograder.authoring.points import with_points
 from autograder.authoring.sections import section
 from autograder.authoring.shipped import ENTRY_FILE, SHIPPED_ROOT, shipped_folders
 from autograder.errors import UserError
@@ -37,7 +39,9 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
     roots = [folder.parents[1]] if folder.parent.name == "assignments" else []
     with definition_errors(folder):
         modules = import_assignment(folder, [*roots, SHIPPED_ROOT])
-        defined = _defined_questions(modules[f"{PACKAGE}.questions"])
+        entry = modules[f"{PACKAGE}.questions"]
+        every, in_master = _defined_questions(entry), questions_in(master)
+        defined = with_points(entry, every, in_master)
         asked = dict.fromkeys(cell.question for cell in given_cells(master) if cell.question)
         if undefined := [name for name in asked if name not in defined]:
             raise DefinitionError(undefined[0], f"{master.name} asks it, but it is not defined")
@@ -54,6 +58,7 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
         master=master,
         appendix=appendix,
         questions=questions,
+        dropped=tuple(sorted({*every, *in_master} - defined.keys())),
         given=given,
         sources=sources,
         bundle=_bundle(folder, [master, *data], sources),
@@ -70,10 +75,10 @@ def _find_master(folder: Path) -> Path:
 
 def _defined_questions(module: ModuleType) -> dict[str, Question]:
     defined: dict[str, Question] = {}
-    for value in vars(module).values():
-        if isinstance(value, Question) and defined.setdefault(value.id, value) is not value:
-            raise DefinitionError(value.id, "it is defined twice")
-    for name in _written_out(Path(module.__file__ or "")):
+    for each in vars(module).values():
+        if isinstance(each, Question) and defined.setdefault(each.id, each) is not each:
+            raise DefinitionError(each.id, "it is defined twice")
+    for name in _written_out(module):
         if name not in defined:
             raise DefinitionError(name, "it is lost: give it a variable that nothing else has")
     if not defined:
@@ -81,15 +86,19 @@ def _defined_questions(module: ModuleType) -> dict[str, Question]:
     return defined
 
 
-def _written_out(path: Path) -> Iterator[str]:
+def _written_out(module: ModuleType) -> Iterator[str]:
     """The ids of the questions in a file's text. Running it loses one whose name is used again."""
-    for statement in ast.parse(path.read_bytes()).body:
+
+    def makes_one(name: str) -> bool:
+        return any(vars(module).get(name) is kind for kind in (choice, proof, value, written))
+
+    for statement in ast.parse(Path(module.__file__ or "").read_bytes()).body:
         match statement:
             case ast.FunctionDef(name, decorator_list=[ast.Call(ast.Name("question"))]):
                 yield name
             case ast.Expr(call) | ast.Assign(value=call):
                 match call:
-                    case ast.Call(ast.Name("proof" | "written"), [ast.Constant(str(name)), *_]):
+                    case ast.Call(ast.Name(kind), [ast.Constant(str(name)), *_]) if makes_one(kind):
                         yield name
 
 

@@ -9,10 +9,13 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from autograder.authoring.dropping import without_questions
+from autograder.authoring.points import listed_questions
 from autograder.authoring.translation import cell_key, translate_code
 from autograder.errors import UserError
 from autograder.notebook.cells import PLACEHOLDERS, GivenCell
 from autograder.notebook.pictures import inlined
+from autograder.text import Catalogue, engine_translations
 
 _BOUNDARY = re.compile(r"#\s+(begin|end)\s+(question|prompt|solution|tests)", re.IGNORECASE)
 _NAME = re.compile(r"^name:\s*[\"']?([\w-]+)", re.MULTILINE)
@@ -33,12 +36,38 @@ CellJson = dict[str, Any]
 def read_master(path: Path, lang: str = "en", appendix: Sequence[CellJson] = ()) -> NotebookJson:
     """The master, translated from `<lang>/*.toml` beside it. Each cell's source is one string.
 
-    `appendix` holds further questions, which go after the master's own.
+    `appendix` holds further questions, which go after the master's own. Those that the
+    assignment's `Points` drops are left out.
     """
     notebook = _translated(path, lang)[0]
-    end = _end_of_questions(notebook["cells"])
-    notebook["cells"][end:end] = appendix
+    cells, listed = notebook["cells"], listed_questions(path.parent)
+    owners = _owners(cells)
+    if listed is not None and (dropped := set(filter(None, owners)) - listed):
+        cells = notebook["cells"] = without_questions(cells, owners, dropped)
+    if appendix:
+        catalogue = Catalogue({**engine_translations(lang), **_catalogue(path.parent / lang)})
+        end = _end_of_questions(cells)
+        cells[end:end] = [cell | {"source": catalogue.render(cell["source"])} for cell in appendix]
     return notebook
+
+
+def questions_in(path: Path) -> set[str]:
+    """The questions that the master has a section for, dropped ones included."""
+    return set(filter(None, _owners(_read(path)["cells"])))
+
+
+def _owners(cells: Sequence[CellJson]) -> list[str | None]:
+    """For each cell, raw ones too, the question whose section it lies in."""
+    owners, owner = [], None
+    for cell in cells:
+        boundary = _BOUNDARY.match(cell["source"]) if cell["cell_type"] == "raw" else None
+        side = boundary[1].lower() if boundary and boundary[2].lower() == "question" else None
+        if side == "begin" and (name := _NAME.search(cell["source"])):
+            owner = name[1]
+        owners.append(owner)
+        if side == "end":
+            owner = None
+    return owners
 
 
 def untranslated(path: Path, lang: str) -> list[str]:

@@ -6,6 +6,7 @@ from inspect import getdoc
 from typing import Any
 
 from autograder.authoring.cases import Arguments
+from autograder.authoring.definition_errors import DefinitionError
 from autograder.text import Text
 
 
@@ -30,6 +31,26 @@ class Mistake:
     forms: tuple[Callable[..., Any], ...] = ()  # wrong solutions that all make this mistake
     where: Callable[..., bool] | None = None
     recognise: Callable[[Sequence[Observation]], bool] | None = None
+
+
+def named_mistake(
+    question_id: str,
+    wrong: Callable[..., Any],
+    credit: float,
+    known: Sequence[Mistake],
+    forms: tuple[Callable[..., Any], ...],
+) -> Mistake:
+    """The mistake with the name and docstring of `wrong`, an author's function or class."""
+    name = wrong.__name__
+    for broken, problem in (
+        (not (wrong.__doc__ or "").strip(), "needs a docstring, which is what the student reads"),
+        (not 0 <= credit < 1, "needs a credit of at least 0 and below 1"),
+        (any(name == other.name for other in known), "is defined twice"),
+    ):
+        if broken:
+            raise DefinitionError(question_id, f"mistake {name} {problem}")
+    reason, hint = headline_and_hint(wrong)
+    return Mistake(name, Text(reason), hint, credit, forms)
 
 
 def headline_and_hint(function: Callable[..., Any]) -> tuple[str, Text | None]:

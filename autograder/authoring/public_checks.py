@@ -1,28 +1,35 @@
 """Running the master's public checks on the reference solutions, with Otter's own test runner."""
 
+import ast
 import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from autograder import proof
 from autograder.authoring.assignment import Assignment
-from autograder.authoring.kinds.base import Question
+from autograder.authoring.kinds.base import Question, as_plain_data
+from autograder.authoring.kinds.choice import ChoiceQuestion
 from autograder.authoring.kinds.code import CodeQuestion
+from autograder.authoring.kinds.value import ValueQuestion
 from autograder.authoring.loading import load_assignment
 from autograder.authoring.master import copy_folder, read_master
 from autograder.errors import UserError
+from autograder.notebook.statements import Statement, statements
 
 _SECONDS = 300
+_LONGEST_LIST = 100
 
 
 def rejected_references(assignment: Assignment) -> dict[str, str]:
-    """One sentence for each question whose public check fails on its reference, by question id.
+    """A sentence for each question whose check rejects its reference, or gives its answer away.
 
     The notebook's cells may print, plot and write files, so they run in a process of their own and
     in a copy of the assignment's folder.
@@ -59,22 +66,65 @@ def _run_notebook(assignment: Assignment, scratch: Path) -> dict[str, str]:
     sys.path.insert(0, str(folder))
     checks, shell = _public_checks(assignment, scratch), _shell()
     questions = {question.id: question for question in assignment.questions}
-    rejected = {}
+    variables = {n for n, q in questions.items() if isinstance(q, ValueQuestion | ChoiceQuestion)}
+    rejected, every_check = {}, {}
     for name, cells in groupby(assignment.given["en"], lambda cell: cell.question):
-        if not checks:
+        if not checks and not variables:
             break
         for cell in cells:
             if cell.kind == "code" and cell.is_needed:
                 shell.run_cell(cell.source)
             if name and cell.role == "answer":
+                if name in variables and _is_answered(questions[name], shell):
+                    rejected[name] = "A given cell holds its answer."
                 _answer(questions[name], shell)
         if name in checks:
             _answer(questions[name], shell)  # the question may have no answer cell
-            check = checks.pop(name)
+            check = every_check[name] = checks.pop(name)
             check.run(shell.user_ns)
             if failures := [it.message for it in check.test_case_results if not it.passed]:
                 rejected[name] = f"Its public check rejects the reference: {_one_line(failures[0])}"
+    given = [s for c in assignment.given["en"] if c.kind == "code" for s in statements(c.source)]
+    for name in variables - rejected.keys():
+        if _is_given_away(questions[name], every_check.get(name), given, shell):
+            rejected[name] = (
+                "Its public check or a given `assert` tells the right answer from wrong ones. "
+                "Check only its type and shape."
+            )
     return rejected
+
+
+def _is_answered(question: Question, shell: Any) -> bool:
+    held = as_plain_data(shell.user_ns.get(question.id))
+    if held is None or held is ... or not isinstance(question, ValueQuestion | ChoiceQuestion):
+        return False
+    result = question.verdict(held)
+    return result is not None and result.status == "correct"
+
+
+def _is_given_away(question: Question, check: Any, given: Sequence[Statement], shell: Any) -> bool:
+    asserts = [s for s in given if isinstance(s.tree, ast.Assert) and question.id in s.uses]
+
+    def accepts(answer: Any) -> bool:
+        namespace = shell.user_ns | {question.id: answer}
+        try:
+            for each in asserts:
+                exec(each.source, namespace)
+        except Exception:
+            return False
+        if check:
+            check.test_case_results.clear()
+            check.run(namespace)
+        return not check or all(result.passed for result in check.test_case_results)
+
+    # A check such as `best in LAMS` refuses most values, but not the other ones that it lists.
+    sources = [each.source for each in asserts] + ([Path(check.path).read_text()] if check else [])
+    nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
+    at_hand = [node.value for node in nodes if isinstance(node, ast.Constant)]
+    for held in list(shell.user_ns.values()):
+        with suppress(TypeError):
+            at_hand += list(held) if len(held) <= _LONGEST_LIST else []
+    return accepts(shell.user_ns.get(question.id)) and question.is_given_away(accepts, at_hand)
 
 
 def _public_checks(assignment: Assignment, scratch: Path) -> dict[str, Any]:

@@ -2,15 +2,19 @@
 
 from typing import Any
 
-from autograder.authoring.kinds.base import Question
+from autograder.authoring.kinds.base import Question, paragraphs
+from autograder.text import Text
 
 
 def section(question: Question) -> list[dict[str, Any]]:
+    """The statement's source is a `Text`, which `read_master` puts in the student's language."""
     statement, *answers = question.ask()
+    heading = Text("### `{id}`: {title}", {"id": question.id, "title": Text(question.title)})
+    prompt = paragraphs(heading, statement if isinstance(statement, Text) else Text(statement))
     manual = "\nmanual: true" if question.is_prose else ""
     return [
         _cell("raw", f"# BEGIN QUESTION\nname: {question.id}{manual}"),
-        _cell("markdown", f"### `{question.id}`: {question.title}\n\n{statement}".strip()),
+        _cell("markdown", prompt),
         _cell("raw", "# BEGIN SOLUTION"),
         *(_cell(answer.kind, answer.source) for answer in answers),
         _cell("raw", "# END SOLUTION"),
@@ -18,6 +22,6 @@ def section(question: Question) -> list[dict[str, Any]]:
     ]
 
 
-def _cell(kind: str, source: str) -> dict[str, Any]:
+def _cell(kind: str, source: str | Text) -> dict[str, Any]:
     never_run: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
     return {"cell_type": kind, "metadata": {}, "source": source} | never_run

@@ -3,6 +3,7 @@
 from autograder.audit.run import MUTANT_SEEDS, audit
 from autograder.audit.strength import EXPLANATIONS
 from autograder.authoring.kinds.code import CodeQuestion
+from autograder.authoring.kinds.value import ValueQuestion
 from autograder.authoring.loading import load_assignment
 from autograder.cli.terminal import say, table, track
 
@@ -14,7 +15,7 @@ def run_audit(name_or_folder: str, seeds: int) -> bool:
     rows = []
     for question in assignment.questions:
         found = audits[question.id]
-        counts = ("", "", "")
+        counts = (f"{len(question.mistakes)}" if isinstance(question, ValueQuestion) else "", "", "")
         if isinstance(question, CodeQuestion):
             counts = (
                 f"{len(question.mistakes)}",
@@ -23,6 +24,11 @@ def run_audit(name_or_folder: str, seeds: int) -> bool:
             )
         rows.append((question.id, *counts, "FAILS" if found.problems else "ok"))
     table(("Question", "Mistakes", "Mutants", "Survivors", "Fair"), rows, numbers=range(1, 4))
+
+    for name in assignment.dropped:
+        remaining = "\n".join(cell.source for cell in assignment.given["en"])
+        advice = " The notebook still mentions it." if f"`{name}`" in remaining else ""
+        say(f"{name} is dropped, as POINTS does not list it.{advice}")
 
     unexplained = 0
     for name, found in audits.items():

@@ -260,16 +260,21 @@ def export(
 @app.command()
 def new(
     name: Annotated[Path, Argument(metavar="NAME", help="The folder to make.")],
+    original: Annotated[
+        str | None,
+        Option("--from", metavar="ASSIGNMENT", help="Copy this shipped assignment or folder."),
+    ] = None,
 ) -> None:
     """Start an assignment of your own.
 
     \b
     Example:
       kernelgrade new statistics1
+      kernelgrade new kernels1 --from hw1
     """
     from autograder.authoring.new import new_assignment
 
-    for path in new_assignment(name):
+    for path in new_assignment(name, original):
         print(path)
     print(f"Edit these, then check them with: kernelgrade audit {name}")
 

@@ -45,15 +45,14 @@ def find_submissions(
 
 def other_assignments(assignment: Assignment) -> dict[str, list[str]]:
     """What the other shipped ones ask for in code, so that one handed in by mistake is named."""
-    others = {
-        name: {
-            cell.question
-            for cell in given_cells(folder / f"{name}.ipynb")
-            if cell.question and cell.role == "answer" and cell.kind == "code"
-        }
-        for name, folder in shipped_folders().items()
-        if name != assignment.name
-    }
+    prompts = {cell.source for cell in assignment.given["en"] if cell.role == "prompt"}
+    others = {}
+    for name, folder in shipped_folders().items():
+        cells = given_cells(folder / f"{name}.ipynb")
+        is_its_original = any(cell.source in prompts for cell in cells)
+        if name != assignment.name and not is_its_original:
+            answers = (cell for cell in cells if cell.role == "answer" and cell.kind == "code")
+            others[name] = {cell.question for cell in answers if cell.question}
     return {name: sorted(ids) for name, ids in others.items() if ids - {*assignment.question_ids}}
 
 

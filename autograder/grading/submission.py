@@ -1,17 +1,20 @@
 """A notebook that has run in the sandbox, as the kinds of question see it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from autograder.authoring.assignment import Assignment
+from autograder.authoring.kinds.base import Question
 from autograder.authoring.kinds.code import CodeQuestion
+from autograder.authoring.kinds.value import ValueQuestion
 from autograder.calls import Outcome, Raised, Returned, Undefined
 from autograder.grading.causes import Causes, Evidence
 from autograder.grading.code import grade_function
-from autograder.grading.trials import Trial
+from autograder.grading.stand_ins import AS_PLAIN_DATA, StandIns, recomputed, references
+from autograder.grading.trials import Trial, sandbox_caller
 from autograder.notebook.write_ups import WriteUps
 from autograder.results import QuestionResult
 from autograder.sandbox import Limits, Sandbox, Session
@@ -39,9 +42,6 @@ class RunningNotebook:
     results: dict[str, QuestionResult] = field(default_factory=dict)
     evidence: dict[str, Evidence] = field(default_factory=lambda: defaultdict(Evidence))
 
-    def __post_init__(self) -> None:
-        self._functions: list[CodeQuestion] = []
-
     @cached_property
     def write_ups(self) -> WriteUps:
         ids = [question.id for question in self.assignment.questions if question.is_prose]
@@ -52,41 +52,52 @@ class RunningNotebook:
         self.evidence[name].outcomes.append(outcome)
         return outcome
 
-    def try_function(self, question: CodeQuestion) -> QuestionResult | None:
-        """An answer that calls an earlier wrong one is tried again with the reference in its place.
+    def read_plain(self, name: str) -> Outcome:
+        (outcome,) = self.session.call(name, [()], use=AS_PLAIN_DATA)
+        self.evidence[name].outcomes.append(outcome)
+        return outcome
 
-        So one mistake costs points once. The references run in a sandbox of their own, and only
-        values pass between the two.
-        """
+    def try_value(self, question: ValueQuestion) -> QuestionResult | None:
+        """A wrong value that comes from earlier wrong answers is computed again from right ones."""
+        result = _verdict(question, self.read_plain(question.id))
+        if result and result.status == "correct":
+            return result
+        wrong = {q.id: q for q in self._wrong_so_far()}
+        statements, needed = self.causes.definitions.making(question.id, wrong)
+        helpers = [wrong[name] for name in wrong if name in needed]
+        if not helpers:
+            return result
+        functions = [each for each in helpers if isinstance(each, CodeQuestion)]
+        values = {each.id: each.right for each in helpers if isinstance(each, ValueQuestion)}
+        with references(self.sandbox, self.limits, functions) as stand_ins:
+            outcome = recomputed(self.session, question.id, statements, values, stand_ins)
+        again = _verdict(question, outcome)
+        # Only a gain counts: the feedback on any other value would show what right answers give.
+        if again and again.score and (result is None or again.score > (result.score or 0)):
+            return _with_note(again, helpers)
+        return result
+
+    def try_function(self, question: CodeQuestion) -> QuestionResult | None:
+        """An answer that uses an earlier wrong one is tried again with the reference in its place."""
         result, self.evidence[question.id] = self._try(question, {})
         is_wrong = result is not None and result.status != "correct"
         helpers = self._wrong_helpers(question.id) if is_wrong else []
-        self._functions.append(question)
         if result is None or not helpers:
             return result
-        modules = dict.fromkeys(helper.reference_module for helper in helpers)
-        with self.sandbox.open(dict(enumerate(modules)), {}, self.limits) as references:
-            stand_ins = {h.id: references.function(h.reference.__name__) for h in helpers}
-            again, evidence = self._try(question, stand_ins)
-        if again is None or (again.score or 0) < (result.score or 0):
+        with references(self.sandbox, self.limits, helpers) as stand_ins:
+            again, evidence = self._try(question, stand_ins, [helper.id for helper in helpers])
+        if again is None or _rank(again) < _rank(result):
             return result
         self.evidence[question.id] = evidence
-        note = text(
-            "This was graded with a right `{names}` in place of yours, so that one mistake costs "
-            "points only once.",
-            names=", ".join(stand_ins),
-        )
-        return replace(again, reasons=(*again.reasons, note))
+        return _with_note(again, helpers)
 
     def _try(
-        self, question: CodeQuestion, stand_ins: Mapping[str, Callable[..., Any]]
+        self, question: CodeQuestion, stand_ins: StandIns, stood_in: Sequence[str] = ()
     ) -> tuple[QuestionResult | None, Evidence]:
-        evidence = Evidence(stood_in=tuple(stand_ins))
+        evidence = Evidence(stood_in=tuple(stood_in))
 
         def call(arguments: Sequence[tuple[Any, ...]]) -> list[Outcome]:
-            outcomes = self.session.call(
-                question.id, arguments, stand_ins, forbid=question.forbid, seconds=question.seconds
-            )
+            outcomes = sandbox_caller(self.session, question.id, question, stand_ins)(arguments)
             evidence.outcomes += outcomes
             return outcomes
 
@@ -108,11 +119,40 @@ class RunningNotebook:
         called = reached_from(name)
         return [
             other
-            for other in self._functions
-            if other.id in called
-            and self.results[other.id].status != "correct"
+            for other in self._wrong_so_far()
+            if isinstance(other, CodeQuestion)
+            and other.id in called
             and name not in reached_from(other.id)
         ]
+
+    def _wrong_so_far(self) -> list[CodeQuestion | ValueQuestion]:
+        return [
+            question
+            for question in self.assignment.questions
+            if isinstance(question, CodeQuestion | ValueQuestion)
+            and question.id in self.results
+            and self.results[question.id].status not in ("correct", "grader_error")
+        ]
+
+
+def _verdict(question: ValueQuestion, outcome: Outcome) -> QuestionResult | None:
+    if not isinstance(outcome, Returned) or outcome.value is None or outcome.value is ...:
+        return None
+    return question.verdict(outcome.value)
+
+
+def _rank(result: QuestionResult) -> tuple[float, bool]:
+    """At equal scores an error ranks lower: a stand-in may lack an attribute of the student's."""
+    return result.score or 0, result.status != "error"
+
+
+def _with_note(result: QuestionResult, helpers: Sequence[Question]) -> QuestionResult:
+    note = text(
+        "This was graded with a right `{names}` in place of yours, so that one mistake costs "
+        "points only once.",
+        names=", ".join(helper.id for helper in helpers),
+    )
+    return replace(result, reasons=(*result.reasons, note))
 
 
 def _is_unwritten(outcome: Outcome) -> bool:

@@ -15,6 +15,8 @@ from autograder.authoring.printing import shorten
 from autograder.authoring.shapes import Wrong
 from autograder.calls import Formula, Outcome, Raised, Returned, Stopped, compile_formula
 from autograder.grading.failure_messages import stop_reason
+from autograder.grading.stand_ins import StandIns
+from autograder.sandbox import Session
 from autograder.text import Text, text
 
 Caller = Callable[[Sequence[tuple[Any, ...]]], Sequence[Outcome]]
@@ -111,6 +113,20 @@ def call_trusted(function: Callable[..., Any], arguments: Arguments) -> Returned
         return _raised(error)
 
 
+def sandbox_caller(
+    session: Session, name: str, question: CodeQuestion, stand_ins: StandIns | None = None
+) -> Caller:
+    """Calls the notebook's global `name` as the question asks."""
+    return lambda calls: session.call(
+        name,
+        calls,
+        stand_ins or {},
+        use=question.use_source,
+        forbid=question.forbid,
+        seconds=question.seconds,
+    )
+
+
 def trusted_caller(question: CodeQuestion, function: Callable[..., Any]) -> Caller:
     names = question.parameters
     return lambda calls: [call_trusted(function, dict(zip(names, c, strict=True))) for c in calls]
@@ -132,7 +148,7 @@ def _raised(error: Exception) -> Raised:
 
 def _expected(question: CodeQuestion, name: str, arguments: Arguments) -> Returned | Raised:
     try:
-        value = question.reference(*_fresh(arguments))
+        value = question.used(question.reference)(*_fresh(arguments))
         return Returned(question.judge.parse(value, arguments, value))
     except Wrong as wrong:
         problem = f"its judge rejects the reference on case {name!r}: {wrong.reason}"

@@ -61,7 +61,7 @@ def unanswered(
 
     for number, source in definitions.cells.items():
         is_hidden = number not in definitions.places_of(name)
-        if is_hidden and re.search(rf"\bdef +{name} *\(", source):
+        if is_hidden and re.search(rf"\b(?:def|class) +{name} *[(:]", source):
             reason = text(
                 "Cell {cell} has `{name}`, but running it does not define that name. Put it "
                 "outside any class, function, `if` or `%%` magic.",

@@ -89,6 +89,23 @@ class Definitions:
                 reached += new
         return reached[1:]
 
+    def making(self, name: str, stop_at: Collection[str]) -> tuple[list[Statement], set[str]]:
+        """The cells' statements that set or edit the name or what it needs, and all those names.
+
+        A statement that sets a name in `stop_at` is left out.
+        """
+        needed, found = {name}, set[Definition]()
+        candidates = [d for d in self._all if d.is_in_cell and d.statement.binds.isdisjoint(stop_at)]
+        while new := [
+            each
+            for each in candidates
+            if each not in found
+            and (each.statement.binds | each.statement.changes) & (needed - set(stop_at))
+        ]:
+            found.update(new)
+            needed.update(*(each.statement.uses for each in new))
+        return [each.statement for each in candidates if each in found], needed
+
     def rebinding(self, name: str) -> Definition | None:
         """The statement that took a name from a builtin, or from other code of the student's."""
         last = self.last.get(name)

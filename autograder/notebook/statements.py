@@ -115,10 +115,10 @@ class Statement:
 
     @property
     def is_stub(self) -> bool:
-        """A function that does nothing, or a name set to `...`, `None` or a blank string."""
+        """A function or class that does nothing, or a name set to `...`, `None` or a blank string."""
         match self.tree:
-            case ast.FunctionDef(body=body):
-                return all(map(_does_nothing, _without_blanks(body)))
+            case ast.FunctionDef() | ast.ClassDef():
+                return _does_nothing(self.tree)
             case ast.Assign(value=ast.Constant(value)) | ast.AnnAssign(value=ast.Constant(value)):
                 return not value.strip() if isinstance(value, str) else value in (None, ...)
         return False
@@ -265,6 +265,11 @@ def _without_blanks(body: list[ast.stmt]) -> Iterator[ast.stmt]:
 
 def _does_nothing(statement: ast.stmt) -> bool:
     match statement:
+        case ast.FunctionDef(body=body):
+            return all(map(_does_nothing, _without_blanks(body)))
+        case ast.ClassDef(bases=bases, body=body):
+            only_inherits = bases and not any(isinstance(each, ast.FunctionDef) for each in body)
+            return not only_inherits and all(map(_does_nothing, body))
         case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None):
             return True
         case ast.Return(ast.Constant(value)):

@@ -1,18 +1,24 @@
 """What every kind of question provides, and what it may ask of a submission."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from math import inf
-from typing import TYPE_CHECKING, ClassVar, Protocol
+from math import inf, nan
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from autograder.authoring.definition_errors import DefinitionError
 from autograder.calls import Outcome
 from autograder.notebook.cells import Cell
 from autograder.notebook.write_ups import WriteUps
 from autograder.results import QuestionOutline, QuestionResult
+from autograder.text import Text
 
 if TYPE_CHECKING:
     from autograder.authoring.kinds.code import CodeQuestion
+    from autograder.authoring.kinds.value import ValueQuestion
+
+FROM_TABLE = nan
+"""The points of a question until it gets them from the assignment's `Points`."""
 
 KINDS: dict[str, type["Question"]] = {}
 """Each subclass of `Question`, by the name that the gradebook stores."""
@@ -26,6 +32,12 @@ class Submission(Protocol):
 
     def read(self, name: str) -> Outcome:
         """The value of a global variable."""
+
+    def read_plain(self, name: str) -> Outcome:
+        """The same, after `as_plain_data`."""
+
+    def try_value(self, question: "ValueQuestion") -> QuestionResult | None:
+        """The verdict on the student's variable. None if it has no value."""
 
     def try_function(self, question: "CodeQuestion") -> QuestionResult | None:
         """The verdict on the student's function, from the question's cases. None for a stub."""
@@ -53,11 +65,16 @@ class Question(ABC):
     def __post_init__(self) -> None:
         if not self.id.isidentifier():
             raise DefinitionError(self.id, "its id must be a Python name")
-        if not (isinstance(self.points, int | float) and 0 < self.points < inf):
-            raise DefinitionError(self.id, f"points must be a positive number, not {self.points!r}")
+        if self.points is not FROM_TABLE:
+            Question.set_points(self, self.points)
+
+    def set_points(self, points: float) -> None:
+        if not (isinstance(points, int | float) and 0 < points < inf):
+            raise DefinitionError(self.id, f"points must be a positive number, not {points!r}")
+        self.points = points
 
     @abstractmethod
-    def ask(self) -> tuple[str, *tuple[Cell, ...]]:
+    def ask(self) -> tuple[str | Text, *tuple[Cell, ...]]:
         """The statement in Markdown and the cells to answer in, for a master that has neither."""
 
     @abstractmethod
@@ -74,9 +91,34 @@ class Question(ABC):
 
     def answer_pattern(self) -> str:
         """A regular expression for a line of the answer, to find one typed in a Markdown cell."""
-        return rf"^[\s`]*(?:def +{self.id} *\(|{self.id} *=)"
+        return rf"^[\s`]*(?:(?:def|class) +{self.id} *[(:]|{self.id} *=)"
+
+    def flaws(self) -> Iterable[str]:
+        """For the audit: a sentence for each thing that is wrong with the question itself."""
+        return ()
+
+    def is_given_away(self, accepts: Callable[[Any], bool], at_hand: Sequence[Any]) -> bool:
+        """Whether students can read the answer from the checks that they get.
+
+        `accepts(answer)` runs those checks. `at_hand` has the numbers and strings in the notebook.
+        """
+        return False
 
     @classmethod
     def details(cls, result: QuestionResult) -> dict[str, object]:
         """What this kind adds to `details` in the JSON export."""
         return {}
+
+
+def paragraphs(*parts: Text) -> Text:
+    """One message of several, each translated alone. Empty ones are left out."""
+    values = {f"part{number}": part for number, part in enumerate(parts) if part.template}
+    return Text("\n\n".join(f"{{{name}}}" for name in values), values)
+
+
+def as_plain_data(value: Any) -> Any:
+    """A set as a sorted list, and an array of strings as a list. Neither can leave the sandbox."""
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    is_array = hasattr(value, "tolist") and not hasattr(value, "iloc")
+    return value.tolist() if is_array and value.dtype.kind in "OUT" else value

@@ -1,9 +1,10 @@
-"""A function, which is called on random cases and judged against a reference solution."""
+"""A function or class, which is tried on random cases and judged against a reference solution."""
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from textwrap import indent
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,11 +14,12 @@ from autograder.authoring.cases import Case
 from autograder.authoring.definition_errors import DefinitionError
 from autograder.authoring.forbidding import forbidden_names
 from autograder.authoring.judges import Judge, same
-from autograder.authoring.kinds.base import Question, Submission
-from autograder.authoring.mistakes import Mistake, Observation, headline_and_hint
+from autograder.authoring.kinds.base import FROM_TABLE, Question, Submission, paragraphs
+from autograder.authoring.mistakes import Mistake, Observation, headline_and_hint, named_mistake
+from autograder.authoring.uses import use_source
 from autograder.notebook.cells import Cell
 from autograder.results import QuestionOutline, QuestionResult
-from autograder.text import Text
+from autograder.text import Text, text
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Draw = Callable[[np.random.Generator], Iterable[Case]]
@@ -39,6 +41,7 @@ class CodeQuestion(Question):
     judge: Judge
     refusal: type[Exception] | None
     hint: Text | None
+    use: Callable[..., Any] | None = None
     forbid: tuple[str, ...] = ()
     seconds: float | None = None
     mistakes: list[Mistake] = field(default_factory=list)
@@ -46,6 +49,23 @@ class CodeQuestion(Question):
 
     kind = "code"
     names_mistakes = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # Read now: `inspect` finds the source of a class only while its module is imported.
+        self.reference_module = "".join(inspect.findsource(self.reference)[0])
+        self._reference_source = inspect.getsource(self.reference)
+        self.use_source = use_source(self.id, self.use) if self.use else ""
+
+    def used(self, solution: Callable[..., Any]) -> Callable[..., Any]:
+        """An author's solution as a function from a case's arguments to data for the judge."""
+        return partial(self.use, solution) if self.use else solution
+
+    def python_call(self, arguments: Iterable[str]) -> str:
+        """The expression that tries the student's answer, once `use_source` has run."""
+        if self.use:
+            return f"{self.use.__name__}({', '.join([self.id, *arguments])})"
+        return f"{self.id}({', '.join(arguments)})"
 
     def mistake(
         self,
@@ -63,21 +83,12 @@ class CodeQuestion(Question):
         """
 
         def register(function: Function) -> Function:
-            name = function.__name__
-            forms: tuple[Callable[..., Any], ...] = (function, *also)
-            reason, hint = headline_and_hint(function)
-            for broken, problem in (
-                (not reason, "needs a docstring, which is what the student reads"),
-                (not 0 <= credit < 1, "needs a credit of at least 0 and below 1"),
-                (any(name == known.name for known in self.mistakes), "is defined twice"),
-                (
-                    any(len(_parameters(form)) != len(self.parameters) for form in forms),
-                    f"must take the arguments {', '.join(self.parameters)}",
-                ),
-            ):
-                if broken:
-                    raise DefinitionError(self.id, f"mistake {name} {problem}")
-            self.mistakes.append(Mistake(name, Text(reason), hint, credit, forms, where, recognise))
+            forms = tuple(map(self.used, (function, *also)))
+            mistake = named_mistake(self.id, function, credit, self.mistakes, forms)
+            if any(len(_parameters(form)) != len(self.parameters) for form in forms):
+                problem = f"must take the arguments {', '.join(self.parameters)}"
+                raise DefinitionError(self.id, f"mistake {mistake.name} {problem}")
+            self.mistakes.append(replace(mistake, where=where, recognise=recognise))
             return function
 
         return register
@@ -91,12 +102,7 @@ class CodeQuestion(Question):
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
-        return _parameters(self.reference)
-
-    @property
-    def reference_module(self) -> str:
-        """The source of the file that defines the reference."""
-        return "".join(inspect.findsource(self.reference)[0])
+        return _parameters(self.used(self.reference))
 
     def cases(self, rng: np.random.Generator) -> list[Case]:
         cases = list(self.draw(rng) or ())
@@ -109,11 +115,15 @@ class CodeQuestion(Question):
                 raise DefinitionError(self.id, f"case {case.name!r} must give exactly {names}")
         return cases
 
-    def ask(self) -> tuple[str, Cell]:
+    def ask(self) -> tuple[Text, Cell]:
         """The statement is the docstring of the reference."""
-        signature = f"{self.id}({', '.join(self.parameters)})"
-        statement = f"Write `{signature}`.\n\n{inspect.getdoc(self.reference) or ''}"
-        return statement, Cell("code", f"def {signature}:\n    ...")
+        if inspect.isclass(self.reference):
+            task = text("Write the class `{name}`.", name=self.id)
+            stub = _class_stub(self.id, self.reference)
+        else:
+            signature = self.id + _signature(self.reference)
+            task, stub = text("Write `{name}`.", name=signature), f"def {signature}:\n    ..."
+        return paragraphs(task, Text(inspect.getdoc(self.reference) or "")), Cell("code", stub)
 
     def model_cells(self) -> list[str]:
         return [self.reference_module, f"{self.id} = {self.reference.__name__}"]
@@ -122,16 +132,17 @@ class CodeQuestion(Question):
         return submission.try_function(self)
 
     def outline(self) -> QuestionOutline:
-        source = inspect.getsource(self.reference)
+        source = self._reference_source
         return QuestionOutline(self.id, self.kind, self.points, self.title, model_answer=source)
 
 
 def question(
     reference: Callable[..., Any],
     *,
-    points: float,
+    points: float = FROM_TABLE,
     judge: Judge | None = None,
     refusal: type[Exception] | None = None,
+    use: Callable[..., Any] | None = None,
     forbid: Sequence[str] = (),
     seconds: float | None = None,
 ) -> Callable[[Draw], CodeQuestion]:
@@ -139,14 +150,17 @@ def question(
 
     The function's name is the question's id. Its docstring is the title, then a hint for wrong
     answers with no name. Where `reference` raises `refusal`, the student's function must too.
+    With `use`, the answer may be a class or any other object: `use(answer, **arguments)` runs
+    beside it and returns data for the judge, and the cases give the arguments of `use`.
     `forbid` names library modules, classes or functions that the answer may not run. `seconds`
     replaces the course's time limit for this question.
     """
 
     def define(draw: Draw) -> CodeQuestion:
         name = draw.__name__
-        if not inspect.isfunction(reference):
-            raise DefinitionError(name, "its reference solution must be a Python function")
+        if not (inspect.isfunction(reference) or (use and inspect.isclass(reference))):
+            problem = "its reference solution must be a Python function, or a class with `use=`"
+            raise DefinitionError(name, problem)
         if not isinstance(judge, Judge | None):
             raise DefinitionError(name, "its judge must be one such as same() or satisfies(check)")
         if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < np.inf):
@@ -161,6 +175,7 @@ def question(
             judge=judge or same(),
             refusal=refusal,
             hint=hint,
+            use=use,
             forbid=forbidden_names(name, forbid),
             seconds=seconds,
         )
@@ -170,3 +185,30 @@ def question(
 
 def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:
     return tuple(inspect.signature(function).parameters)
+
+
+def _signature(function: Callable[..., Any]) -> str:
+    """The parameters as a stub has them: with no type hints, and only the defaults that print."""
+
+    def bare(parameter: inspect.Parameter) -> inspect.Parameter:
+        is_plain = isinstance(parameter.default, int | float | str | tuple)
+        default = parameter.default if is_plain or parameter.default is parameter.empty else None
+        return parameter.replace(annotation=parameter.empty, default=default)
+
+    return str(inspect.Signature(list(map(bare, inspect.signature(function).parameters.values()))))
+
+
+def _class_stub(name: str, reference: type) -> str:
+    """The public methods that the solutions' file gives the class, each with its docstring."""
+    methods = {
+        key: method
+        for cls in reversed(reference.__mro__)
+        if cls.__module__ == reference.__module__
+        for key, method in vars(cls).items()
+        if inspect.isfunction(method) and (key in ("__init__", "__call__") or key[0] != "_")
+    }
+    stubs = []
+    for key, method in methods.items():
+        docstring = f'"""{inspect.getdoc(method)}"""\n' if method.__doc__ else ""
+        stubs.append(f"def {key}{_signature(method)}:\n" + indent(f"{docstring}...", "    "))
+    return f"class {name}:\n" + indent("\n\n".join(stubs) or "...", "    ")

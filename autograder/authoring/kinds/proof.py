@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from types import EllipsisType, NoneType
 
-from autograder.authoring.kinds.base import Question, Submission
+from autograder.authoring.kinds.base import FROM_TABLE, Question, Submission
 from autograder.calls import Returned
 from autograder.notebook.cells import Cell
 from autograder.proof import Report, check
@@ -86,7 +86,7 @@ def proof(
     id: str,
     *,
     title: str,
-    points: float,
+    points: float = FROM_TABLE,
     goal: str,
     model_answer: str,
     given: str = _USUAL_GIVEN,

@@ -1,7 +1,7 @@
 """A written answer, which a TA marks on a rubric."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autograder.authoring.kinds.base import Question, Submission
 from autograder.calls import Returned
@@ -23,6 +23,17 @@ class WrittenQuestion(Question):
 
     kind = "written"
     is_prose = True
+
+    def set_points(self, points: float) -> None:
+        """The rubric's items keep their proportions. The largest takes up the rounding."""
+        before = self.points
+        super().set_points(points)
+        if points != before:
+            items = [replace(it, points=round(it.points * points / before, 2)) for it in self.rubric]
+            largest = max(items, key=lambda item: item.points)
+            rest = points - sum(item.points for item in items if item is not largest)
+            items[items.index(largest)] = replace(largest, points=round(rest, 6))
+            self.rubric = tuple(items)
 
     def ask(self) -> tuple[str, *tuple[Cell, ...]]:
         words = Cell("markdown", PLACEHOLDER)

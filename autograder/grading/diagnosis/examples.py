@@ -37,10 +37,11 @@ def small_failure(question: CodeQuestion, caller: Caller, classes: Collection[st
 def example(question: CodeQuestion, trial: Trial) -> Example:
     if len(trial.calls) == 1:
         lines = [f"{name} = {literal(value)}" for name, value in trial.calls[0].items()]
-        calls = [f"{question.id}({', '.join(question.parameters)})"]
+        calls = [question.python_call(question.parameters)]
     else:
         lines = []
-        calls = [f"{question.id}({', '.join(map(literal, c.values()))})" for c in trial.calls]
+        calls = [question.python_call(map(literal, c.values())) for c in trial.calls]
+    lines[:0] = question.use_source.splitlines()
     values = [outcome.value for outcome in trial.outcomes if isinstance(outcome, Returned)]
     described = _described(question, trial)
     lines += question.judge.printing(calls) if described else [f"print({call})" for call in calls]
@@ -85,7 +86,7 @@ def plot(question: CodeQuestion, caller: Caller) -> Plot | None:
     """The student's curve beside the right one, if the eye can tell them apart."""
     if question.curve is None:
         return None
-    right = question.curve(question.reference)
+    right = question.curve(question.used(question.reference))
     try:
         with np.errstate(all="ignore"):
             theirs = np.ravel(question.curve(_well_formed(question, caller)).y)
@@ -112,7 +113,8 @@ def _well_formed(question: CodeQuestion, caller: Caller) -> Callable[..., Any]:
             raise _NoCurve
         arguments = dict(zip(question.parameters, args, strict=True))
         try:
-            return question.judge.parse(outcome.value, arguments, question.reference(*args))
+            right = question.used(question.reference)(*args)
+            return question.judge.parse(outcome.value, arguments, right)
         except Wrong:
             raise _NoCurve from None
 

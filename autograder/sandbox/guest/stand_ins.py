@@ -3,8 +3,12 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from types import FunctionType
 from typing import Any
+
+from autograder.sandbox.guest.remote import Borrower
+from autograder.sandbox.protocol.messages import LENDER
 
 Proxy = Callable[..., Any]
 
@@ -14,10 +18,15 @@ def standing_in(
     namespaces: Sequence[dict[str, Any]], proxies: Mapping[str, Proxy]
 ) -> Iterator[None]:
     with ExitStack() as undo:
-        for namespace in namespaces:
-            for name, proxy in proxies.items():
+        for key, proxy in proxies.items():
+            name = key.removeprefix(LENDER)
+            borrower = Borrower(proxy) if name != key else None
+            proxy = partial(borrower.ask, 0, "call") if borrower else proxy
+            for namespace in namespaces:
                 own: Any = namespace.get(name)
-                if not _is_students_plain_function(own, name):
+                if borrower and isinstance(own, type) and own.__module__ == namespace["__name__"]:
+                    undo.enter_context(borrower.forwarding(own))
+                elif not _is_students_plain_function(own, name):
                     undo.enter_context(_rebound(namespace, name, proxy))
                 elif own.__code__ is not _forward.__code__:
                     undo.enter_context(_redirected(own, proxy))

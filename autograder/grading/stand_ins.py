@@ -1,0 +1,66 @@
+"""Right answers in place of a student's wrong ones, so that one mistake costs points once."""
+
+import ast
+import inspect
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from autograder.authoring.kinds.base import as_plain_data
+from autograder.authoring.kinds.code import CodeQuestion
+from autograder.calls import Outcome
+from autograder.notebook.statements import Statement
+from autograder.sandbox import Limits, Sandbox, Session
+from autograder.sandbox.protocol.messages import LENDER
+
+StandIns = Mapping[str, Callable[..., Any]]
+AS_PLAIN_DATA = "from typing import Any\n" + inspect.getsource(as_plain_data)  # as a `use`
+
+
+@contextmanager
+def references(
+    sandbox: Sandbox, limits: Limits, questions: Sequence[CodeQuestion]
+) -> Iterator[StandIns]:
+    """The questions' references. They run in a sandbox of their own, so no student gets the code."""
+    if not questions:
+        yield {}
+        return
+    cells = list(dict.fromkeys(question.reference_module for question in questions))
+    names = {}
+    for question in questions:
+        name = question.reference.__name__
+        if question.use:  # its results may be objects, which have to stay there
+            cells.append(
+                f"from autograder.sandbox.guest.remote import Lender\nlend_{name} = Lender({name})"
+            )
+            names[LENDER + question.id] = f"lend_{name}"
+        else:
+            names[question.id] = name
+    with sandbox.open(dict(enumerate(cells)), {}, limits) as session:
+        yield {key: session.function(name) for key, name in names.items()}
+
+
+def recomputed(
+    session: Session,
+    name: str,
+    statements: Sequence[Statement],
+    values: Mapping[str, Any],
+    stand_ins: StandIns,
+) -> Outcome:
+    """The variable after the student's statements have run again, with these values and stand-ins."""
+    sources = [ast.unparse(each.tree) for each in statements if isinstance(each.tree, ast.stmt)]
+    use = "\n".join(
+        ["import sys", "from contextlib import suppress", AS_PLAIN_DATA, inspect.getsource(_again)]
+    )
+    # A call needs a global that exists, and the variable may not.
+    return session.call("__name__", [(name, sources, dict(values))], stand_ins, use=use)[0]
+
+
+def _again(_: str, name: str, sources: list[str], values: dict[str, Any]) -> Any:
+    """Runs in the sandbox, on a copy of the notebook's globals."""
+    namespace = vars(sys.modules["__main__"]) | values
+    for source in sources:
+        with suppress(Exception):
+            exec(source, namespace)
+    return as_plain_data(namespace.get(name))
