@@ -49,7 +49,10 @@ def mutants(
         found[source] = Mutant("the result", "the result, transposed", source)
     lines = module.split("\n")
     for function in ast.parse(module).body:
-        if isinstance(function, ast.FunctionDef | ast.ClassDef) and function.name in {name, *helpers}:
+        if isinstance(function, ast.FunctionDef | ast.ClassDef) and function.name in {
+            name,
+            *helpers,
+        }:
             first = min(node.lineno for node in (function, *function.decorator_list))
             above, below = lines[: first - 1], lines[function.end_lineno :]
             before = ast.unparse(function)

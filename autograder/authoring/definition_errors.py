@@ -10,7 +10,8 @@ from autograder.authoring.shipped import ENTRY_FILE
 from autograder.errors import UserError
 
 _DEFINITION = re.compile(
-    r"^@question\b.*?^def (\w+)|^@(\w+)\.(?:mistake|plot)\b|^(\w+) = (?:choice|proof|value|written)\(",
+    r"^@question\b.*?^def (\w+)|^@(\w+)\.(?:mistake|plot)\b"
+    r"|^(\w+) = (?:choice|proof|value|written)\(",
     re.MULTILINE | re.DOTALL,
 )
 

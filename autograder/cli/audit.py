@@ -15,7 +15,11 @@ def run_audit(name_or_folder: str, seeds: int) -> bool:
     rows = []
     for question in assignment.questions:
         found = audits[question.id]
-        counts = (f"{len(question.mistakes)}" if isinstance(question, ValueQuestion) else "", "", "")
+        counts = (
+            f"{len(question.mistakes)}" if isinstance(question, ValueQuestion) else "",
+            "",
+            "",
+        )
         if isinstance(question, CodeQuestion):
             counts = (
                 f"{len(question.mistakes)}",

@@ -22,7 +22,7 @@ AS_PLAIN_DATA = "from typing import Any\n" + inspect.getsource(as_plain_data)  #
 def references(
     sandbox: Sandbox, limits: Limits, questions: Sequence[CodeQuestion]
 ) -> Iterator[StandIns]:
-    """The questions' references. They run in a sandbox of their own, so no student gets the code."""
+    """The questions' references, in a sandbox of their own so that no student gets their code."""
     if not questions:
         yield {}
         return
@@ -48,7 +48,7 @@ def recomputed(
     values: Mapping[str, Any],
     stand_ins: StandIns,
 ) -> Outcome:
-    """The variable after the student's statements have run again, with these values and stand-ins."""
+    """The variable after its statements have run again, with these values and stand-ins."""
     sources = [ast.unparse(each.tree) for each in statements if isinstance(each.tree, ast.stmt)]
     use = "\n".join(
         ["import sys", "from contextlib import suppress", AS_PLAIN_DATA, inspect.getsource(_again)]

@@ -78,7 +78,7 @@ class RunningNotebook:
         return result
 
     def try_function(self, question: CodeQuestion) -> QuestionResult | None:
-        """An answer that uses an earlier wrong one is tried again with the reference in its place."""
+        """An answer that uses an earlier wrong one is tried again with the reference for that."""
         result, self.evidence[question.id] = self._try(question, {})
         is_wrong = result is not None and result.status != "correct"
         helpers = self._wrong_helpers(question.id) if is_wrong else []
@@ -96,7 +96,7 @@ class RunningNotebook:
     ) -> tuple[QuestionResult | None, Evidence]:
         evidence = Evidence(stood_in=tuple(stood_in))
 
-        def call(arguments: Sequence[tuple[Any, ...]]) -> list[Outcome]:
+        def call(arguments: Sequence[tuple[Any, ...]]) -> Sequence[Outcome]:
             outcomes = sandbox_caller(self.session, question.id, question, stand_ins)(arguments)
             evidence.outcomes += outcomes
             return outcomes

@@ -95,7 +95,9 @@ class Definitions:
         A statement that sets a name in `stop_at` is left out.
         """
         needed, found = {name}, set[Definition]()
-        candidates = [d for d in self._all if d.is_in_cell and d.statement.binds.isdisjoint(stop_at)]
+        candidates = [
+            d for d in self._all if d.is_in_cell and d.statement.binds.isdisjoint(stop_at)
+        ]
         while new := [
             each
             for each in candidates

@@ -115,7 +115,7 @@ class Statement:
 
     @property
     def is_stub(self) -> bool:
-        """A function or class that does nothing, or a name set to `...`, `None` or a blank string."""
+        """A function or class that does nothing, or a name set to `...`, `None` or blank text."""
         match self.tree:
             case ast.FunctionDef() | ast.ClassDef():
                 return _does_nothing(self.tree)

@@ -53,7 +53,9 @@ class ChoiceQuestion(Question):
             return None
         held = text("`{name}` is `{value}`.", name=self.id, value=brief(answer))
         if unknown := ticked - self.options.keys():
-            reason = text("It should hold only letters from `{keys}`.", keys=", ".join(self.options))
+            reason = text(
+                "It should hold only letters from `{keys}`.", keys=", ".join(self.options)
+            )
             if isinstance(answer, str | list | tuple) and max(map(len, unknown)) > 1:
                 # Words, such as "a and c" or an option's text, may well be the right answer.
                 reasons = (reason, held, text("A TA will mark this answer."))
@@ -72,7 +74,7 @@ class ChoiceQuestion(Question):
         return QuestionResult("wrong", score, self.points, (reason, held), behaviour=behaviour)
 
     def _ticked(self, answer: Any) -> set[str]:
-        """The keys in `"a"`, `"A, c"`, `"ac"` or a list of those, and any other words as they are."""
+        """The keys in `"a"`, `"A, c"`, `"ac"` or a list of those, and any other words."""
         ticked = set()
         for item in answer if isinstance(answer, list | tuple) else [answer]:
             written = unicodedata.normalize("NFKC", item if isinstance(item, str) else brief(item))

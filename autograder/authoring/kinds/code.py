@@ -83,7 +83,7 @@ class CodeQuestion(Question):
         """
 
         def register(function: Function) -> Function:
-            forms = tuple(map(self.used, (function, *also)))
+            forms = (self.used(function), *map(self.used, also))
             mistake = named_mistake(self.id, function, credit, self.mistakes, forms)
             if any(len(_parameters(form)) != len(self.parameters) for form in forms):
                 problem = f"must take the arguments {', '.join(self.parameters)}"

@@ -13,7 +13,13 @@ import numpy as np
 
 from autograder.authoring.definition_errors import DefinitionError
 from autograder.authoring.judges import Judge, exactly, same
-from autograder.authoring.kinds.base import FROM_TABLE, Question, Submission, as_plain_data, paragraphs
+from autograder.authoring.kinds.base import (
+    FROM_TABLE,
+    Question,
+    Submission,
+    as_plain_data,
+    paragraphs,
+)
 from autograder.authoring.mistakes import Mistake, named_mistake
 from autograder.authoring.printing import brief
 from autograder.authoring.shapes import Wrong

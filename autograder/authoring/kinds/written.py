@@ -29,7 +29,9 @@ class WrittenQuestion(Question):
         before = self.points
         super().set_points(points)
         if points != before:
-            items = [replace(it, points=round(it.points * points / before, 2)) for it in self.rubric]
+            items = [
+                replace(it, points=round(it.points * points / before, 2)) for it in self.rubric
+            ]
             largest = max(items, key=lambda item: item.points)
             rest = points - sum(item.points for item in items if item is not largest)
             items[items.index(largest)] = replace(largest, points=round(rest, 6))
