@@ -7,7 +7,7 @@ import numpy as np
 from autograder.calls import Formula, Opaque
 
 _LONGEST = 400
-_NOISE = 1e-13  # of an array's largest entry: what rounding leaves of a zero
+_NOISE = 1e-13  # what rounding leaves of a zero, beside entries of size 1
 
 
 def literal(value: Any) -> str:
@@ -46,7 +46,8 @@ def shorten(words: str, longest: int) -> str:
 
 def _printed(value: Any) -> str:
     if isinstance(value, np.ndarray) and value.dtype.kind == "f" and np.isfinite(value).all():
-        value = np.where(np.abs(value) < _NOISE * np.abs(value).max(initial=0), 0, value)
+        noise = _NOISE * min(np.abs(value).max(initial=0), 1)
+        value = np.where(np.abs(value) < noise, 0, value)
     if isinstance(value, np.ndarray | np.generic):
         return _printed(value.tolist())
     if isinstance(value, dict):

@@ -1,7 +1,7 @@
 """Grading one code question."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from autograder.authoring.kinds.code import CodeQuestion
@@ -15,9 +15,16 @@ from autograder.text import Text, text
 
 
 def grade_function(
-    question: CodeQuestion, caller: Caller, seed: bytes, watch: Callable[[Sequence[Trial]], None]
+    question: CodeQuestion,
+    caller: Caller,
+    seed: bytes,
+    watch: Callable[[Sequence[Trial]], None],
+    own: Caller | None = None,
 ) -> QuestionResult:
-    """The result for the function behind `caller`. `watch` is shown the trials that decide it."""
+    """The result for the function behind `caller`. `watch` is shown the trials that decide it.
+
+    `own` calls it for the example and the plot: as the student's notebook would, with no stand-in.
+    """
     trials = run_trials(question, own_draw(question, seed), caller)
     if not all(trial.passed for trial in trials) and not any(trial.stopped for trial in trials):
         common = run_trials(question, shared_draw(question, "common"), caller)
@@ -26,7 +33,7 @@ def grade_function(
         if not all(trial.passed for trial in common) and not any(trial.stopped for trial in common):
             trials = common
     watch(trials)
-    return _illustrated(question, verdict(question, trials), caller)
+    return _illustrated(question, verdict(question, trials), trials, caller, own or caller)
 
 
 def verdict(question: CodeQuestion, trials: Sequence[Trial]) -> QuestionResult:
@@ -49,8 +56,7 @@ def verdict(question: CodeQuestion, trials: Sequence[Trial]) -> QuestionResult:
         classes = {}
         reasons.append(text("That happened on: {classes}.", classes=Text(first.name)))
     elif any(classes.values()) and not diagnosis.explains_values:
-        names = [Text(name) for name, passed in classes.items() if not passed]
-        reasons.append(text("It fails on: {classes}.", classes=names))
+        reasons.append(_fails_on(classes))
     status = _status(first, named=diagnosis.explains_values)
     return QuestionResult(
         status,
@@ -65,16 +71,34 @@ def verdict(question: CodeQuestion, trials: Sequence[Trial]) -> QuestionResult:
     )
 
 
-def _illustrated(question: CodeQuestion, result: QuestionResult, caller: Caller) -> QuestionResult:
-    """The result with an example and a plot. Code that had to be stopped is not run again."""
+def _illustrated(
+    question: CodeQuestion,
+    result: QuestionResult,
+    trials: Sequence[Trial],
+    caller: Caller,
+    own: Caller,
+) -> QuestionResult:
+    """The result with an example, or else the names of the failed classes, and with a plot."""
     failed = [name for name, passed in result.classes.items() if not passed]
+    if stopped := next((trial for trial in trials if trial.stopped), None):
+        return replace(result, example=examples.find_stop(question, stopped.name, own))
     if not failed:
         return result
-    if trial := examples.small_failure(question, caller, failed):
+    if found := examples.find_example(question, failed, caller, own):
+        example, trial = found
         # Another case's traceback would confuse, unless that error is the headline.
         traceback = _traceback(trial) or (result.traceback if result.status == "error" else "")
-        result = replace(result, example=examples.example(question, trial), traceback=traceback)
-    return replace(result, plot=examples.plot(question, caller))
+        result = replace(result, example=example, traceback=traceback)
+        if trial.stopped:
+            return result
+    elif _fails_on(result.classes) not in result.reasons:
+        result = replace(result, reasons=(*result.reasons, _fails_on(result.classes)))
+    return replace(result, plot=examples.plot(question, own))
+
+
+def _fails_on(classes: Mapping[str, bool]) -> Text:
+    names = [Text(name) for name, passed in classes.items() if not passed]
+    return text("It fails on: {classes}.", classes=names)
 
 
 def _status(first: Trial, *, named: bool) -> QuestionStatus:

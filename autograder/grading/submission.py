@@ -23,6 +23,8 @@ from autograder.text import text
 Watcher = Callable[[CodeQuestion, Sequence[Trial], Sequence[str]], None]
 """Is shown a question's scored trials, and the names of the answers that were stood in for."""
 
+_EXAMPLE_SHARE = 0.2  # of a question's time, for one small input
+
 
 class _Unwritten(Exception):
     """The function is a stub, so there is no mistake to look for."""
@@ -108,8 +110,10 @@ class RunningNotebook:
             ):
                 raise _Unwritten
 
+        seconds = (question.seconds or self.limits.seconds) * _EXAMPLE_SHARE
+        own = sandbox_caller(self.session, question.id, question, seconds=seconds)
         try:
-            return grade_function(question, call, self.seed, watch), evidence
+            return grade_function(question, call, self.seed, watch, own), evidence
         except _Unwritten:
             return None, evidence
 

@@ -114,7 +114,11 @@ def call_trusted(function: Callable[..., Any], arguments: Arguments) -> Returned
 
 
 def sandbox_caller(
-    session: Session, name: str, question: CodeQuestion, stand_ins: StandIns | None = None
+    session: Session,
+    name: str,
+    question: CodeQuestion,
+    stand_ins: StandIns | None = None,
+    seconds: float | None = None,
 ) -> Caller:
     """Calls the notebook's global `name` as the question asks."""
     return lambda calls: session.call(
@@ -123,7 +127,7 @@ def sandbox_caller(
         stand_ins or {},
         use=question.use_source,
         forbid=question.forbid,
-        seconds=question.seconds,
+        seconds=seconds or question.seconds,
     )
 
 

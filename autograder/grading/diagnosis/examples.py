@@ -1,7 +1,11 @@
 """What feedback shows of a wrong answer: a small failing input, and a plot."""
 
-from collections.abc import Callable, Collection
+import re
+import textwrap
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,52 +15,147 @@ from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.mistakes import headline_and_hint
 from autograder.authoring.printing import brief, literal
 from autograder.authoring.shapes import Wrong
-from autograder.calls import Returned
+from autograder.calls import Returned, Stopped
 from autograder.grading.draws import shared_draw
-from autograder.grading.trials import Caller, Trial, run_trials, single_calls
+from autograder.grading.trials import Caller, SolvedCase, Trial, run_trials, single_calls
 from autograder.results import Example, Plot
 from autograder.text import Text, text
 
-_MOST_VALUES = 160  # in a snippet
-_MOST_TRIES = 12
+# The most values in a snippet: a larger size is tried only if no smaller case fails.
+_SIZES = (40, 160, 1000)
+_MOST_TRIES = 12  # of each size
+# Factors that change how a matrix rounds, and keep it as symmetric and as singular as it was.
+_NUDGES = (1 + 3e-14, 1 - 5e-14, 1 + 7e-14)
+_NUMPY = "import numpy as np"
+_NUMBER = re.compile(r"(-?\d+\.?\d*(?:e[-+]\d+)?)")
 
 
-def small_failure(question: CodeQuestion, caller: Caller, classes: Collection[str]) -> Trial | None:
-    """A failing trial from the first of `classes` that has a small one."""
+def find_example(
+    question: CodeQuestion, classes: Collection[str], caller: Caller, own: Caller
+) -> tuple[Example, Trial] | None:
+    """A small input of one of `classes` that fails on any machine, and its trial.
+
+    It fails under `caller`, which may have stand-ins, so it shows this answer's own mistake. What
+    it is said to give comes from `own`, which has none, like the student's notebook.
+    """
+    unsteady = None
+    for graded in _failures(question, classes, caller):
+        case = SolvedCase(graded.name, graded.calls, graded.expected, 0)
+        (trial,) = run_trials(question, [case], own)
+        nudges = [_nudged(case, factor) for factor in _NUDGES]
+        nudged = [trial] if trial.stopped else run_trials(question, nudges, own)
+        if any(other.stopped for other in nudged):  # each further try would cost as much
+            return None if trial.passed else (example(question, trial), trial)
+        if trial.passed or any(other.failure != trial.failure for other in nudged):
+            continue
+        shown = example(question, trial)
+        if all(_alike(question, trial, other) for other in nudged):
+            (helped,) = run_trials(question, [case], caller)
+            if helped.failure and not _alike(question, trial, helped):
+                got = text(
+                    "{own} (once your earlier answers are right: {helped})",
+                    own=shown.got,
+                    helped=_got(question, helped),
+                )
+                shown = replace(shown, got=got)
+            return shown, trial
+        if trial.failure and not unsteady:
+            got = text("{reason} The numbers depend on rounding or chance.", reason=trial.failure)
+            unsteady = replace(shown, got=got), trial
+    return unsteady
+
+
+def find_stop(question: CodeQuestion, name: str, own: Caller) -> Example | None:
+    """The smallest input of the class `name`, if it alone passes a limit. Each try is costly."""
+    cases = _cases(question, [name], 0, _SIZES[-1])[:1]
+    calls = (one for trial in run_trials(question, cases, own) for one in _calls(question, trial))
+    return next((example(question, one) for one in calls if one.stopped), None)
+
+
+def _cases(
+    question: CodeQuestion, classes: Collection[str], least: int, most: int
+) -> list[SolvedCase]:
     rank = {name: position for position, name in enumerate(classes)}
     cases = shared_draw(question, "example")
-    small = [c for c in cases if c.name in rank and c.size <= _MOST_VALUES]
-    small.sort(key=lambda case: (case.size > _MOST_VALUES / 4, rank[case.name], case.size))
-    for trial in run_trials(question, small[:_MOST_TRIES], caller):
-        if not trial.passed:
-            with np.errstate(all="ignore"):
-                return next((one for one in single_calls(question, trial) if not one.passed), trial)
-    return None
+    fitting = [case for case in cases if case.name in rank and least <= case.size < most]
+    return sorted(fitting, key=lambda case: (rank[case.name], case.size))[:_MOST_TRIES]
+
+
+def _failures(question: CodeQuestion, classes: Collection[str], caller: Caller) -> Iterator[Trial]:
+    """Failing trials, the small ones first, each cut down to one call where that fails too."""
+    for least, most in pairwise((0, *_SIZES)):
+        cases = _cases(question, classes, least, most)
+        for trial in run_trials(question, cases, caller) if cases else ():
+            if trial.stopped:
+                return
+            if not trial.passed:
+                yield next((one for one in _calls(question, trial) if not one.passed), trial)
+
+
+def _calls(question: CodeQuestion, trial: Trial) -> list[Trial]:
+    with np.errstate(all="ignore"):
+        return single_calls(question, trial)
+
+
+def _nudged(case: SolvedCase, factor: float) -> SolvedCase:
+    """Only linear algebra rounds differently from one machine to another, so only matrices move."""
+
+    def nudged(value: Any) -> Any:
+        is_matrix = isinstance(value, np.ndarray) and value.ndim == 2 and value.dtype == float
+        return value * factor if is_matrix else value
+
+    return replace(case, calls=[{k: nudged(v) for k, v in call.items()} for call in case.calls])
+
+
+def _alike(question: CodeQuestion, trial: Trial, other: Trial) -> bool:
+    """Whether two trials print the same, to about the digits that are shown."""
+    mine, theirs = (_NUMBER.split(str(_got(question, each))) for each in (trial, other))
+    if mine[::2] != theirs[::2]:
+        return False
+    return np.allclose(np.array(mine[1::2], float), np.array(theirs[1::2], float), 1e-5, 1e-10)
 
 
 def example(question: CodeQuestion, trial: Trial) -> Example:
+    """The snippet is a function, so that its variables never meet the notebook's."""
+    changes_only = trial.failure is None and trial.changed_arguments
+    if changes_only:
+        trial = next(one for one in _calls(question, trial) if one.changed_arguments)
+    lines = question.use_source.splitlines()
+    if _NUMPY not in lines:
+        lines.insert(0, _NUMPY)
     if len(trial.calls) == 1:
-        lines = [f"{name} = {literal(value)}" for name, value in trial.calls[0].items()]
+        lines += [f"{name} = {literal(value)}" for name, value in trial.calls[0].items()]
         calls = [question.python_call(question.parameters)]
     else:
-        lines = []
-        calls = [question.python_call(map(literal, c.values())) for c in trial.calls]
-    lines[:0] = question.use_source.splitlines()
-    values = [outcome.value for outcome in trial.outcomes if isinstance(outcome, Returned)]
-    described = _described(question, trial)
-    lines += question.judge.printing(calls) if described else [f"print({call})" for call in calls]
-    if trial.failure is None and trial.changed_arguments:
+        calls = [question.python_call(map(literal, call.values())) for call in trial.calls]
+    # What a judge measures, such as inner products, cannot be found from a malformed answer.
+    measured = not _all_returned(trial) or _described(question, trial) is not None
+    if changes_only:
         changed = ", ".join(trial.changed_arguments)
-        lines.append(f"print({changed})")
+        lines += [*calls, f"print({changed})"]
         got = text("a changed `{names}`", names=changed)
-        return Example("\n".join(lines), got, text("`{names}` as it was", names=changed))
-    expected = _expected(question, trial)
-    if len(values) < len(trial.calls):
-        return Example("\n".join(lines), trial.failure or expected, expected)
-    got = described or text("`{value}`", value="\n".join(map(brief, values)))
+        expected = text("`{names}` as it was", names=changed)
+    else:
+        lines += question.judge.printing(calls) if measured else [f"print({c})" for c in calls]
+        got, expected = _got(question, trial), _expected(question, trial, measured=measured)
+    body = textwrap.indent("\n".join(lines), "    ")
+    return Example(f"def _example():\n{body}\n_example()", got, expected)
+
+
+def _all_returned(trial: Trial) -> bool:
+    return all(isinstance(outcome, Returned) for outcome in trial.outcomes)
+
+
+def _got(question: CodeQuestion, trial: Trial) -> Text:
+    if any(isinstance(o, Stopped) and o.cause == "time" for o in trial.outcomes):
+        return text("It was still running when it was stopped.")
+    if not _all_returned(trial):
+        return trial.failure or _expected(question, trial, measured=True)
+    values = [outcome.value for outcome in trial.outcomes if isinstance(outcome, Returned)]
+    got = _described(question, trial) or text("`{value}`", value="\n".join(map(brief, values)))
     if trial.failure and isinstance(question.judge, Satisfies):
-        got = text("{value} — {reason}", value=got, reason=trial.failure)
-    return Example("\n".join(lines), got, expected)
+        return text("{value} — {reason}", value=got, reason=trial.failure)
+    return got
 
 
 def _described(question: CodeQuestion, trial: Trial) -> Text | None:
@@ -66,11 +165,11 @@ def _described(question: CodeQuestion, trial: Trial) -> Text | None:
     return None
 
 
-def _expected(question: CodeQuestion, trial: Trial) -> Text:
+def _expected(question: CodeQuestion, trial: Trial, *, measured: bool) -> Text:
     values = [want.value for want in trial.expected if isinstance(want, Returned)]
     if question.refusal and len(values) < len(trial.calls):
         return text("the error `{error}`", error=question.refusal.__name__)
-    if described := question.judge.describe(trial.calls, values):
+    if measured and (described := question.judge.describe(trial.calls, values)):
         return described
     shown = "\n".join(map(brief, values))
     if question.judge.has_one_answer or all(value is None for value in values):
