@@ -21,9 +21,9 @@ def question_text(grade: QuestionGrade, catalogue: Catalogue = ENGLISH) -> str:
     """The reasons, the hint, the example and what a TA said."""
     result = grade.result
     lines: list[Text | str] = [*grade.reasons]
-    if result.hint:
+    if result.hint and not grade.override:
         lines.append(text("Hint: {hint}", hint=result.hint))
-    if result.example:
+    if result.example and not grade.override:
         lines += [
             text("Try this in your notebook:"),
             result.example.snippet.rstrip(),

@@ -38,6 +38,8 @@ _SPLITTABLE = re.compile(
     re.VERBOSE,
 )
 _HIDE, _REVEAL = str.maketrans("\n|", "\ufdd0\ufdd1"), str.maketrans("\ufdd0\ufdd1", "\n|")
+# A browser would break a line at a minus sign. A longer run of digits may need to be broken.
+_DECIMAL = re.compile(r"-?\b\d{1,20}(\.\d{1,20})?e[-+]\d{1,3}\b|-\d{1,20}\.\d{1,20}\b")
 _FIRST_SLOT = 0xE000  # private-use characters stand for a message's values
 _PLACE = re.compile(r'<data value="(\d+)"></data>')  # of a formula, until it is drawn
 _PLACE_OR_SLOT = re.compile(f"{_PLACE.pattern}|[\ue000-\ue0ff]")
@@ -124,7 +126,7 @@ def message(text: str | Text | tuple[Text, ...], catalogue: Catalogue = ENGLISH)
     A value between a template's dollars is part of that formula.
     """
     if isinstance(text, str):
-        return escape(text)
+        return Markup(_DECIMAL.sub(r'<span class="number">\g<0></span>', escape(text)))
     if isinstance(text, tuple):
         return escape(catalogue.translate("; ")).join(message(item, catalogue) for item in text)
     template = catalogue.translate(text.template)

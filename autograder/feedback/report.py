@@ -51,6 +51,7 @@ class Groups:
 class QuestionTally:
     outline: QuestionOutline
     standings: Counter[str] = field(default_factory=Counter)
+    # Without blank answers: those are scored at once, and would stand for an unmarked class.
     scores: list[float] = field(default_factory=list)
     to_mark: list[Student] = field(default_factory=list)
     faults: defaultdict[str, list[Student]] = field(default_factory=lambda: defaultdict(list))
@@ -62,10 +63,13 @@ class QuestionTally:
 
     def add(self, student: Student, grade: QuestionGrade) -> None:
         result = grade.result
-        self.standings[standing(grade)] += 1
+        is_blank = grade.status == "missing"
+        self.standings["blank" if is_blank else standing(grade)] += 1
         if KINDS[self.outline.kind].is_prose and (words := "".join(result.answer.split())):
             self.write_ups.add(words.casefold(), student, result.answer)
-        if grade.score is not None:
+        if is_blank:
+            self.unanswered.append(student)
+        elif grade.score is not None:
             self.scores.append(grade.score)
             if standing(grade) != "full":
                 self._add_loss(student, grade)
@@ -80,13 +84,12 @@ class QuestionTally:
             if earned == (item.points < 0):  # a missed item, or a deduction
                 lost = Text("Lost points on: {item}", {"item": Text(item.description)})
                 self.lacking.add(item.id, student, result.answer, lost)
-        sentences = dict(zip(result.mistakes, result.reasons, strict=False))
+        # A sentence for each mistake follows the headline of an unnamed failure, if there is one.
+        reasons = result.reasons[1:] if result.behaviour else result.reasons
+        sentences = dict(zip(result.mistakes, reasons, strict=False))
         for name in result.mistakes:
-            sentence = None if result.behaviour else sentences.get(name)
-            self.named.add(name, student, result.answer, sentence)
-        if result.status == "missing":
-            self.unanswered.append(student)
-        elif result.status in ("wrong", "error", "timeout") and (
+            self.named.add(name, student, result.answer, sentences.get(name))
+        if result.status in ("wrong", "error", "timeout") and (
             result.behaviour or not result.mistakes
         ):
             symptom = _symptom(result)
@@ -131,8 +134,10 @@ def write_report(course: Course, assignment: str, folder: Path) -> Path:
 
 def _symptom(result: QuestionResult) -> Text | None:
     """What is wrong with a proof's first invalid line, or else the headline."""
-    invalid = (line.message for line in result.proof or () if line.verdict == "invalid")
-    return next(filter(None, (*invalid, *result.reasons)), None)
+    for line in result.proof or ():
+        if line.verdict == "invalid" and line.message:
+            return Text("`{step}` {reason}", {"step": line.source, "reason": line.message})
+    return next(iter(result.reasons), None)
 
 
 def _wording(sentence: object) -> str:
@@ -142,10 +147,10 @@ def _wording(sentence: object) -> str:
     return sentence.template + "".join(map(_wording, sentence.values.values()))
 
 
-def _commonest_mistakes(tallies: Iterable[QuestionTally]) -> list[tuple[str, Group]]:
-    """(question id, group) for the mistakes most worth a word in class."""
+def _commonest_mistakes(tallies: Iterable[QuestionTally]) -> list[tuple[QuestionOutline, Group]]:
+    """The mistakes most worth a word in class, each with its question."""
     shared = [
-        (tally.outline.id, group)
+        (tally.outline, group)
         for tally in tallies
         for groups in (tally.named, tally.unnamed, tally.lacking)
         for _, group in groups.commonest(at_least=2)

@@ -210,6 +210,10 @@ def test_a_value_between_dollars_is_part_of_the_formula():
     Harmless().feed(message(text("${a}$", a='"><img src=x>')))
 
 
+def test_a_number_is_kept_on_one_line():
+    assert message("[-1.5e-07, a-b]") == '[<span class="number">-1.5e-07</span>, a-b]'
+
+
 def test_nested_messages_are_translated():
     catalogue = Catalogue({"On: {all}": "在{all}", "a": "`甲`", "; ": "；"})
     nested = text("On: {all}", all=[Text("a"), Text("b")])

@@ -64,6 +64,15 @@ def test_what_a_ta_said_is_shown(course, pages):
     assert "It doubles." not in words(page)
 
 
+def test_after_an_override_the_graders_advice_is_put_away(course, pages):
+    enrol(course, {"a": graded(DIAGNOSED)})
+    mark(course, "a", "code", override=Override(7, "Use n*lam*np.eye(n)\nhere."))
+    page = pages()["a"]
+    assert words(page.select_one(".lead")) == "Next: read what the TA wrote about code."
+    assert page.select_one("#code .typed").get_text() == "Use n*lam*np.eye(n)\nhere."
+    assert page.select_one(".hint").find_parent("details", open=False)
+
+
 def test_a_page_has_nothing_of_the_staff_or_of_others(course, pages):
     faulty = QuestionResult("grader_error", None, 10, fault="secret fault")
     crashed = SubmissionResult("grader_error", text("It failed: {error}", error="secret path"))

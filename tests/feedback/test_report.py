@@ -1,3 +1,4 @@
+from dataclasses import replace
 from urllib.parse import unquote
 
 import pytest
@@ -8,7 +9,7 @@ from autograder.gradebook import Override
 from autograder.lms import Roster, RosterEntry
 from autograder.results import ProofLine, QuestionResult
 from autograder.text import Text, text
-from tests.feedback.classroom import enrol, graded, read, words, wrong
+from tests.feedback.classroom import RIGHT, enrol, graded, read, words, wrong
 from tests.gradebook.sample import mark, record
 
 
@@ -48,7 +49,7 @@ def test_mistakes_come_by_frequency_with_their_own_sentences(course, report):
     mark(course, "forgiven", "code", override=Override(10, "Fine."))
     page = report()
     assert list(groups(page, "mistakes")) == ["2 Common. common a b", "1 Rare. rare a"]
-    assert list(groups(page, "commonest")) == ["2code Common."]
+    assert list(groups(page, "commonest")) == ["2code Some code Common."]
 
 
 def test_unnamed_answers_are_grouped_by_behaviour(course, report):
@@ -59,7 +60,7 @@ def test_unnamed_answers_are_grouped_by_behaviour(course, report):
     }
     enrol(course, {student: graded(result) for student, result in results.items()})
     assert list(groups(report(), "mistakes")) == [
-        "1 modified c",
+        "1 It changes K. modified c",
         "2 Unnamed For example: Too big. a c",
         "1 Unnamed Too big. b",
     ]
@@ -67,11 +68,26 @@ def test_unnamed_answers_are_grouped_by_behaviour(course, report):
 
 def test_proofs_are_grouped_by_what_is_wrong_with_the_line(course, report):
     def proof(reason):
-        return graded(wrong("Invalid.", proof=(ProofLine("1.", "invalid", text("{r}", r=reason)),)))
+        return graded(
+            wrong("Invalid.", proof=(ProofLine("1. k is pd", "invalid", text("{r}", r=reason)),))
+        )
 
     false = [text("False at {k}.", k=k) for k in (0, 1)]
     enrol(course, {"a": proof(false[0]), "b": proof(Text("No rule.")), "c": proof(false[1])})
-    assert list(groups(report(), "mistakes").values()) == [["a", "c"], ["b"]]
+    found = groups(report(), "mistakes")
+    assert list(found.values()) == [["a", "c"], ["b"]]
+    assert "1. k is pd No rule." in list(found)[1]
+
+
+def test_blank_answers_do_not_stand_for_unmarked_ones(course, report):
+    blank = replace(graded(), questions={"code": RIGHT, "essay": QuestionResult("missing", 0, 5)})
+    enrol(course, {"a": graded(), "b": graded(), "blank": blank})
+    assert words(report().select(".rates td.figure")[-1]) == "not marked yet"
+    mark(course, "a", items=("idea", "rigour"))
+    assert [words(cell) for cell in report().select(".rates td.figure")][2:] == [
+        "100% of 1",
+        "5 / 5",
+    ]
 
 
 def test_write_ups_are_identical_but_for_blank_space_and_case(course, report):
