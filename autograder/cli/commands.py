@@ -258,6 +258,25 @@ def export(
 
 
 @app.command()
+def term(
+    form: Annotated[Literal["csv", "json"], Option("--format")] = "csv",
+    course: Course = COURSE,
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="FILE", help="By default, standard output.")
+    ] = None,
+) -> None:
+    """Write each student's grades across all assignments.
+
+    \b
+    Example:
+      kernelgrade term -o term.csv
+    """
+    from autograder.cli.outputs import run_term
+
+    run_term(course, form, output)
+
+
+@app.command()
 def new(
     name: Annotated[Path, Argument(metavar="NAME", help="The folder to make.")],
     original: Annotated[

@@ -65,10 +65,14 @@ def _summarise(
     statuses, trouble, unmarked = Counter[str](), [], 0
     for grade in after.values():
         statuses[grade.status] += 1
-        unmarked += len(grade.pending) if grade.status == "graded" else 0
-        if grade.status != "graded":
+        if grade.status == "graded":
+            unmarked += len(grade.pending) if grade.student.id == grade.student.lead else 0
+        elif not grade.in_place_of_work:
             trouble.append((grade.student.id, grade.status, str(grade.message)))
     say(f"The class: {', '.join(f'{n} {status}' for status, n in statuses.most_common())}.")
+    if groups := Counter(each.student.group for each in after.values() if each.student.group):
+        largest = max(groups.values())
+        say(f"Group work: {len(groups)} group(s) of up to {largest}, each with one grade.")
     if trouble:
         table(("Student", "Status", "Cause"), trouble)
     if moves := moved_scores(before, after):

@@ -6,7 +6,8 @@ from pathlib import Path
 from autograder.cli.assignments import load_for_course
 from autograder.cli.terminal import say, track, warn
 from autograder.errors import UserError
-from autograder.feedback.exports import export
+from autograder.feedback.exports import Export, export
+from autograder.feedback.term import term
 from autograder.gradebook import Course, listing
 from autograder.gradebook.origins import assignment_name
 from autograder.grading.grader import require_isolation
@@ -77,6 +78,17 @@ def run_export(
             lang=lang,
             allow_unmarked=allow_unmarked,
         )
+    _hand_out(exported, output)
+
+
+def run_term(folder: Path, form: str, output: Path | None) -> None:
+    with Course.open(folder, create=False) as course:
+        course.freeze()
+        exported = term(course, form)
+    _hand_out(exported, output)
+
+
+def _hand_out(exported: Export, output: Path | None) -> None:
     if output is None:
         sys.stdout.buffer.write(exported.text.encode())
     else:

@@ -54,9 +54,32 @@ def grade_text(grade: StudentGrade, catalogue: Catalogue = ENGLISH, *, short: bo
     return "\n".join(lines)
 
 
-def summary(grade: StudentGrade) -> list[Text]:
+def summary(grade: StudentGrade, *, group: bool = True) -> list[Text]:
     """The total and anything that qualifies it, or why there is none."""
-    if grade.status == "grader_error":
+    lines = _total(grade)
+    if extension := grade.exceptions.get("extension"):
+        time, reason = f"{extension.until:%Y-%m-%d %H:%M %Z}", extension.reason
+        lines.append(
+            text("Your deadline was extended to {time}: {reason}", time=time, reason=reason)
+        )
+    if (extra := grade.exceptions.get("extra")) and grade.score is not None:
+        added, reason = points(extra.points), extra.reason
+        lines.append(
+            text("Extra credit of {points} is included: {reason}", points=added, reason=reason)
+        )
+    if grade.has_new_work:
+        lines.append(
+            text("Your work arrived after this decision. The staff will look at it again.")
+        )
+    if group and grade.student.group and grade.status != "missing":
+        lines.append(text("This is the work of your group, {group}.", group=grade.student.group))
+    return lines
+
+
+def _total(grade: StudentGrade) -> list[Text]:
+    if excuse := grade.exceptions.get("excuse"):
+        return [text("You are excused from this assignment: {reason}", reason=excuse.reason)]
+    if grade.score is None and grade.status == "grader_error":
         # Its own message is for the staff: it may quote the grader's code and paths.
         return [
             text("The grader could not finish, so there is no total yet."),
@@ -70,6 +93,8 @@ def summary(grade: StudentGrade) -> list[Text]:
     total = text(
         "Score: {score}/{maximum}", score=points(grade.score), maximum=points(grade.max_score)
     )
+    if given := grade.exceptions.get("score"):
+        return [total, text("The course staff set your total: {reason}", reason=given.reason)]
     lines = [total]
     if grade.pending:
         lines.append(text("Still to be marked: {questions}", questions=", ".join(grade.pending)))
@@ -79,10 +104,12 @@ def summary(grade: StudentGrade) -> list[Text]:
                 "Late by {days} day(s): {penalty} of {earned} points ({percent}%) were taken off.",
                 days=grade.lateness.days,
                 penalty=points(grade.penalty),
-                earned=points(grade.score + grade.penalty),
+                earned=points(grade.earned or 0),
                 percent=points(grade.lateness.percent),
             )
         )
+    if days := grade.lateness.slip_days:
+        lines.append(text("{days} late day(s) cost nothing, as they used slip days.", days=days))
     if grade.lateness.unknown:
         lines.append(text("This was handed in late. The penalty has not been set yet."))
     return lines

@@ -12,7 +12,7 @@ from autograder.feedback.as_text import catalogue_for, grade_text
 from autograder.feedback.records import student_record
 from autograder.gradebook import Course, StudentGrade, listing
 from autograder.gradebook.folder import SETTINGS
-from autograder.gradebook.grades import UNGRADED, UNTIMED
+from autograder.gradebook.grades import NEW_WORK, UNGRADED, UNTIMED
 from autograder.lms.registry import SHEETS
 from autograder.lms.sheets import SheetGrade, SheetRequest, spreadsheet_text
 from autograder.results import Outline
@@ -72,6 +72,8 @@ def _remedy(cause: str, course: Course, assignment: str) -> str:
             f"Give the time of late work under [assignments.{assignment}.submitted] in "
             f"{course.folder / SETTINGS}."
         )
+    if cause == NEW_WORK:
+        return "Keep or withdraw the score or excuse, under Exceptions in `kernelgrade review`."
     if cause == UNGRADED:
         return "Run `kernelgrade grade` again for what is not graded."
     return "Mark the answers with `kernelgrade review`."
@@ -85,18 +87,29 @@ def to_json(grades: Iterable[StudentGrade]) -> str:
 
 def to_csv(outline: Outline, grades: Iterable[StudentGrade]) -> str:
     questions = [question.id for question in outline.questions]
-    stream = io.StringIO()
-    writer = csv.writer(stream)
     who = ("student", "name", "email", "status")
-    writer.writerow([*who, "score", "max_score", *questions, "late_penalty", "pending", "message"])
+    header = [*who, "score", "max_score", *questions, "late_penalty", "pending", "message"]
+    rows, optional = [], []
     for grade in grades:
         scores = {name: question.score for name, question in grade.questions.items()}
-        cells = [
-            *(grade.student.id, grade.student.name, grade.student.email, grade.status),
-            *(grade.score, grade.max_score, *map(scores.get, questions), grade.penalty),
-            *("; ".join(grade.unfinished), str(grade.message or "")),
-        ]
-        writer.writerow(map(_cell, cells))
+        rows.append(
+            [
+                *(grade.student.id, grade.student.name, grade.student.email, grade.status),
+                *(grade.score, grade.max_score, *map(scores.get, questions), grade.penalty),
+                *("; ".join(grade.unfinished), str(grade.message or "")),
+            ]
+        )
+        granted = "; ".join(f"{grant}: {grant.reason}" for grant in grade.exceptions.values())
+        optional.append((grade.student.group, grade.lateness.slip_days, granted))
+    if any(map(any, optional)):
+        header += ["group", "slip_days", "exceptions"]
+        rows = [[*row, *more] for row, more in zip(rows, optional, strict=True)]
+    return csv_text([header, *rows])
+
+
+def csv_text(rows: Iterable[Iterable[str | float | None]]) -> str:
+    stream = io.StringIO()
+    csv.writer(stream).writerows(map(_cell, row) for row in rows)
     return stream.getvalue()
 
 
@@ -114,9 +127,14 @@ def _sheet_grades(
     rows, unfinished = [], {}
     for grade in grades:
         student = grade.student
-        comment = "" if grade.status == "missing" else grade_text(grade, catalogue, short=True)
+        is_silent = grade.status == "missing" and not grade.exceptions
+        comment = "" if is_silent else grade_text(grade, catalogue, short=True)
         sender = (student.lms_id, senders.get(student.lms_id, ""))
-        rows.append(SheetGrade(student.id, tuple(student.names), grade.score, comment, *sender))
+        rows.append(
+            SheetGrade(
+                student.id, tuple(student.names), grade.score, comment, *sender, grade.excused
+            )
+        )
         if grade.unfinished:
             unfinished[student.id] = grade.unfinished
     return rows, unfinished

@@ -24,6 +24,15 @@ class QuestionRecord:
 
 
 @dataclass(frozen=True)
+class ExceptionRecord:
+    kind: str
+    points: float | None
+    until: str | None
+    reason: str
+    author: str
+
+
+@dataclass(frozen=True)
 class StudentRecord:
     student: str
     name: str
@@ -38,6 +47,12 @@ class StudentRecord:
     late_penalty: float
     notes: list[str]
     questions: Mapping[str, QuestionRecord]
+    group: str
+    slip_days: int
+    excused: bool
+    extra_credit: float
+    exceptions: list[ExceptionRecord]
+    final: bool
 
 
 def student_record(grade: StudentGrade) -> StudentRecord:
@@ -51,10 +66,25 @@ def student_record(grade: StudentGrade) -> StudentRecord:
         score=grade.score,
         max_score=grade.max_score,
         pending=grade.pending,
-        late_days=None if grade.lateness.unknown else grade.lateness.days,
+        late_days=grade.late_days,
         late_penalty=grade.penalty,
         notes=list(map(str, grade.notes)),
         questions={name: _question_record(each) for name, each in grade.questions.items()},
+        group=grade.student.group,
+        slip_days=grade.lateness.slip_days,
+        excused=grade.excused,
+        extra_credit=grade.extra_credit,
+        exceptions=[
+            ExceptionRecord(
+                kind=grant.kind,
+                points=grant.points if grant.kind in ("score", "extra") else None,
+                until=grant.until.isoformat() if grant.until else None,
+                reason=grant.reason,
+                author=grant.author,
+            )
+            for grant in grade.exceptions.values()
+        ],
+        final=not grade.unfinished,
     )
 
 

@@ -104,9 +104,10 @@ def write_report(course: Course, assignment: str, folder: Path) -> Path:
     grades: list[StudentGrade] = []
     not_graded = Groups()
     for grade in course.gradebook.grades(assignment):
-        for name, question in grade.questions.items():
-            tallies[name].add(grade.student, question)
-        if grade.status not in ("graded", "missing"):
+        if grade.student.id == grade.student.lead:
+            for name, question in grade.questions.items():
+                tallies[name].add(grade.student, question)
+        if grade.status not in ("graded", "missing") and not grade.in_place_of_work:
             not_graded.add(str(grade.message), grade.student, "", grade.message)
         grades.append(_scores_only(grade))
     paths = page_paths([grade.student.id for grade in grades])

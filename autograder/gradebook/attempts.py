@@ -16,6 +16,7 @@ from autograder.errors import UserError
 from autograder.gradebook.columns import dump, dump_time, load_message, load_time, now, pack, unpack
 from autograder.gradebook.database import Database
 from autograder.gradebook.history import History
+from autograder.gradebook.shares import COPIES, share_out
 from autograder.gradebook.students import OWN_COPY, Students
 from autograder.lms import Attempt
 from autograder.notebook.cells import Notebook
@@ -23,14 +24,6 @@ from autograder.notebook.cells import Notebook
 # Files are read between transactions, so that a slow download never locks a TA out.
 _STUDENTS_A_TRANSACTION = 25
 _LARGEST_INTEGER = 2**63 - 1  # in SQLite; a file name may hold any number
-
-# The counting attempt of each student of assignment ?1. With max(), SQLite takes the other
-# columns from the row that has the maximum.
-COUNTING = """
-    SELECT attempts.*, max(rank), student, lms_id, name, email
-    FROM senders JOIN attempts ON sender = senders.id
-    WHERE assignment = ?1 GROUP BY student
-"""
 
 
 @dataclass(frozen=True)
@@ -77,28 +70,34 @@ class Attempts:
         return passed_over
 
     def counting(self, assignment: str, student: str) -> Attempt | None:
+        """In a group, its `student` is the LMS id of the member whose upload counts."""
         kept = self.of(assignment, student)
         return self.load(kept[0].id) if kept else None
 
     def of(self, assignment: str, student: str) -> list[KeptAttempt]:
-        """A student's attempts. The first counts."""
+        """The attempts of a student and of their group. The first counts."""
+        # Of the members' copies of one attempt, max() takes the one that counts, if any does.
         rows = self._db.run(
-            """SELECT attempts.id, source, status, submitted_at, seen_at
-               FROM senders JOIN attempts ON sender = senders.id
-               WHERE assignment = ? AND student = ? ORDER BY rank DESC, attempts.id DESC""",
+            """SELECT attempts.id, source, status, submitted_at, seen_at, max(counts)
+               FROM shares JOIN attempts ON attempt = attempts.id
+               WHERE assignment = ? AND student = ?
+               GROUP BY iif(attempts.team = '', attempts.id, attempts.team), digest, submitted_at
+               ORDER BY counts DESC, rank DESC, attempts.id DESC""",
             *(assignment, student),
         )
         return [
             KeptAttempt(number, source, status, load_time(at), datetime.fromisoformat(seen_at))
-            for number, source, status, at, seen_at in rows
+            for number, source, status, at, seen_at, _ in rows
         ]
 
     def choose(self, assignment: str, student: str, attempt: int, author: str) -> None:
-        """Make a kept attempt count, until the student hands in another."""
+        """Make a kept attempt count, until the student or their group hands in another."""
         with self._db.transaction():
             if attempt not in (kept.id for kept in self.of(assignment, student)):
                 raise UserError("That attempt is not this student's.")
-            sender = self._promote(attempt)
+            for (copy,) in reversed(self._db.run(COPIES, assignment, student, attempt)):
+                sender = self._promote(copy, chosen=True)
+            share_out(self._db, assignment)
             self._history.add(
                 assignment, f"Chose attempt {attempt} to count.", sender=sender, author=author
             )
@@ -125,6 +124,7 @@ class Attempts:
             order=row["lms_order"],
             has_namesake=bool(row["has_namesake"]),
             wrong_assignment=bool(row["wrong_assignment"]),
+            group=row["team"],
         )
 
     def _record_student(self, assignment: str, attempts: Sequence[Attempt], place: str) -> bool:
@@ -184,12 +184,14 @@ class Attempts:
 
     def _keep(self, assignment: str, sender: int, attempt: Attempt) -> int:
         """The attempt's id, after storing it if it is new."""
-        time = dump_time(attempt.submitted_at)
         order = attempt.order and min(attempt.order, _LARGEST_INTEGER)
+        if order is None:
+            attempt = self._with_worksheet_time(sender, attempt)
+        time = dump_time(attempt.submitted_at)
         identity = (sender, attempt.digest, attempt.status, order, time)
-        details = (attempt.late, attempt.source, dump(attempt.message))
+        details = (attempt.late, attempt.source, dump(attempt.message), attempt.group)
         kept: int | None = self._db.value(
-            """UPDATE attempts SET late = ?, source = ?, message = ? WHERE sender = ?
+            """UPDATE attempts SET late = ?, source = ?, message = ?, team = ? WHERE sender = ?
                AND digest = ? AND status = ? AND lms_order IS ? AND submitted_at IS ?
                RETURNING id""",
             *(*details, *identity),
@@ -202,8 +204,8 @@ class Attempts:
             self._db.run("INSERT OR IGNORE INTO notebooks VALUES (?, ?)", attempt.digest, packed)
         added: int = self._db.value(
             """INSERT INTO attempts (sender, digest, status, lms_order, submitted_at,
-                                     late, source, message, seen_at, wrong_assignment, rank)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0) RETURNING id""",
+                                     late, source, message, team, seen_at, wrong_assignment, rank)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0) RETURNING id""",
             *(*identity, *details, now(), attempt.wrong_assignment),
         )
         self._keep_left_out(added, attempt.notebook)
@@ -213,6 +215,28 @@ class Attempts:
             self._history.add(assignment, change, sender=sender)
         return added
 
+    def _with_worksheet_time(self, sender: int, attempt: Attempt) -> Attempt:
+        """Moodle's times come in a file of their own, which may be absent, late or out of date."""
+        known = self._db.run(
+            """SELECT id, digest, submitted_at, late FROM attempts
+               WHERE sender = ? AND lms_order IS NULL ORDER BY rank DESC""",
+            sender,
+        )
+        same = [row for row in known if row["digest"] == attempt.digest]
+        time = dump_time(attempt.submitted_at)
+        owners = [row for row in known if time and row["submitted_at"] == time]
+        if time and (not owners or any(row in same for row in owners)):
+            if same and not owners and same[0]["submitted_at"] is None:
+                self._db.run(
+                    "UPDATE attempts SET submitted_at = ? WHERE id = ?", time, same[0]["id"]
+                )
+            return attempt
+        # There is no time, or it is that of the student's earlier work.
+        if not same:
+            return replace(attempt, submitted_at=None)
+        late = attempt.late or bool(same[0]["late"])
+        return replace(attempt, submitted_at=load_time(same[0]["submitted_at"]), late=late)
+
     def _keep_left_out(self, attempt: int, notebook: Notebook | None) -> None:
         """Store the attempt's own copy where it needs one. A change makes its result stale."""
         key = self._db.value(f"SELECT {OWN_COPY} FROM attempts WHERE id = ?", attempt)
@@ -221,12 +245,12 @@ class Attempts:
             self._db.run("REPLACE INTO notebooks VALUES (?, ?)", key, pack(notebook))
             self._db.run("UPDATE results SET fingerprints = '' WHERE attempt = ?", attempt)
 
-    def _promote(self, attempt: int) -> int:
+    def _promote(self, attempt: int, chosen: bool = False) -> int:
         """Make the attempt count, and return its sender."""
         sender: int = self._db.value(
-            """UPDATE attempts SET rank = 1 + max(0, (SELECT max(rank) FROM attempts))
+            """UPDATE attempts SET rank = 1 + max(0, (SELECT max(rank) FROM attempts)), chosen = ?
                WHERE id = ? RETURNING sender""",
-            attempt,
+            *(chosen, attempt),
         )
         return sender
 

@@ -83,6 +83,39 @@ MIGRATIONS = (
     );
     CREATE INDEX history_by_sender ON history (sender)
     """,
+    """
+    -- A team is a group of students, as GROUP is a word of SQL.
+    ALTER TABLE roster ADD COLUMN team TEXT NOT NULL DEFAULT '';
+    -- The group whose work the download said that this is.
+    ALTER TABLE attempts ADD COLUMN team TEXT NOT NULL DEFAULT '';
+    -- Whether the staff gave it its rank.
+    ALTER TABLE attempts ADD COLUMN chosen INTEGER NOT NULL DEFAULT 0;
+    -- Derived in shares.py. `rivals` names the members whose work differs, until the staff choose.
+    CREATE TABLE shares (
+        assignment TEXT NOT NULL REFERENCES assignments, student TEXT NOT NULL,
+        attempt INTEGER NOT NULL, counts INTEGER NOT NULL, team TEXT NOT NULL,
+        rivals TEXT NOT NULL,
+        PRIMARY KEY (assignment, student, attempt)
+    ) WITHOUT ROWID;
+    INSERT INTO shares
+        SELECT assignment, student, attempts.id, 1 = row_number() OVER (
+            PARTITION BY assignment, student ORDER BY rank DESC, attempts.id DESC
+        ), '', '' FROM senders JOIN attempts ON sender = senders.id;
+    -- A mark holds for everyone with a share in its attempt.
+    ALTER TABLE marks ADD COLUMN attempt INTEGER REFERENCES attempts;
+    UPDATE marks SET attempt = (
+        SELECT id FROM attempts WHERE sender = marks.sender ORDER BY rank DESC LIMIT 1
+    );
+    CREATE INDEX marks_by_attempt ON marks (attempt, question);
+    -- Exceptions hang on students, as one who handed in nothing is no sender.
+    CREATE TABLE exceptions (
+        assignment TEXT NOT NULL REFERENCES assignments, student TEXT NOT NULL,
+        kind TEXT NOT NULL, reason TEXT NOT NULL, author TEXT NOT NULL, points REAL NOT NULL,
+        until TEXT, work TEXT NOT NULL,
+        PRIMARY KEY (assignment, student, kind)
+    );
+    ALTER TABLE history ADD COLUMN student TEXT
+    """,
 )
 
 

@@ -13,6 +13,7 @@ from autograder.errors import UserError
 from autograder.gradebook.assignments import Assignments
 from autograder.gradebook.attempts import Attempts
 from autograder.gradebook.database import Database
+from autograder.gradebook.exceptions import Exceptions
 from autograder.gradebook.gradebook import Gradebook
 from autograder.gradebook.history import History
 from autograder.gradebook.marks import Marks
@@ -36,12 +37,14 @@ class Course:
         self.attempts = Attempts(database, self.history, self.students)
         self.results = Results(database, self.history, self.attempts)
         self.marks = Marks(database, self.history, self.assignments, self.attempts, self.results)
+        self.exceptions = Exceptions(database, self.history)
         self.gradebook = Gradebook(
             database,
             self.assignments,
             self.students,
             self.results,
             self.marks,
+            self.exceptions,
             lambda: self.settings,
         )
 

@@ -3,20 +3,23 @@
 import sqlite3
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime
+from functools import cache
 
 from autograder.errors import UserError
+from autograder.gradebook import slip_days
 from autograder.gradebook.assignments import Assignments
-from autograder.gradebook.attempts import COUNTING
-from autograder.gradebook.columns import load_message, load_time
+from autograder.gradebook.columns import load_message
 from autograder.gradebook.database import Database
-from autograder.gradebook.deadlines import entry_for, lateness
+from autograder.gradebook.deadlines import ON_TIME, Lateness
+from autograder.gradebook.enrolment import Enrolled, enrolment
+from autograder.gradebook.exceptions import Exceptions
 from autograder.gradebook.grades import NOT_GRADED, Student, StudentGrade, assess
 from autograder.gradebook.marks import Marks
+from autograder.gradebook.people import Person, join
 from autograder.gradebook.results import Results
 from autograder.gradebook.settings import Schedule, Settings
+from autograder.gradebook.shares import PASSED_OVER
 from autograder.gradebook.students import Students
-from autograder.lms import RosterEntry
 from autograder.results import Outline, SubmissionResult
 from autograder.text import text
 
@@ -38,7 +41,7 @@ def moved_scores(
         Move(student, old.score, new.score)
         for student, new in after.items()
         if (old := before.get(student))
-        and old.status not in ("missing", "grader_error")
+        and (old.status not in ("missing", "grader_error") or old.score is not None)
         and old.score != new.score
     ]
 
@@ -54,8 +57,10 @@ class _View:
     """What is the same for every student in one reading."""
 
     outline: Outline
+    settings: Settings
     schedule: Schedule
     fingerprint: str | None  # None takes results of any age
+    with_slip_days: Callable[[], Mapping[tuple[str, str], Lateness]]  # reads the whole term
     feedback: bool = True
     question: str | None = None
 
@@ -67,6 +72,7 @@ class Gradebook:
     _students: Students
     _results: Results
     _marks: Marks
+    _exceptions: Exceptions
     _settings: Callable[[], Settings]
 
     def grades(
@@ -86,56 +92,73 @@ class Gradebook:
         if question:
             kept = tuple(each for each in view.outline.questions if each.id == question)
             view = replace(view, outline=replace(view.outline, questions=kept))
-        return (self._grade(view, *each) for each in self._class(assignment, only))
+        everyone = self.enrolment(assignment)
+        return (self._grade(view, e) for e in everyone if only is None or e.student.id in only)
 
     def grade(self, assignment: str, student: str) -> StudentGrade:
         """`student` is an id; failing that, an e-mail address or LMS id, in any letter case."""
         view = self._view(assignment)
-        found = self._class(assignment, [student]) or [
-            (candidate, attempt)
-            for candidate, attempt in self._class(assignment)
-            if student.casefold() in map(str.casefold, candidate.names)
+        everyone = self.enrolment(assignment)
+        found = [each for each in everyone if each.student.id == student] or [
+            each for each in everyone if student.casefold() in map(str.casefold, each.student.names)
         ]
         if len(found) != 1:
             raise UserError(
                 f"{assignment} has no student with the id {student!r}. "
                 f"`kernelgrade export {assignment} --format csv` lists the ids."
             )
-        return self._grade(view, *found[0])
+        return self._grade(view, found[0])
 
     def students(self, assignment: str) -> list[Student]:
-        return [student for student, _ in self._class(assignment)]
+        return [each.student for each in self.enrolment(assignment)]
 
     def last_graded(self, assignment: str) -> dict[str, StudentGrade]:
         """Each grade, stale or not, without its feedback. Empty for a new assignment."""
         if assignment not in self._assignments.names():
             return {}
         view = replace(self._view(assignment), fingerprint=None, feedback=False)
-        return {
-            student.id: self._grade(view, student, attempt)
-            for student, attempt in self._class(assignment)
-        }
+        return {each.student.id: self._grade(view, each) for each in self.enrolment(assignment)}
 
     def warnings(self, assignment: str) -> list[str]:
         """What the instructor should know about the roster and the deadlines."""
         settings = self._settings()
         schedule = settings.schedule(assignment)
-        everyone = self._class(assignment)
-        known = {name.casefold() for student, _ in everyone for name in student.names}
+        everyone = self.enrolment(assignment)
+        known = {name.casefold() for each in everyone for name in each.student.names}
         timeless = [
-            student
-            for student, attempt in everyone
+            each.student
+            for each in everyone
             if schedule.late
-            and attempt
-            and not (attempt["submitted_at"] or attempt["late"])
-            and attempt["lms_order"] is None  # an LMS that numbers uploads also flags late ones
-            and not entry_for(schedule.submitted, student.names)
+            and each.attempt
+            and not (each.submitted_at(schedule) or each.attempt["late"] or each.is_granted_a_total)
+            and each.attempt["lms_order"] is None  # an LMS that numbers uploads flags late ones
         ]
+        granted = {each.student.id for each in everyone if each.is_granted_a_total}
         lists = {
             "Check the roster, where the name in the download has another id": (
                 self._students.contradictions(assignment)
             ),
-            "Graded, but not on the roster": [s.id for s, _ in everyone if s.unlisted],
+            "Graded, but not on the roster": [
+                each.student.id for each in everyone if each.student.unlisted
+            ],
+            "Choose whose work counts for the group, on a member's page in the review app": sorted(
+                {
+                    f"{each.student.group} ({each.attempt['rivals']})"
+                    for each in everyone
+                    if each.attempt and each.attempt["rivals"]
+                }
+            ),
+            "Members handed in different work, and one notebook counts for the whole group": [
+                f"{team} (that of {uploader})"
+                for team, uploader in self._db.run(PASSED_OVER, assignment)
+            ],
+            "Work arrived after a score or an excuse. Keep or withdraw that in the review app": [
+                grade.student.id
+                for grade in (
+                    self.grades(assignment, feedback=False, only=granted) if granted else ()
+                )
+                if grade.has_new_work
+            ],
             "In the settings, but not a student of this assignment": [
                 name
                 for name in (*schedule.extensions, *schedule.submitted)
@@ -146,57 +169,60 @@ class Gradebook:
             ],
             "Taken as on time, as the download has no time for them": [s.id for s in timeless],
             f"Late, but by how much? Give the time under [assignments.{assignment}.submitted]": [
-                grade.student.id
-                for grade in (self.grades(assignment, feedback=False) if schedule.late else ())
-                if grade.lateness.unknown
+                each.student.id
+                for each in everyone
+                if not each.is_granted_a_total and each.lateness(settings, schedule).unknown
             ],
         }
         return [f"{heading}: {listing(names)}." for heading, names in lists.items() if names]
 
+    def enrolment(self, assignment: str) -> list[Enrolled]:
+        return enrolment(self._db, self._students, self._exceptions, assignment)
+
+    def people(self) -> list[Person]:
+        """Everyone in the course, with their place in each assignment."""
+        return join({name: self.enrolment(name) for name in self._assignments.names()})
+
     def _view(self, assignment: str) -> _View:
+        settings = self._settings()
         return _View(
             self._assignments.outline(assignment),
-            self._settings().schedule(assignment),
+            settings,
+            settings.schedule(assignment),
             self._assignments.fingerprint(assignment),
+            cache(lambda: slip_days.spend(settings, self.people())),
         )
 
-    def _class(
-        self, assignment: str, only: Collection[str] | None = None
-    ) -> list[tuple[Student, sqlite3.Row | None]]:
-        """Each student, and their counting attempt."""
-        roster = {entry.id: entry for entry in self._students.entries(assignment)}
-        attempts = {row["student"]: row for row in self._db.run(COUNTING, assignment)}
-        everyone = sorted(key for key in {*roster, *attempts} if only is None or key in only)
-        return [(_student(key, roster, attempts.get(key)), attempts.get(key)) for key in everyone]
+    def _grade(self, view: _View, enrolled: Enrolled) -> StudentGrade:
+        student, attempt = enrolled.student, enrolled.attempt
+        marks = self._marks.of(view.outline.name, student.id, view.question) if attempt else {}
+        late = ON_TIME if enrolled.is_granted_a_total else self._lateness(view, enrolled)
+        grade = assess(view.outline, self._result(view, attempt), student, marks, late)
+        grants = dict(enrolled.grants)
+        if (extension := grants.get("extension")) and extension.until:
+            until = extension.until.astimezone(view.settings.zone(view.outline.name))
+            grants["extension"] = replace(extension, until=until)
+        return replace(grade, exceptions=grants, work=attempt["digest"] if attempt else "")
 
-    def _grade(self, view: _View, student: Student, attempt: sqlite3.Row | None) -> StudentGrade:
+    def _lateness(self, view: _View, enrolled: Enrolled) -> Lateness:
+        late = enrolled.lateness(view.settings, view.schedule)
+        # One question alone has no total for slip days to change.
+        if late.days and view.settings.slip_days and not view.question:
+            return view.with_slip_days().get((view.outline.name, enrolled.student.id), late)
+        return late
+
+    def _result(self, view: _View, attempt: sqlite3.Row | None) -> SubmissionResult:
         if attempt is None:
-            missing = SubmissionResult("missing", text("No submission was received."))
-            return assess(view.outline, missing, student)
-        if attempt["status"] == "readable":
-            result = self._results.load(
-                attempt["id"], view.fingerprint, feedback=view.feedback, question=view.question
+            return SubmissionResult("missing", text("No submission was received."))
+        if attempt["rivals"]:
+            message = text(
+                "Members of the group handed in different work. "
+                "The course staff need to choose which counts."
             )
-        else:
-            result = SubmissionResult(attempt["status"], load_message(attempt["message"]))
-        late = lateness(
-            view.schedule,
-            student.names,
-            submitted_at=load_time(attempt["submitted_at"]),
-            flagged=bool(attempt["late"]),
-            seen_at=datetime.fromisoformat(attempt["seen_at"]),
+            return SubmissionResult("ambiguous", message)
+        if attempt["status"] != "readable":
+            return SubmissionResult(attempt["status"], load_message(attempt["message"]))
+        result = self._results.load(
+            attempt["id"], view.fingerprint, feedback=view.feedback, question=view.question
         )
-        return assess(
-            view.outline,
-            result or SubmissionResult("grader_error", NOT_GRADED),
-            student,
-            self._marks.of(view.outline.name, student.id, view.question),
-            late,
-        )
-
-
-def _student(key: str, roster: Mapping[str, RosterEntry], attempt: sqlite3.Row | None) -> Student:
-    entry = roster.get(key) or RosterEntry(key)
-    name, email, lms_id = (attempt[c] if attempt else "" for c in ("name", "email", "lms_id"))
-    unlisted = bool(roster) and key not in roster
-    return Student(key, entry.name or name, entry.email or email, entry.aliases, lms_id, unlisted)
+        return result or SubmissionResult("grader_error", NOT_GRADED)

@@ -1,9 +1,10 @@
 """Final grades, from automatic results, TA marks and lateness. Nothing here touches a disk."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograder.gradebook.deadlines import ON_TIME, Lateness
+from autograder.gradebook.exceptions import Grant, Kind
 from autograder.results import (
     Outline,
     QuestionOutline,
@@ -17,6 +18,7 @@ from autograder.text import Text, text
 
 NOT_GRADED = text("This has not been graded yet. The course staff need to run the grader again.")
 UNGRADED, UNTIMED = "not graded", "late, time unknown"
+NEW_WORK = "new work since the exception"
 DECIMALS = 4  # hides the noise of floating point, and keeps an eighth of a half point
 
 
@@ -26,8 +28,15 @@ class Student:
     name: str = ""
     email: str = ""
     aliases: tuple[str, ...] = ()  # other ids, from the roster
-    lms_id: str = ""  # as the download has it; empty without a submission
+    lms_id: str = ""  # as the download has it; empty if they sent nothing themselves
     unlisted: bool = False  # there is a roster, and it does not have this student
+    group: str = ""  # empty for one who works alone
+    members: tuple[str, ...] = ()  # the ids of the whole group, in order
+
+    @property
+    def lead(self) -> str:
+        """The id under which the work is marked and counted, once for a whole group."""
+        return self.members[0] if self.members else self.id
 
     @property
     def names(self) -> list[str]:
@@ -99,6 +108,33 @@ class StudentGrade:
     questions: Mapping[str, QuestionGrade]  # in the outline's order; empty if nothing was judged
     notes: tuple[Text, ...] = ()
     lateness: Lateness = ON_TIME
+    exceptions: Mapping[Kind, Grant] = field(default_factory=dict)
+    work: str = ""  # the digest of the attempt that counts
+
+    @property
+    def excused(self) -> bool:
+        """An excused student has no score."""
+        return "excuse" in self.exceptions
+
+    @property
+    def in_place_of_work(self) -> Grant | None:
+        """The excuse or the score that the staff gave."""
+        return self.exceptions.get("excuse") or self.exceptions.get("score")
+
+    @property
+    def has_new_work(self) -> bool:
+        """Whether other work counts now than when the staff gave their excuse or score."""
+        granted = self.in_place_of_work
+        return granted is not None and self.work not in ("", granted.work)
+
+    @property
+    def late_days(self) -> int | None:
+        """None where the work is late by an unknown time."""
+        return self.lateness.days or (None if self.lateness.unknown else 0)
+
+    @property
+    def extra_credit(self) -> float:
+        return self.exceptions["extra"].points if "extra" in self.exceptions else 0.0
 
     @property
     def earned(self) -> float | None:
@@ -113,8 +149,10 @@ class StudentGrade:
 
     @property
     def score(self) -> float | None:
-        earned = self.earned
-        return None if earned is None else round(earned - self.penalty, DECIMALS)
+        base = self.exceptions["score"].points if "score" in self.exceptions else self.earned
+        if base is None or self.excused:
+            return None
+        return round(base - self.penalty + self.extra_credit, DECIMALS)
 
     @property
     def pending(self) -> list[str]:
@@ -124,6 +162,8 @@ class StudentGrade:
     @property
     def unfinished(self) -> list[str]:
         """For the staff: what keeps the total from being final."""
+        if self.in_place_of_work:
+            return [NEW_WORK] if self.has_new_work else []
         if self.status == "grader_error":
             return [UNGRADED]
         unknown_time = self.status == "graded" and self.lateness.unknown

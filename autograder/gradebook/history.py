@@ -31,19 +31,23 @@ class History:
         description: str,
         *,
         sender: int | None = None,
+        student: str | None = None,
         question: str | None = None,
         author: str = GRADER,
     ) -> None:
+        """A change to work names its `sender`, and one to a person names the `student`."""
         self._db.run(
-            "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-            *(assignment, sender, question, now(), author, description),
+            "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            *(assignment, sender, question, now(), author, description, student),
         )
 
     def of(self, assignment: str, student: str) -> list[Change]:
-        """What changed for one student or for the whole class, newest first."""
+        """What changed for one student, their group's work or the whole class, newest first."""
         return self._select(
-            """history.assignment = ?1 AND (sender IS NULL
-               OR sender IN (SELECT id FROM senders WHERE assignment = ?1 AND student = ?2))
+            """history.assignment = ?1 AND (
+                   sender IS NULL AND coalesce(history.student, ?2) = ?2
+                   OR sender IN (SELECT sender FROM shares JOIN attempts ON attempt = attempts.id
+                                 WHERE assignment = ?1 AND student = ?2))
                ORDER BY history.id DESC""",
             *(assignment, student),
         )
@@ -57,12 +61,13 @@ class History:
         )
 
     def attempt_number(self, attempt: int) -> int:
-        """The attempt's place among its student's attempts, from 1, in the order of arrival."""
+        """The attempt's place among those of its student or group, from 1, in order of arrival."""
+        # Partners' copies of what the LMS gave to a whole group are not counted.
         number: int = self._db.value(
-            """SELECT count(*) FROM attempts JOIN senders ON senders.id = sender
-               WHERE attempts.id <= ?1 AND (assignment, student) = (
-                   SELECT assignment, student FROM attempts JOIN senders ON senders.id = sender
-                   WHERE attempts.id = ?1)""",
+            """SELECT 1 + count(*) FROM attempts AS one JOIN senders ON senders.id = one.sender
+               JOIN shares USING (assignment, student) JOIN attempts AS other ON other.id = attempt
+               WHERE one.id = ?1 AND other.id < ?1
+               AND (other.team = '' OR other.sender = one.sender)""",
             attempt,
         )
         return number
@@ -72,7 +77,7 @@ class History:
 
     def _select(self, condition: str, *values: object) -> list[Change]:
         rows = self._db.run(
-            f"""SELECT at, author, student, question, change
+            f"""SELECT at, author, coalesce(history.student, senders.student), question, change
                 FROM history LEFT JOIN senders ON senders.id = sender WHERE {condition}""",
             *values,
         )

@@ -38,7 +38,7 @@ class Marks:
     def of(self, assignment: str, student: str, question: str | None = None) -> dict[str, Mark]:
         """The student's latest mark on each question, or on one."""
         rows = self._db.run(
-            """SELECT question, mark, max(marks.id) FROM senders JOIN marks ON sender = senders.id
+            """SELECT question, mark, max(marks.id) FROM shares JOIN marks USING (attempt)
                WHERE assignment = ?1 AND student = ?2 AND (?3 IS NULL OR question = ?3)
                GROUP BY question""",
             *(assignment, student, question),
@@ -48,7 +48,7 @@ class Marks:
     def versions(self, assignment: str, question: str) -> dict[str, int]:
         """By student. A version changes with every save; one that is not listed is 0."""
         rows = self._db.run(
-            """SELECT student, max(marks.id) FROM senders JOIN marks ON sender = senders.id
+            """SELECT student, max(marks.id) FROM shares JOIN marks USING (attempt)
                WHERE assignment = ? AND question = ? GROUP BY student""",
             *(assignment, question),
         )
@@ -73,7 +73,7 @@ class Marks:
     def previous(self, assignment: str, student: str, question: str) -> Mark:
         """The mark that the latest save replaced or cleared. Blank if there was none."""
         stored = self._db.value(
-            """SELECT mark FROM senders JOIN marks ON sender = senders.id
+            """SELECT mark FROM shares JOIN marks USING (attempt)
                WHERE assignment = ? AND student = ? AND question = ?
                ORDER BY marks.id DESC LIMIT 1 OFFSET 1""",
             *(assignment, student, question),
@@ -100,7 +100,8 @@ class Marks:
         self, assignment: str, attempt: int, question: str, mark: Mark, undone_by: str = ""
     ) -> None:
         sender = self._db.value("SELECT sender FROM attempts WHERE id = ?", attempt)
-        self._db.run("INSERT INTO marks VALUES (NULL, ?, ?, ?)", sender, question, dump(mark))
+        row = (sender, question, dump(mark), attempt)
+        self._db.run("INSERT INTO marks VALUES (NULL, ?, ?, ?, ?)", *row)
         change = ("Undid the last change. " if undone_by else "") + describe(mark)
         author = undone_by or mark.author
         self._history.add(assignment, change, sender=sender, question=question, author=author)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
-from autograder.gradebook.attempts import COUNTING, Attempts
+from autograder.gradebook.attempts import Attempts
 from autograder.gradebook.columns import dump, load
 from autograder.gradebook.database import Database
 from autograder.gradebook.history import History
+from autograder.gradebook.shares import COUNTING
 from autograder.lms import Attempt
 from autograder.notebook.cells import Notebook
 from autograder.results import QuestionResult, SubmissionResult
@@ -39,7 +40,9 @@ class Results:
 
     def stale(self, assignment: str, fingerprint: str) -> "Stale":
         rows = self._db.run(
-            f"SELECT student, id FROM ({COUNTING}) WHERE status = 'readable'", assignment
+            f"""SELECT min(student) AS first, id FROM ({COUNTING})
+                WHERE status = 'readable' AND rivals = '' GROUP BY id ORDER BY first""",
+            assignment,
         )
         due = [(student, attempt) for student, attempt in rows if self.is_due(attempt, fingerprint)]
         return Stale(self, self._attempts, assignment, fingerprint, due)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from autograder.authoring.assignment import Assignment
@@ -58,6 +58,10 @@ class Run:
 
     def _keep(self, attempts: Iterable[Sequence[Attempt]], roster: Roster | None) -> None:
         name = self.assignment.name
+        if roster and not roster.has_sure_groups:
+            first = list(islice(attempts := iter(attempts), 1))
+            roster = roster if first and first[0][-1].group else roster.without_groups()
+            attempts = chain(first, attempts)
         if roster:
             self.course.students.set_roster(roster, name)
         passed_over = self.course.attempts.record(name, attempts, str(self.download.resolve()))

@@ -1,8 +1,10 @@
 """The course's settings file, checked so that a slip is named and never silently ignored."""
 
+import math
 import re
 import tomllib
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import datetime, tzinfo
 from pathlib import Path
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
@@ -38,7 +40,11 @@ def _in_zone(time: datetime, info: ValidationInfo) -> datetime:
         return time
     if info.context is None:
         raise ValueError('add a line such as timezone = "Asia/Shanghai" at the top of the file')
-    first, second = (time.replace(tzinfo=info.context, fold=fold) for fold in (0, 1))
+    return on_the_clock(time, info.context)
+
+
+def on_the_clock(time: datetime, zone: tzinfo) -> datetime:
+    first, second = (time.replace(tzinfo=zone, fold=fold) for fold in (0, 1))
     if first.utcoffset() != second.utcoffset():
         raise ValueError("the clocks change at that time, so add an offset such as +01:00")
     return first
@@ -56,6 +62,9 @@ class LatePolicy(_Table):
     percent_per_day: Percent
     max_percent: Percent = 100
     grace_minutes: Annotated[float, Field(ge=0, strict=True)] = 0
+
+    def percent(self, days: int) -> float:
+        return min(days * self.percent_per_day, self.max_percent)
 
 
 class Schedule(_Table):
@@ -86,11 +95,22 @@ class _Zone(BaseModel):
 
 
 class Settings(_Zone, _Table):
+    slip_days: Annotated[int, Field(ge=0, strict=True)] = 0
     limits: Limits = Limits()
     assignments: dict[str, Schedule] = {}
 
     def schedule(self, assignment: str) -> Schedule:
         return self.assignments.get(assignment) or Schedule()
+
+    def in_order(self, assignments: Iterable[str]) -> list[str]:
+        """By deadline, and then by name. Those without a deadline come last."""
+        deadlines = {name: self.schedule(name).deadline for name in sorted(assignments)}
+        return sorted(deadlines, key=lambda n: d.timestamp() if (d := deadlines[n]) else math.inf)
+
+    def zone(self, assignment: str) -> tzinfo | None:
+        """The course's time zone, or else the offset of the assignment's deadline."""
+        deadline = self.schedule(assignment).deadline
+        return self.timezone or (deadline.tzinfo if deadline else None)
 
 
 def read_settings(path: Path) -> Settings:

@@ -6,7 +6,8 @@ from pathlib import Path
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.master import given_cells
 from autograder.authoring.shipped import shipped_folders
-from autograder.gradebook.folder import GRADEBOOK, SECRET, Course
+from autograder.gradebook.folder import GRADEBOOK, SECRET, SETTINGS, Course
+from autograder.gradebook.settings import read_settings
 from autograder.lms import Roster, Submissions, read_submissions
 from autograder.lms.files import ENVIRONMENT_FILE
 
@@ -39,6 +40,7 @@ def find_submissions(
         roster=roster,
         graded=graded,
         layout=layout,
+        zone=read_settings(course / SETTINGS).timezone if (course / SETTINGS).exists() else None,
         skip=lambda path: not (is_course and path == download) and _is_staffs(places, path),
     )
 

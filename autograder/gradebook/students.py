@@ -10,6 +10,7 @@ from autograder.errors import UserError
 from autograder.gradebook.columns import dump
 from autograder.gradebook.database import Database
 from autograder.gradebook.history import History
+from autograder.gradebook.shares import share_out
 from autograder.lms import Attempt, Roster, RosterEntry
 
 # The key in `notebooks` of an attempt's own copy. A digest does not cover `Notebook.left_out`, so
@@ -26,18 +27,36 @@ class Students:
     def set_roster(self, roster: Roster, assignment: str) -> None:
         """Replace this assignment's roster, and the one that new assignments start from.
 
-        Attempts, results and marks follow whoever sent the work.
+        Attempts, results and marks follow whoever sent the work. Groups are not passed on to new
+        assignments, which may be for individuals.
         """
         with self._db.transaction():
+            before = self.entries(assignment)
             for owner in (assignment, _LATEST):
                 self._db.run("DELETE FROM roster WHERE assignment = ?", owner)
                 for entry in roster.entries:
                     self._db.run(
-                        "INSERT INTO roster VALUES (?, ?, ?, ?, ?)",
+                        "INSERT INTO roster VALUES (?, ?, ?, ?, ?, ?)",
                         *(owner, entry.id, entry.name, entry.email, dump(entry.aliases)),
+                        "" if owner == _LATEST else entry.group,
                     )
+            for old in before:
+                if new := roster.find(old.id, [old.email, *old.aliases]):
+                    self._follow(assignment, old.id, new.id)
+                    if new.group != old.group:
+                        change = f"Group: {old.group or 'none'} → {new.group or 'none'}."
+                        self._history.add(assignment, change, student=new.id)
             self._part_from_groups(roster, assignment)
             self.match(assignment)
+
+    def _follow(self, assignment: str, old: str, new: str) -> None:
+        """Give a student's exceptions their new id, if the old one is nobody's on the roster."""
+        for table in ("exceptions", "history") if old != new else ():
+            self._db.run(
+                f"""UPDATE OR IGNORE {table} SET student = ?3 WHERE assignment = ?1 AND student = ?2
+                    AND ?2 NOT IN (SELECT id FROM roster WHERE assignment = ?1)""",
+                *(assignment, old, new),
+            )
 
     def _part_from_groups(self, roster: Roster, assignment: str) -> None:
         """Rename work that was recorded under a group's number, which a student may have too."""
@@ -53,7 +72,7 @@ class Students:
     def inherit_roster(self, assignment: str) -> None:
         """An assignment with no roster and no work yet starts from the latest roster given."""
         self._db.run(
-            """INSERT INTO roster SELECT ?1, id, name, email, aliases FROM roster
+            """INSERT INTO roster SELECT ?1, id, name, email, aliases, '' FROM roster
                WHERE assignment = ?2 AND NOT EXISTS (SELECT 1 FROM roster WHERE assignment = ?1)
                AND NOT EXISTS (SELECT 1 FROM senders WHERE assignment = ?1)""",
             *(assignment, _LATEST),
@@ -61,9 +80,12 @@ class Students:
 
     def entries(self, assignment: str) -> list[RosterEntry]:
         rows = self._db.run(
-            "SELECT id, name, email, aliases FROM roster WHERE assignment = ?", assignment
+            "SELECT id, name, email, aliases, team FROM roster WHERE assignment = ?", assignment
         )
-        return [RosterEntry(key, name, email, tuple(json.loads(a))) for key, name, email, a in rows]
+        return [
+            RosterEntry(key, name, email, tuple(json.loads(aliases)), group)
+            for key, name, email, aliases, group in rows
+        ]
 
     def roster(self, assignment: str) -> Roster:
         """The assignment's roster, or the one that it will start from."""
@@ -85,11 +107,13 @@ class Students:
         return {lms_id for (lms_id,) in rows}
 
     def match(self, assignment: str) -> None:
-        """Give each sender their roster id, or else their own. Call it in a transaction."""
-        entries = self.entries(assignment)
-        if not entries:
-            return
-        roster = Roster(entries)
+        """Work out whose each attempt is. Call it in a transaction."""
+        if entries := self.entries(assignment):
+            self._identify(assignment, Roster(entries))
+        share_out(self._db, assignment)
+
+    def _identify(self, assignment: str, roster: Roster) -> None:
+        """Give each sender their roster id, or else their own."""
         senders = self._db.run("SELECT * FROM senders WHERE assignment = ?", assignment)
         attempts = list(map(_identity, senders))
         matches = [roster.match(attempt) for attempt in attempts]
@@ -101,6 +125,7 @@ class Students:
             student = entry.id if entry else attempt.student
             if student != sender["student"]:
                 self._db.run("UPDATE senders SET student = ? WHERE id = ?", student, sender["id"])
+                self._follow(assignment, sender["student"], student)
                 change = "The roster gave this work its present student id."
                 self._history.add(assignment, change, sender=sender["id"])
 
@@ -135,7 +160,9 @@ class Students:
         senders = "SELECT id FROM senders WHERE assignment = ?1 AND student = ?2"
         attempts = f"SELECT id FROM attempts WHERE sender IN ({senders})"
         if not self._db.run(senders, assignment, student):
-            raise UserError(f"{student} has no work in {assignment}, and is only on its roster.")
+            raise UserError(
+                f"{student} handed in no work for {assignment}, so there is none to drop."
+            )
         marks = f"SELECT 1 FROM marks WHERE sender IN ({senders})"
         if not with_marks and self._db.run(marks, assignment, student):
             raise UserError(

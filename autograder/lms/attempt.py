@@ -36,5 +36,7 @@ class Attempt:
     """Someone else in the same download has this name, so it identifies nobody."""
     wrong_assignment: bool = False
     """It is unreadable because it is not an attempt at this assignment at all."""
+    group: str = ""
+    """The group whose work the LMS says this is. Each member may have an equal attempt."""
     not_graded: Mapping[str, str] = field(default_factory=dict, compare=False)
     """For the staff: the other notebooks that came with it, and why each is not graded."""

@@ -73,6 +73,7 @@ def _uploads(records: dict[str, Any], unclaimed: dict[str, Entry]) -> list[Uploa
                     email=email,
                     submitted_at=_time(_field(record, ":created_at")),
                     order=int(number[0]) if number else None,
+                    group=key if len(record[":submitters"]) > 1 else "",
                 )
             )
     return uploads

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import tzinfo
 from typing import Protocol
 
 from autograder.errors import UserError
@@ -24,6 +25,8 @@ class Download:
     """The ids under which earlier downloads had work that could be read."""
     layout: str | None = None
     """The instructor's `--layout`."""
+    zone: tzinfo | None = None
+    """The course's time zone, for times that are written without one."""
     archive: Entry | None = None
     """The zip that was given, if this is its top."""
 

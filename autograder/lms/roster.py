@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from autograder.lms.attempt import Attempt
 from autograder.lms.tables import Table, cell_text, squashed, words
@@ -19,6 +19,7 @@ _EMAILS = ("email", "email address", "student email", "mail", "邮箱", "电子�
 _NAMES = ("name", "full name", "student name", "姓名")
 _FIRST_NAMES = ("first name", "given name", "first", "名")
 _LAST_NAMES = ("last name", "surname", "family name", "last", "姓")
+_GROUPS = ("group", "group name", "小组")
 _STUDENT = "student"
 _KEY_TITLES = {squashed(title) for title in (*_IDS, *_EMAILS, _STUDENT)}
 _NAME_TITLES = {squashed(title) for title in (*_NAMES, *_FIRST_NAMES, *_LAST_NAMES)}
@@ -34,9 +35,11 @@ class RosterEntry:
     aliases: tuple[str, ...] = ()
     """Other ids of the same student, such as a login."""
     group: str = ""
-    """The group that the student hands in with, where the LMS's sheet says."""
+    """The group that the student hands in with, on this assignment."""
     status: str = field(default="", compare=False)
     """What the LMS's sheet says of the student's submission, in its own words."""
+    submitted: str = field(default="", compare=False)
+    """When the LMS's sheet says that it was handed in, as written there."""
 
     def problem(self) -> str:
         """What is wrong with the row, to follow "The roster has". Empty if nothing is."""
@@ -47,7 +50,7 @@ class RosterEntry:
                 f"the id {self.id}, which a spreadsheet has rounded. "
                 "Format the column as text and enter the ids again."
             )
-        for value in (self.id, self.name, self.email):
+        for value in (self.id, self.name, self.email, self.group):
             if "\n" in value:
                 return (
                     f"a line break, or a quote that is not closed, at {value.splitlines()[0]!r}. "
@@ -57,8 +60,10 @@ class RosterEntry:
 
 
 class Roster:
-    def __init__(self, entries: Iterable[RosterEntry] = ()) -> None:
+    def __init__(self, entries: Iterable[RosterEntry] = (), *, has_sure_groups: bool = True):
         self.entries = tuple(entries)
+        self.has_sure_groups = has_sure_groups
+        """False where the column may be something else, so that a download must bear it out."""
         self._groups: dict[str, list[RosterEntry]] = defaultdict(list)
         self._by_key: dict[str, set[RosterEntry]] = defaultdict(set)
         self._by_name: dict[str, set[RosterEntry]] = defaultdict(set)
@@ -70,6 +75,9 @@ class Roster:
             if entry.group:
                 self._groups[_as_file_name(entry.group)].append(entry)
         self._by_key.pop("", None)
+
+    def without_groups(self) -> "Roster":
+        return Roster(replace(entry, group="") for entry in self.entries)
 
     def having(self, key: str) -> set[RosterEntry]:
         """The entries with this id, alias or email."""
@@ -139,6 +147,7 @@ def listed_students(table: Table) -> Iterator[tuple[RosterEntry, list[str]]]:
     """Each student, with their row, in a table whose columns are known by their titles."""
     ids, emails = table.columns(*_IDS), table.columns(*_EMAILS)
     names = table.columns(*_NAMES)[:1] or table.columns(*_FIRST_NAMES, *_LAST_NAMES)
+    groups = table.columns(*_GROUPS)
     # A "Student" column is the name; where there is no other id, it is the id.
     if not ids:
         ids = table.columns(_STUDENT)
@@ -152,4 +161,7 @@ def listed_students(table: Table) -> Iterator[tuple[RosterEntry, list[str]]]:
         if keys or addresses or parts:
             email = addresses[0] if addresses else ""
             student, *rest = keys or [email]
-            yield RosterEntry(student, " ".join(parts), email, tuple(rest)), row
+            group = cell_text(row[groups[0]]) if groups else ""
+            # A dash or a question mark stands for no group, and must not make one.
+            group = group if words(group) else ""
+            yield RosterEntry(student, " ".join(parts), email, tuple(rest), group), row

@@ -22,6 +22,7 @@ class SheetGrade:
     sender_id: str = ""
     sender_name: str = ""
     """The id and the name that the graded work had in the download. They may be a group's."""
+    excused: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,10 @@ class Scale:
         digits = f"{scaled:.2f}".rstrip("0").rstrip(".")
         return digits.replace(".", ",") if re.search(r",\d+\s*$", self.cell) else digits
 
+    def cell_for(self, grade: SheetGrade) -> str:
+        """The score, or `EX`, as Canvas writes them. Empty if there is neither."""
+        return "EX" if grade.excused else "" if grade.score is None else self.format(grade.score)
+
     def notes(self) -> list[str]:
         if self.theirs == self.ours:
             return []
@@ -79,7 +84,7 @@ def place(
     owners: dict[str, SheetGrade] = {}
     absent, unclear = list[str](), list[str]()
     # A student may be listed twice, say as missing and under another id, but has one score.
-    for grade in sorted(grades, key=lambda grade: grade.score is None):
+    for grade in sorted(grades, key=lambda grade: grade.score is None and not grade.excused):
         entry = roster.find(grade.student, grade.aliases)
         if entry is None:
             is_known = any(map(roster.having, (grade.student, *grade.aliases)))
@@ -89,7 +94,9 @@ def place(
                 f"{owners[entry.id].student} and {grade.student} are the same student in the "
                 f"sheet ({entry.id}). Grade with the sheet as --roster, so that one attempt counts."
             )
-    scored = {student for student, grade in owners.items() if grade.score is not None}
+    scored = {
+        student for student, grade in owners.items() if grade.score is not None or grade.excused
+    }
     blank = [f"{each.name} ({each.id})".strip() for each in roster.entries if each.id not in scored]
     lists = {
         "Not in the sheet": absent,

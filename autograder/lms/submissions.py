@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
+from datetime import tzinfo
 from pathlib import Path, PurePosixPath
 
 from autograder.errors import Unreadable, UserError
@@ -66,6 +67,7 @@ def read_submissions(
     roster: Roster | None = None,
     graded: Collection[str] = (),
     layout: str | None = None,
+    zone: tzinfo | None = None,
     skip: Callable[[Path], bool] = lambda _: False,
 ) -> Submissions:
     """The students in a folder, a zip or an LMS's download, or the one whose file this is.
@@ -74,7 +76,7 @@ def read_submissions(
     """
     try:
         found = read_layout(
-            path, Download([], assignment, roster or Roster(), graded, layout), skip
+            path, Download([], assignment, roster or Roster(), graded, layout, zone), skip
         )
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
@@ -114,11 +116,19 @@ def read_roster(path: Path) -> Roster:
     table = read_table(path, tests, expected)
     rosters = filter(None, (lms.read_roster(table) for lms in systems))
     entries: dict[str, RosterEntry] = {}
-    for entry in next(rosters, Roster()).entries:
+    roster = next(rosters, Roster())
+    for entry in roster.entries:
         if problem := entry.problem():
             raise UserError(f"{path} has {problem}")
         if entries.setdefault(entry.id, entry) != entry:
             raise UserError(f"{path} has two different rows for the id {entry.id}. Keep one.")
     if not entries:
         raise UserError(f"{path} lists no students. Put one in each row, below id,name,email.")
-    return Roster(entries.values())
+    groups = dict[str, str]()
+    for group in (entry.group for entry in entries.values()):
+        if (other := groups.setdefault("".join(group.casefold().split()), group)) != group:
+            raise UserError(
+                f"{path} has the groups {other!r} and {group!r}. If they are one, spell them "
+                "alike. If not, rename one."
+            )
+    return Roster(entries.values(), has_sure_groups=roster.has_sure_groups)

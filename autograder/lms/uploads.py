@@ -28,6 +28,7 @@ class Upload:
     submitted_at: datetime | None = None
     late: bool = False
     order: int | None = None
+    group: str = ""
     doubt: Text | None = None
     """Why these files may not be one student's."""
     withheld: tuple[str, ...] = ()
@@ -82,6 +83,7 @@ class Upload:
             submitted_at=self.submitted_at,
             late=self.late,
             order=self.order,
+            group=self.group,
         )
 
 

@@ -218,7 +218,7 @@ def _queue(assignment: str, question: str) -> Queue:
     answers = [
         Answer(grade.student, grade.questions[question])
         for grade in course().gradebook.grades(assignment, feedback=False, question=question)
-        if question in grade.questions
+        if question in grade.questions and grade.student.id == grade.student.lead
     ]
     answers.sort(key=lambda answer: context.order(answer.student))
     return Queue(answers, request.args.get("view"))

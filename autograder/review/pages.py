@@ -56,8 +56,11 @@ def questions(assignment: str) -> str:
     troubled, statuses = [], Counter[str]()
     for grade in course().gradebook.grades(assignment, feedback=False):
         statuses[grade.status] += 1
-        if grade.status not in ("graded", "missing") or grade.lateness.unknown:
+        is_in_doubt = grade.status not in ("graded", "missing") or grade.lateness.unknown
+        if grade.has_new_work or (is_in_doubt and not grade.in_place_of_work):
             troubled.append(grade)
+        if grade.student.id != grade.student.lead:
+            continue  # a group's answers are marked once
         for name, answer in grade.questions.items():
             row = progress[name]
             row.for_a_person += needs_a_person(answer)

@@ -84,8 +84,7 @@ def test_a_groups_work_leaves_the_participant_with_its_number(tmp_path, grade):
     scores, printed = grade("class", tmp_path / "w.csv")
     assert scores == {"10": 5, "11": 5, "12": None, "13": None, "Team A_12": 5}
     assert "10 (Submitted for grading - 3 days late)" in printed
-    with pytest.raises(UserError, match="worksheet as --roster"):
-        grade("class")
+    assert grade("class")[0] == scores
 
 
 def test_our_own_files_are_no_students(tmp_path):

@@ -22,8 +22,8 @@ def at(time):
         ("2020-03-28T11:05:00Z", 10),
         ("2020-03-28T11:05:01Z", 9),
         ("2020-03-28T19:05:00+08:00", 10),
-        ("2020-03-29T13:05:00+02:00", 9),  # 24 hours on, across the change to summer time
-        ("2020-03-29T13:05:01+02:00", 8),
+        ("2020-03-29T12:05:00+02:00", 9),  # 23 hours on, across the change to summer time
+        ("2020-03-29T12:05:01+02:00", 8),
         ("2020-06-01T00:00:00Z", 7),
     ],
 )
@@ -68,3 +68,26 @@ def test_work_with_no_time_is_on_time_and_the_instructor_is_told(course):
         "hw7.",
         "s1.",
     ]
+
+
+@pytest.mark.parametrize("deadline", ["2020-10-24 20:00:00", "2020-10-24 18:00:00Z"])
+@pytest.mark.parametrize(("clock", "days"), [("19:30", 1), ("20:15", 1), ("20:16", 2)])
+def test_a_late_day_is_25_hours_when_the_clocks_go_back(course, deadline, clock, days):
+    grade(course, attempt("s1", **at(f"2020-10-25T{clock}+01:00")))
+    settings = POLICY.replace("2020-03-28 12:00:00", deadline)
+    configure(course, settings.replace("grace_minutes = 5", "grace_minutes = 15"))
+    assert course.gradebook.grade("hw", "s1").lateness.days == days
+
+
+def test_a_worksheets_time_is_added_later_kept_and_never_given_to_newer_work(course):
+    def time():
+        return course.attempts.counting("hw", "s1").submitted_at
+
+    first, second = at("2020-03-01T00:00Z"), at("2020-03-30T00:00Z")
+    grade(course, attempt("s1"))
+    assert grade(course, attempt("s1", **first)) == grade(course, attempt("s1")) == []
+    assert time() == first["submitted_at"]
+    grade(course, attempt("s1", 9, **first))
+    assert time() is None
+    assert grade(course, attempt("s1", 9, **second)) == []
+    assert time() == second["submitted_at"]

@@ -67,12 +67,12 @@ def fill(request: SheetRequest) -> FilledSheet:
     scale = Scale(request.max_score, maximum)
     placed, unplaced = place(students(table), request.grades)
     for grade, row in placed:
-        if grade.score is None:
+        if not scale.cell_for(grade):
             continue
         if reason := _KEPT_CELLS.get(squashed(row[index])):
             notes.append(f"{grade.student} {reason}.")
         else:
-            row[index] = scale.format(grade.score)
+            row[index] = scale.cell_for(grade)
     # Canvas goes by ids, so it ignores an apostrophe before a name.
     keep_as_text(table, table.columns(*_NAME_COLUMNS))
     return FilledSheet(_for_import(table, index).to_csv(), (*notes, *scale.notes(), *unplaced))
@@ -146,15 +146,15 @@ def _new_sheet(request: SheetRequest) -> FilledSheet:
     scale = Scale(request.max_score, "")
     # A blank cell would clear a grade that is already in Canvas.
     for grade in request.grades:
-        if grade.score is not None:
+        if cell := scale.cell_for(grade):
             student = spreadsheet_text(grade.student)
             numbered = re.fullmatch(r"[1-9]\d*", student)
             ids = [student, "", ""] if numbered else ["", student, student]
-            table.rows.append([student, *ids, "", scale.format(grade.score)])
+            table.rows.append([student, *ids, "", cell])
     notes = [
         "Without --sheet, an id that is a number is taken as a Canvas user id, and any other as "
         "a SIS id or a login."
     ]
-    if ungraded := [grade.student for grade in request.grades if grade.score is None]:
+    if ungraded := [grade.student for grade in request.grades if not scale.cell_for(grade)]:
         notes.append(f"No grade, so left out: {'; '.join(ungraded)}.")
     return FilledSheet(table.to_csv(), tuple(notes))

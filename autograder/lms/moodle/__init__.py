@@ -20,7 +20,9 @@ class Moodle(Lms):
 
     def read_roster(self, table: Table) -> Roster | None:
         found = worksheet.recognise(table)
-        return Roster(entry for entry, _ in found.students()) if found else None
+        if found is None:
+            return None
+        return Roster((entry for entry, _ in found.students()), has_sure_groups=found.is_english)
 
     def fill_sheet(self, request: SheetRequest) -> FilledSheet:
         return fill(request)

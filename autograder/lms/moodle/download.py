@@ -6,10 +6,12 @@ share `Default group_assignsubmission_<kind>`, which has no id.
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from autograder.errors import UserError
 from autograder.lms.files import Entry
-from autograder.lms.moodle.worksheet import is_another_name, status_notes
+from autograder.lms.moodle.times import read_time
+from autograder.lms.moodle.worksheet import is_another_name, shows_lateness, status_notes
 from autograder.lms.names import contents, otter_versions
 from autograder.lms.protocol import Download, Layout
 from autograder.lms.roster import Roster, RosterEntry
@@ -54,13 +56,43 @@ def read_download(download: Download) -> Layout | None:
                     f"participant {student.id}. Remove one."
                 )
             layout.students[student.id] = [
-                Upload(student.id, version, source, name=student.name)
+                Upload(student.id, version, source, name=student.name, group=student.group)
                 for version in otter_versions(files)
             ]
     if not has_groups and not any(roster.find(n) or roster.named(name) for name, n in folders):
         layout.notes.append(f"Each folder's number is read as a participant's. {_FOR_GROUPS}")
     layout.notes += status_notes(each for each in roster.entries if each.id in layout.students)
+    _add_times(layout, download)
     return layout
+
+
+def is_from_moodle(source: str) -> bool:
+    """Whether an attempt's file came in Moodle's download."""
+    return any(map(_NAME.fullmatch, source.split("/")))
+
+
+def _add_times(layout: Layout, download: Download) -> None:
+    """Give each student's last upload the time that the worksheet has for it."""
+    timed = [e for e in download.roster.entries if e.submitted and e.id in layout.students]
+    unread = []
+    for entry in timed:
+        time = None
+        try:
+            time = read_time(entry.submitted, download.zone) if download.zone else None
+        except ValueError as error:
+            unread.append(f"{entry.id} ({entry.submitted!r} {error})")
+        uploads, late = layout.students[entry.id], not time and shows_lateness(entry.status)
+        uploads[-1] = replace(uploads[-1], submitted_at=time, late=late)
+    if timed and not download.zone:
+        layout.notes.append(
+            "The worksheet's times were not read, as they have no zone. To use them, set timezone "
+            "in the course's settings.toml to that of your Moodle profile, and grade again."
+        )
+    if unread:
+        layout.notes.append(
+            f"The worksheet's time was not read for: {'; '.join(unread)}. Use the worksheet as "
+            "Moodle gave it, not saved by a spreadsheet, or give the time in settings.toml."
+        )
 
 
 def _participant(roster: Roster, name: str, number: str, source: str) -> RosterEntry:

@@ -35,12 +35,15 @@ def fill(request: SheetRequest) -> FilledSheet:
     grades, notes = _by_participant(Roster(entry for entry, _ in students), request.grades)
     placed, unplaced = place(students, grades)
     locked, replaced, regraded, scored = [], [], [], set()
+    capped, excused = [], [grade.student for grade, _ in placed if grade.excused]
     for grade, row in placed:
         if _NO.intersection(map(squashed, row[sheet.grade + 2 : sheet.grade + 4])):
             locked.append(grade.student)
             continue
         if grade.score is not None:
-            row[sheet.grade] = scale.format(grade.score)
+            row[sheet.grade] = scale.format(min(grade.score, request.max_score))
+            if grade.score > request.max_score:
+                capped.append(f"{grade.student} ({scale.format(grade.score)})")
             scored.add(row[0])
             if not sheet.is_english and sheet.graded_at and row[sheet.graded_at].strip("- "):
                 regraded.append(grade.student)
@@ -51,6 +54,8 @@ def fill(request: SheetRequest) -> FilledSheet:
             row[sheet.feedback] = comment
     lists = {
         "Moodle says that the grade cannot be changed, so the row is left as it was, for": locked,
+        "Moodle takes no more than its maximum, so extra credit above it is left out for": capped,
+        "The worksheet cannot excuse anyone. In Moodle's gradebook, tick Excluded for": excused,
         "The sheet's feedback comment was replaced for": replaced,
         "Moodle may misread a date that is not in English, and skip the row. When uploading, "
         "allow updating records that were modified more recently, for": regraded,

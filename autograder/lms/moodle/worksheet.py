@@ -1,7 +1,8 @@
 """Moodle's grading worksheet. Its titles are translated, but its columns have a fixed order:
 
 Identifier, the student, Status, [Group], [Marker], Grade, Maximum Grade or Scale, [Workflow
-state], Grade can be changed, ..., Last modified (grade), [Feedback comments].
+state], Grade can be changed, Last modified (submission), ..., Last modified (grade),
+[Feedback comments].
 """
 
 import re
@@ -42,6 +43,7 @@ class Worksheet:
         # In anonymous marking there is nothing between the identifier and the status.
         name, *others = [cell_text(cell) for cell in row[1 : self.status]] or [""]
         email = next((value for value in others if "@" in value), "")
+        dates = [i for i in _date_columns(self.table) if i > self.grade]
         return RosterEntry(
             re.sub(r"\D", "", row[0]),
             name,
@@ -49,6 +51,7 @@ class Worksheet:
             aliases=tuple(value for value in others if value not in ("", email)),
             group="" if self.group is None else cell_text(row[self.group]),
             status=cell_text(row[self.status]),
+            submitted=cell_text(row[dates[0]]).strip("-") if len(dates) > 1 else "",
         )
 
 
@@ -64,8 +67,7 @@ def recognise(table: Table) -> Worksheet | None:
     found = [match for row in table.rows if (match := _PARTICIPANT.fullmatch(row[0]))]
     if len(found) < len(table.rows) or len({squashed(match[1]) for match in found}) != 1:
         return None
-    dates = [i for i, title in enumerate(table.header) if _ENDS_IN_BRACKET.search(title)]
-    graded_at = max(dates, default=None)
+    graded_at = max(_date_columns(table), default=None)
     grade = table.column("Grade")
     if grade is not None and squashed(found[0][1]) == "participant":
         maximum, feedback = (
@@ -79,7 +81,7 @@ def recognise(table: Table) -> Worksheet | None:
         return None
     grade = maxima[-1] - 1
     status = _status_column(table, grade)
-    # This may be the marker's column. Its values then name no folder, and give nobody any work.
+    # This may be the marker's column. Its values then name no folder, and make no groups.
     group = status + 1 if status + 1 < grade else None
     feedback = graded_at + 1 if graded_at + 1 < len(table.header) else None
     return Worksheet(table, False, status, group, grade, maxima[-1], graded_at, feedback)
@@ -90,8 +92,13 @@ def status_notes(students: Iterable[RosterEntry]) -> list[str]:
     found = [
         f"{each.id} ({each.status})" for each in students if _DRAFT_OR_LATE.search(each.status)
     ]
-    heading = "Graded like any other work, but check its status in Moodle for a draft or lateness"
+    heading = "Graded, though its status in Moodle shows a draft, lateness or an extension"
     return [f"{heading}: {'; '.join(found)}."] if found else []
+
+
+def shows_lateness(status: str) -> bool:
+    """In any language it has a number of days or hours, where an extension has a year."""
+    return bool(re.search(r"\d", status)) and not re.search(r"\d{4}", status)
 
 
 def is_another_name(roster: Roster, participant: RosterEntry, name: str) -> bool:
@@ -102,6 +109,10 @@ def is_another_name(roster: Roster, participant: RosterEntry, name: str) -> bool
     ours, theirs = set(words(participant.name)), set(words(name))
     is_anonymous = theirs == {"participant"}
     return not (ours <= theirs or theirs <= ours or is_anonymous or roster.named(name))
+
+
+def _date_columns(table: Table) -> list[int]:
+    return [i for i, title in enumerate(table.header) if _ENDS_IN_BRACKET.search(title)]
 
 
 def _status_column(table: Table, grade: int) -> int:

@@ -1,0 +1,73 @@
+"""Which students of different assignments are one person.
+
+They are joined by e-mail address, then by id, then by any other id. Moodle's participant numbers
+differ between assignments and never join. A name joins only where one side has nothing else.
+A key that two students of an assignment have, or two people, joins nobody.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from autograder.gradebook.enrolment import Enrolled
+from autograder.lms.tables import words
+
+Person = dict[str, Enrolled]  # by assignment
+
+
+def _emails(each: Enrolled) -> set[str]:
+    return {name.casefold() for name in each.student.names if "@" in name}
+
+
+def _id(each: Enrolled) -> set[str]:
+    return set() if each.has_passing_id else {each.student.id.casefold()}
+
+
+def _ids(each: Enrolled) -> set[str]:
+    student = each.student
+    others = (*student.aliases, student.email.partition("@")[0])
+    return _id(each) | {name.casefold() for name in others if name}
+
+
+def _name(each: Enrolled) -> set[str]:
+    return {" ".join(sorted(words(each.student.name)))} - {""}
+
+
+def join(classes: Mapping[str, Sequence[Enrolled]]) -> list[Person]:
+    people: list[Person] = []
+    for assignment, everyone in classes.items():
+        left = list(everyone)
+        for keys in (_emails, _id, _ids, _name):
+            for each, person in _pairs(left, [p for p in people if assignment not in p], keys):
+                if _may_be(each, person, by_name=keys is _name):
+                    person[assignment] = each
+            joined = {person[assignment].student.id for person in people if assignment in person}
+            left = [each for each in left if each.student.id not in joined]
+        people += [{assignment: each} for each in left]
+    return people
+
+
+def _pairs(
+    students: Sequence[Enrolled], people: Sequence[Person], keys: Callable[[Enrolled], set[str]]
+) -> Iterable[tuple[Enrolled, Person]]:
+    """Each student and person who share a key with each other and with nobody else."""
+    holders, suitors = defaultdict(set), defaultdict(list)
+    for number, person in enumerate(people if students else ()):
+        for key in _of(person, keys):
+            holders[key].add(number)
+    for each in students:
+        found = {number for key in keys(each) for number in holders[key]}
+        for number in found:
+            suitors[number].append(each if len(found) == 1 else None)
+    return [(s[0], people[number]) for number, s in suitors.items() if len(s) == 1 and s[0]]
+
+
+def _may_be(each: Enrolled, person: Person, *, by_name: bool) -> bool:
+    if by_name:
+        return not (_ids(each) and _of(person, _ids))
+    # An id may be mistyped. An address may change, but then the name is still the same.
+    ours, theirs = _emails(each), _of(person, _emails)
+    return bool(not (ours and theirs) or ours & theirs or _name(each) & _of(person, _name))
+
+
+def _of(person: Person, keys: Callable[[Enrolled], set[str]]) -> set[str]:
+    return {key for each in person.values() for key in keys(each)}
