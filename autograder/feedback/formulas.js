@@ -8,6 +8,7 @@ const svg = new output.svg_ts.SVG({ fontCache: "global", font: new output.svg.fo
 const UNWANTED = ["action", "bussproofs", "html", "noerrors", "unicode"];
 const packages = input.tex.AllPackages.AllPackages.filter((name) => !UNWANTED.includes(name));
 const EM = 16, EX = 8; // pixels
+const LEAST_SCALE = 0.6; // on a screen, a wider equation scrolls
 const TALLEST = 200; // ex
 
 // Takes [latex, is displayed] pairs. Gives an SVG or null for each, and the glyphs that they use.
@@ -36,10 +37,12 @@ function draw(item, page) {
   const picture = adaptor.firstChild(svg.typeset(item, page));
   const height = parseFloat(adaptor.getAttribute(picture, "height"));
   // An equation with a \tag is as wide as the page. With a size of its own, it can shrink to fit.
-  const width = parseFloat(adaptor.getStyle(picture, "min-width"));
-  if (width) {
+  const tagged = adaptor.getStyle(picture, "min-width");
+  const width = parseFloat(tagged || adaptor.getAttribute(picture, "width"));
+  if (tagged) {
     adaptor.setAttribute(picture, "width", `${width}ex`);
     adaptor.setAttribute(picture, "viewBox", `0 0 ${width * EX} ${height * EX}`);
   }
+  if (item.display) adaptor.setStyle(picture, "min-width", `${Math.floor(width * LEAST_SCALE)}ex`);
   return height <= TALLEST ? adaptor.outerHTML(picture) : null;
 }

@@ -39,7 +39,7 @@ _CLEANER = nh3.Cleaner(
     tags=set(_SHAPES),
     attributes={**_SHAPES, "*": {"transform", "fill", "stroke", "stroke-width"}},
     attribute_filter=lambda _, name, value: None if name != "transform" and "(" in value else value,
-    filter_style_properties={"vertical-align"},
+    filter_style_properties={"vertical-align", "min-width"},
     url_schemes=set(),
 )
 

@@ -26,6 +26,7 @@ _DOLLARS = [
 ]
 _BACKSLASHED = [
     ("math_inline", r"\(", r"\\\((.{1,3000}?)\\\)"),
+    ("math_inline", "", r"(\\(?:eq)?ref\{[^{}]{1,100}\})"),
     ("math_inline_double", r"\[", r"\\\[(.{1,3000}?)\\\]"),
     ("math_inline_double", r"\begin", r"(\\begin\{([a-zA-Z]+\*?)\}.{1,3000}?\\end\{\2\})"),
 ]
@@ -126,7 +127,7 @@ def message(text: str | Text | tuple[Text, ...], catalogue: Catalogue = ENGLISH)
     A value between a template's dollars is part of that formula.
     """
     if isinstance(text, str):
-        return Markup(_DECIMAL.sub(r'<span class="number">\g<0></span>', escape(text)))
+        return Markup(_DECIMAL.sub(r'<span class="number">\g<0></span>', str(escape(text))))
     if isinstance(text, tuple):
         return escape(catalogue.translate("; ")).join(message(item, catalogue) for item in text)
     template = catalogue.translate(text.template)

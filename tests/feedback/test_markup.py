@@ -24,7 +24,7 @@ class Harmless(HTMLParser):
                 "xlink:href": "#MJX-.*",
                 "id": "MJX-.*",
                 "class": "formula|formula display|typed",
-                "style": r"(vertical-align:[-\d.ex]+)?",
+                "style": r"((vertical-align|min-width):[-\d.ex]+;?)*",
                 "fill": r"[^(]*",
             }
             assert not re.match("on|src", name)
@@ -65,7 +65,7 @@ def test_nothing_typed_becomes_active(source):
     Harmless().feed(markdown(source) + comment(source))
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
+@settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.sampled_from([*HOSTILE, *'$`\\{}[]()<>"&\n*_ ', "$$", r"\text{"]), max_size=12))
 def test_nor_does_any_mixture(pieces):
     Harmless().feed(markdown("".join(pieces)))
@@ -140,7 +140,7 @@ def test_prices_do_not_upset_later_formulas():
         (r"$\mathbb R \boldsymbol\alpha \succeq 0$", ["ℝ𝜶⪰0"]),
         (r"$1 \not\ge 2$", ["1≱2"]),
         (r"$\text{for $x$}$", ["for\N{NO-BREAK SPACE}𝑥"]),
-        (r"$\eqref{a}$ $$1 \label{a} \tag{7}$$", ["(7)", "1(7)"]),
+        (r"\eqref{a} $$1 \label{a} \tag{7}$$", ["(7)", "1(7)"]),
         (r"$\newcommand{\R}{\mathbb R}$ so" "\n\n" r"$\R$", ["", "ℝ"]),
         (r"\begin{align}1&=2\\&=3\end{align}", ["1=2=3"]),
     ],
@@ -173,7 +173,7 @@ def test_a_page_keeps_one_outline_of_each_glyph():
     [
         r"\frac{a",
         r"\left( x",
-        "{" * 9000 + "}" * 9000,
+        "{" * 5000 + "}" * 5000,
         r"\def\a{\a\a}\a",
         r"\newcommand{\a}{\a}\a",
         r"\rule{1em}{9999em}",

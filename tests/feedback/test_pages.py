@@ -18,7 +18,7 @@ from autograder.text import Text, engine_translations, text
 from tests.feedback.classroom import enrol, graded, read, words, wrong
 from tests.gradebook.sample import mark
 
-EXAMPLE = Example("x = 1\nprint(code(x))", text("`{v}`", v=3), text("`{v}`", v=2))
+EXAMPLE = Example("x = -1.5e-07\nprint(code(x))", text("`{v}`", v=3), text("`{v}`", v=2))
 PLOT = Plot(Text("The fit"), (0, 1, 2), (0, 2, 4), (0, 1, 2), ((1, 1),))
 DIAGNOSED = wrong("It doubles.", hint=Text("Halve $x$."), example=EXAMPLE, plot=PLOT)
 TAG = '"></pre></title><img src=x onerror=alert(1)><script>alert(1)</script>'
@@ -117,7 +117,7 @@ def test_what_users_typed_stays_text_on_every_page(course, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_pages_fit_a_phone_and_a_click_selects_the_snippet(course, tmp_path):
+def test_pages_fit_a_phone_or_paper_and_a_click_selects_the_snippet(course, tmp_path):
     enrol_hostile(course)
     paths = [write_report(course, "hw", tmp_path), *write_feedback(course, "hw", tmp_path)]
     with sync_playwright() as playwright:
@@ -131,6 +131,10 @@ def test_pages_fit_a_phone_and_a_click_selects_the_snippet(course, tmp_path):
         page.goto((tmp_path / "students" / "b.html").as_uri())
         page.click(".snippet")
         assert page.evaluate("getSelection().toString()").strip() == TAG
+        page.goto(max(paths, key=lambda path: path.name.count("w")).as_uri())
+        page.click("#essay summary")
+        page.emulate_media(media="print")
+        assert page.locator(".display > svg").bounding_box()["width"] < 360
 
 
 def test_file_names_are_safe_and_distinct_on_any_disk():

@@ -39,7 +39,7 @@ def test_scores_and_pass_rates(course, report):
     bands = [band["aria-label"] for band in page.select(".histogram li") if words(band.b)]
     assert bands == ["4 to 6 points: 2", "14 to 15 points: 1"]
     rates = [words(cell) for cell in page.select(".rates td.figure")]
-    assert rates == ["33% of 3", "6 / 10", "100% of 1", "5 / 5"]
+    assert rates == ["33% of 3", "6 / 10", "100% of 1 so far", "5 / 5"]
 
 
 def test_mistakes_come_by_frequency_with_their_own_sentences(course, report):
@@ -85,7 +85,7 @@ def test_blank_answers_do_not_stand_for_unmarked_ones(course, report):
     assert words(report().select(".rates td.figure")[-1]) == "not marked yet"
     mark(course, "a", items=("idea", "rigour"))
     assert [words(cell) for cell in report().select(".rates td.figure")][2:] == [
-        "100% of 1",
+        "100% of 1 so far",
         "5 / 5",
     ]
 
