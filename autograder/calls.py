@@ -37,7 +37,7 @@ class Opaque:
 
 @dataclass(frozen=True)
 class Returned:
-    """`value` is None, `...`, a number, a string, an array, an `Opaque`, or nests of them."""
+    """`value` is None, `...`, a number, a string, an array, a table, an `Opaque`, or nests."""
 
     value: Any
     changed_arguments: tuple[int, ...] = ()  # positions
@@ -62,10 +62,11 @@ class Raised:
 
 @dataclass(frozen=True)
 class Stopped:
-    """The code passed a limit, or ended its process."""
+    """The code passed a limit, ran what is forbidden, or ended its process."""
 
-    cause: Literal["time", "memory", "output", "input", "exit", "crash"]
+    cause: Literal["time", "memory", "output", "input", "exit", "crash", "forbidden"]
     traceback: str = ""
+    used: str = ""  # the name in the question's `forbid`
 
 
 @dataclass(frozen=True)

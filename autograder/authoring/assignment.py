@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.authoring.bundle import Bundle
+from autograder.authoring.handouts import handouts_in
 from autograder.authoring.kinds.base import Question
 from autograder.authoring.master import CellJson, translation_files
 from autograder.notebook.cells import GivenCell
@@ -28,6 +29,11 @@ class Assignment:
     @property
     def question_ids(self) -> tuple[str, ...]:
         return tuple(question.id for question in self.questions)
+
+    @property
+    def handouts(self) -> dict[str, Path]:
+        """The files for students, by their paths below `files/`."""
+        return handouts_in(self.bundle.handouts)
 
     @property
     def secret_paths(self) -> tuple[Path, ...]:

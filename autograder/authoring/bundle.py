@@ -13,10 +13,15 @@ class Bundle:
 
     name: str
     files: Mapping[str, bytes]  # by POSIX path; the assignment's own are in assignments/<name>/
+    handouts: Path  # its `files/` on the machine that loaded it, which travels apart
+    handouts_digest: str  # empty if there are none
+    requirements: Mapping[str, str]  # by package
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(repr(sorted(self.files.items())).encode()).hexdigest()
+        return hashlib.sha256(
+            repr((sorted(self.files.items()), self.handouts_digest)).encode()
+        ).hexdigest()
 
     def write(self, root: Path) -> Path:
         """Write the files under `root`, and return the folder to load the assignment from."""

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from autograder.tables import is_sparse, is_table
+
 Arguments = Mapping[str, Any]
 
 
@@ -34,6 +36,8 @@ class Case:
 def _count(value: Any) -> int:
     if isinstance(value, np.ndarray):
         return value.size
+    if is_table(value) or is_sparse(value):  # a sparse matrix counts its stored entries
+        return int(value.size)
     if isinstance(value, list | tuple):
         return sum(map(_count, value))
     return len(value) if isinstance(value, dict) else 1

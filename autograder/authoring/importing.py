@@ -5,10 +5,13 @@ import pkgutil
 import sys
 import threading
 from collections.abc import Sequence
+from contextlib import chdir, nullcontext
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
+
+from autograder.authoring.handouts import FILES
 
 PACKAGE = "kernelgrade_assignment"
 _LOCK = threading.Lock()
@@ -19,7 +22,7 @@ def import_assignment(folder: Path, roots: Sequence[Path]) -> dict[str, ModuleTy
 
     Its files can import each other, plainly or relatively, and the `solutions` and `assignments`
     packages of the first root that has them. Two assignments may each have a `solutions`, so the
-    interpreter is put back as it was.
+    interpreter is put back as it was. While they run, `files/…` means what it means to a student.
     """
     neighbours = {module.name for module in pkgutil.iter_modules([str(folder)])}
     own = {PACKAGE, "solutions", "assignments"} | (neighbours - sys.stdlib_module_names)
@@ -38,7 +41,8 @@ def import_assignment(folder: Path, roots: Sequence[Path]) -> dict[str, ModuleTy
         sys.dont_write_bytecode = True
         importlib.invalidate_caches()
         try:
-            importlib.import_module(f"{PACKAGE}.questions")
+            with chdir(folder) if (folder / FILES).is_dir() else nullcontext():
+                importlib.import_module(f"{PACKAGE}.questions")
         finally:
             modules = take_own_modules()
             sys.modules.update(displaced)

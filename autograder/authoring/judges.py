@@ -9,7 +9,18 @@ import numpy as np
 
 from autograder.authoring.cases import Arguments
 from autograder.authoring.printing import brief
-from autograder.authoring.shapes import Array, Layout, Wrong, conform, layout_of, type_name
+from autograder.authoring.shapes import (
+    Array,
+    Layout,
+    Wrong,
+    conform,
+    layout_of,
+    real_array,
+    several,
+    type_name,
+)
+from autograder.authoring.tables import aligned, as_table, difference, numbers_in, with_columns
+from autograder.tables import is_sparse, is_table
 from autograder.text import Text, text
 
 RTOL = 1e-6
@@ -29,7 +40,23 @@ class Judge(ABC):
             if value is not None:
                 raise Wrong(text("It should return `None` here, but returned a value."))
             return None
-        return conform(value, self.layout(arguments, expected))
+        layout = self.layout(arguments, expected)
+        if is_table(expected):
+            return self.parse_table(value, expected)
+        if isinstance(expected, tuple) and any(map(is_table, expected)):
+            return tuple(
+                self.parse_table(part, want) if is_table(want) else conform(part, shape)
+                for part, want, shape in zip(
+                    several(value, len(expected)), expected, list[Any](layout), strict=True
+                )
+            )
+        return conform(value, layout)
+
+    def parse_table(self, value: Any, expected: Any) -> Any:
+        """Where several answers are right, their labels may differ too."""
+        if self.has_one_answer:
+            return aligned(value, expected, self.rtol)
+        return with_columns(as_table(value, expected), expected)
 
     def layout(self, arguments: Arguments, expected: Any) -> Layout:
         return self.shape(**arguments) if self.shape else layout_of(expected)
@@ -69,22 +96,34 @@ class _Same(Judge):
         return self.view is None
 
     def check(self, calls: Sequence[Arguments], got: Sequence[Any], want: Sequence[Any]) -> None:
-        if not self.alike(calls, got, want):
-            raise Wrong(_OTHER_VALUES)
+        for triple in zip(calls, got, want, strict=True):
+            if reason := self._difference(*triple):
+                raise Wrong(reason)
 
     def essence(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Array:
         return _flatten([self._seen(*pair) for pair in zip(answers, calls, strict=True)])
 
     def alike(self, calls: Sequence[Arguments], got: Sequence[Any], other: Sequence[Any]) -> bool:
-        return all(self._close(*triple) for triple in zip(calls, got, other, strict=True))
+        return not any(self._difference(*triple) for triple in zip(calls, got, other, strict=True))
 
-    def _seen(self, answer: Any, arguments: Arguments) -> Array:
-        return _flatten(
-            self.view(answer, **arguments) if self.view and answer is not None else answer
-        )
+    def _seen(self, answer: Any, arguments: Arguments) -> Any:
+        return self.view(answer, **arguments) if self.view and answer is not None else answer
 
-    def _close(self, arguments: Arguments, got: Any, want: Any) -> bool:
+    def _difference(self, arguments: Arguments, got: Any, want: Any) -> Text | None:
         mine, theirs = self._seen(got, arguments), self._seen(want, arguments)
+        pairs = [(mine, theirs)]
+        if isinstance(theirs, tuple) and any(map(is_table, theirs)):
+            pairs = list(zip(mine, theirs, strict=True))
+        for part, right in pairs:
+            if is_table(right):
+                scale = float(self.scale(**arguments)) if self.scale else 0
+                if reason := _table_difference(part, right, self.rtol, scale):
+                    return reason
+            elif not self._close(arguments, _flatten(part), _flatten(right)):
+                return _OTHER_VALUES
+        return None
+
+    def _close(self, arguments: Arguments, mine: Array, theirs: Array) -> bool:
         if mine.shape != theirs.shape:
             return False
         gap = _gap(mine, theirs)
@@ -172,7 +211,10 @@ class _Exactly(Judge):
 
     def check(self, calls: Sequence[Arguments], got: Sequence[Any], want: Sequence[Any]) -> None:
         for mine, theirs in zip(got, want, strict=True):
-            if _plain(mine) != _plain(theirs):
+            if is_table(theirs):
+                if reason := _table_difference(mine, theirs, rtol=0):
+                    raise Wrong(reason)
+            elif _plain(mine) != _plain(theirs):
                 raise Wrong(text("The returned `{type}` is not right.", type=type_name(mine)))
 
     def essence(self, calls: Sequence[Arguments], answers: Sequence[Any]) -> Array:
@@ -191,6 +233,7 @@ def same(
 ) -> Judge:
     """Right if max |view(answer) − view(reference)| ≤ rtol · max(|view(reference)|, scale).
 
+    A table is compared by its labels, and each column on its own scale.
     `view(answer, **arguments)` gives what all right answers share; by default, the answer itself.
     `scale(**arguments)` is the size of what the result is made from: give it wherever terms can
     cancel, or a true value of zero leaves no room for rounding.
@@ -237,7 +280,18 @@ def exactly() -> Judge:
     return _Exactly()
 
 
+def _table_difference(got: Any, want: Any, rtol: float, scale: float = 0) -> Text | None:
+    try:
+        return difference(aligned(got, want, rtol), want, rtol, scale)
+    except Wrong as wrong:
+        return wrong.reason
+
+
 def _flatten(value: Any) -> Array:
+    if is_table(value):
+        return numbers_in(value)
+    if is_sparse(value):
+        value = real_array(value)
     if value is None:
         return np.empty(0)
     if isinstance(value, (tuple, list)):
@@ -256,6 +310,10 @@ def _gap(mine: Array, theirs: Array) -> float:
 
 
 def _plain(value: Any) -> Any:
+    if is_table(value) or is_sparse(value):
+        value = (
+            value.to_numpy(na_value=None, dtype=object) if is_table(value) else real_array(value)
+        )
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, tuple | list):

@@ -10,10 +10,12 @@ from autograder.authoring import choice, proof, value, written
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.bundle import Bundle
 from autograder.authoring.definition_errors import DefinitionError, definition_errors
+from autograder.authoring.handouts import FILES, handouts_digest
 from autograder.authoring.importing import PACKAGE, import_assignment
 from autograder.authoring.kinds.base import Question
 from autograder.authoring.master import given_cells, questions_in
 from autograder.authoring.points import with_points
+from autograder.authoring.requirements import REQUIREMENTS, read_requirements, require_installed
 from autograder.authoring.sections import section
 from autograder.authoring.shipped import ENTRY_FILE, SHIPPED_ROOT, shipped_folders
 from autograder.errors import UserError
@@ -37,6 +39,8 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
     folder = find_assignment(name_or_folder)
     master = _find_master(folder)
     roots = [folder.parents[1]] if folder.parent.name == "assignments" else []
+    requirements = read_requirements(folder / REQUIREMENTS)
+    require_installed(requirements.values())
     with definition_errors(folder):
         modules = import_assignment(folder, [*roots, SHIPPED_ROOT])
         entry = modules[f"{PACKAGE}.questions"]
@@ -61,7 +65,7 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
         dropped=tuple(sorted({*every, *in_master} - defined.keys())),
         given=given,
         sources=sources,
-        bundle=_bundle(folder, [master, *data], sources),
+        bundle=_bundle(folder, [master, *data, *folder.glob(REQUIREMENTS)], sources, requirements),
     )
 
 
@@ -108,7 +112,12 @@ def _title(given: Sequence[GivenCell]) -> str | None:
     return heading[1].strip() if heading else None
 
 
-def _bundle(folder: Path, others: Sequence[Path], sources: Mapping[str, Path]) -> Bundle:
+def _bundle(
+    folder: Path,
+    others: Sequence[Path],
+    sources: Mapping[str, Path],
+    requirements: Mapping[str, str],
+) -> Bundle:
     """Only files that the assignment uses: its folder may also hold a course or a download."""
     catalogues = [path for lang in LANGUAGES for path in sorted(folder.glob(f"{lang}/*.toml"))]
     files = {}
@@ -119,4 +128,4 @@ def _bundle(folder: Path, others: Sequence[Path], sources: Mapping[str, Path]) -
             depth = module.count(".") + (path.name == "__init__.py")
             relative = path.relative_to(path.parents[depth])
         files[relative.as_posix()] = path.read_bytes()
-    return Bundle(folder.name, files)
+    return Bundle(folder.name, files, folder / FILES, handouts_digest(folder / FILES), requirements)

@@ -1,16 +1,19 @@
 """The first two checks of an answer: its type, then its shape."""
 
+from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from autograder.calls import Opaque
+from autograder.tables import columns_of, is_sparse, is_table
 from autograder.text import Text, text
 
 Array = NDArray[np.floating]
 Shape = tuple[int | None, ...]  # None: any length
 Layout = Shape | list[Shape]  # a list: several results, such as a pair
+_MOST_ENTRIES = 2**24  # of a sparse matrix that is made dense
 
 
 class Wrong(Exception):
@@ -37,10 +40,23 @@ def type_name(value: Any) -> str:
 def real_array(value: Any) -> Array | None:
     """The value as float64 if it is real numbers in a regular shape."""
     try:
-        array = np.asarray(value)
-    except (ValueError, OverflowError):
+        array = np.asarray(_unpacked(value))
+    except (ValueError, TypeError, OverflowError):
         return None
     return array.astype(np.float64, copy=False) if array.dtype.kind in "fiub" else None
+
+
+def _unpacked(value: Any) -> Any:
+    """The numbers in a table or a sparse matrix. Any other value as it is."""
+    if is_sparse(value) and prod(map(int, value.shape)) <= _MOST_ENTRIES:
+        return value.toarray()
+    if is_table(value):
+        typed = value.infer_objects()
+        if all(np.asarray(it.dropna()).dtype.kind in "fiub" for it in columns_of(typed)):
+            return typed.to_numpy(np.float64, na_value=np.nan)
+    if isinstance(value, list | tuple) and any(map(is_sparse, value)):
+        return list(map(_unpacked, value))
+    return value
 
 
 def conform(value: Any, layout: Layout) -> Array | tuple[Array, ...]:
@@ -50,16 +66,23 @@ def conform(value: Any, layout: Layout) -> Array | tuple[Array, ...]:
     """
     if not isinstance(layout, list):
         return _conform_array(value, layout)
+    parts = several(value, len(layout))
+    return tuple(_conform_array(part, shape) for part, shape in zip(parts, layout, strict=True))
+
+
+def several(value: Any, count: int) -> Any:
+    """The value as a sequence of `count` results. Raises `Wrong` if it is not one."""
+    value = value.to_numpy() if is_table(value) else value
     is_sequence = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim)
-    if not is_sequence or len(value) != len(layout):
+    if not is_sequence or len(value) != count:
         raise Wrong(
             text(
                 "It should return {count} results, as a tuple, but returned `{type}`.",
-                count=len(layout),
+                count=count,
                 type=type_name(value),
             )
         )
-    return tuple(_conform_array(part, shape) for part, shape in zip(value, layout, strict=True))
+    return value
 
 
 def _conform_array(value: Any, shape: Shape) -> Array:

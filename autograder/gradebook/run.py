@@ -8,6 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from autograder.authoring.assignment import Assignment
+from autograder.authoring.handouts import FILES
 from autograder.gradebook.folder import Course
 from autograder.gradebook.gradebook import listing
 from autograder.gradebook.origins import origin_of
@@ -36,6 +37,8 @@ class Run:
         course, name = self.course, self.assignment.name
         origin = origin_of(self.assignment.folder)
         course.assignments.save(self.assignment.outline(), origin, self._fingerprint)
+        if self.assignment.bundle.handouts_digest:
+            attempts = (list(map(_without_handouts, each)) for each in attempts)
         self._keep(self._checked(attempts), roster)
         self._stale = course.results.stale(name, self._fingerprint)
         return len(self._stale)
@@ -98,7 +101,7 @@ class Run:
             for job in self._stale
         )
         if scheduler and workers:
-            yield from grade_batch(setup, tasks, partial(cluster_pool, scheduler))
+            yield from grade_batch(setup, tasks, partial(cluster_pool, scheduler, setup))
         elif workers > 1:
             yield from grade_batch(setup, tasks, partial(local_pool, workers))
         else:
@@ -106,3 +109,12 @@ class Run:
                 yield from ((job, grade_task(setup, task)) for job, task in tasks)
             finally:
                 cool_down()
+
+
+def _without_handouts(attempt: Attempt) -> Attempt:
+    """The sandbox has the assignment's own `files/`, so a student's copy is not worth storing."""
+    if not (notebook := attempt.notebook):
+        return attempt
+    files = {name: it for name, it in notebook.files.items() if not name.startswith(f"{FILES}/")}
+    left_out = sorted({*notebook.left_out, *notebook.files} - files.keys())
+    return replace(attempt, notebook=replace(notebook, files=files, left_out=tuple(left_out)))

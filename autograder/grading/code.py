@@ -104,6 +104,8 @@ def _fails_on(classes: Mapping[str, bool]) -> Text:
 def _status(first: Trial, *, named: bool) -> QuestionStatus:
     if any(isinstance(o, Stopped) and o.cause == "time" for o in first.outcomes):
         return "timeout"
+    if any(isinstance(o, Stopped) and o.cause == "forbidden" for o in first.outcomes):
+        return "wrong"
     return "error" if not named and _error(first) else "wrong"
 
 

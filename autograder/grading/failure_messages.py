@@ -19,6 +19,8 @@ _REASONS = {
 
 
 def stop_reason(stop: Stopped) -> Text:
+    if stop.cause == "forbidden":
+        return text("It uses `{name}`, which this question does not allow.", name=stop.used)
     return _REASONS[stop.cause]
 
 

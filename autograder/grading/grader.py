@@ -16,6 +16,7 @@ from autograder.notebook.cells import Notebook
 from autograder.notebook.template import Template
 from autograder.results import QuestionResult, SubmissionResult
 from autograder.sandbox import Limits, Sandbox, SandboxFault, available_isolation
+from autograder.sandbox.needs import needs_of
 from autograder.text import text
 
 _OUR_FAULT = text("The grader failed here. This is not your fault, and costs no points.")
@@ -79,7 +80,8 @@ def open_grader(
     Student code can read neither the assignment's own files nor the `hidden` paths.
     """
     require_isolation(allow_unsandboxed)
-    with Sandbox((*assignment.secret_paths, *hidden)) as sandbox:
+    hidden = (*assignment.secret_paths, *hidden)
+    with Sandbox(hidden, handouts=assignment.handouts, needs=needs_of(assignment)) as sandbox:
         yield Grader(assignment, sandbox, limits)
 
 

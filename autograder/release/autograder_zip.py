@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.authoring.assignment import Assignment
+from autograder.authoring.handouts import FILES
 from autograder.authoring.loading import load_assignment
 from autograder.errors import UserError
 from autograder.feedback.as_text import catalogue_for
@@ -30,7 +31,7 @@ _OTTER_CONFIG = {
 }
 
 
-def autograder_files(assignment: Assignment, course: Course, lang: str) -> dict[str, bytes]:
+def autograder_files(assignment: Assignment, course: Course, lang: str) -> dict[str, bytes | Path]:
     wheel_name, wheel = grader_wheel()
     pins = versions.pins(sorted({*versions.dependencies(), *versions.FOR_NOTEBOOKS}))
     manifest = {
@@ -41,6 +42,13 @@ def autograder_files(assignment: Assignment, course: Course, lang: str) -> dict[
     return {
         **read_files(_SCRIPTS),
         **assignment.bundle.files,
+        **{
+            f"assignments/{assignment.name}/{FILES}/{n}": it
+            for n, it in assignment.handouts.items()
+        },
+        "requirements.txt": "\n".join(
+            [*versions.pins(assignment.bundle.requirements), ""]
+        ).encode(),
         **{f"course/{name}": (course.folder / name).read_bytes() for name in (SECRET, SETTINGS)},
         wheel_name: wheel,
         "constraints.txt": "\n".join([*pins, ""]).encode(),

@@ -1,11 +1,13 @@
 """What students get: the notebook, the proof checker, and how to start."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import nbformat
 
 from autograder.authoring.assignment import Assignment
+from autograder.authoring.handouts import FILES
 from autograder.feedback.as_text import catalogue_for, points
 from autograder.lms.files import MAX_FILE_BYTES, MB
 from autograder.release import versions
@@ -22,20 +24,23 @@ _CHECK_CELL = f"""if __import__("os").path.isfile("{_CHECK}"):
     __import__("runpy").run_path("{_CHECK}")"""
 
 
-def student_files(assignment: Assignment, lang: str) -> dict[str, bytes]:
+def student_files(assignment: Assignment, lang: str) -> dict[str, bytes | Path]:
     outline, notebook = assignment.outline(), assignment.master.name
     files = build_template(assignment.master, lang, assignment.appendix)
     libraries = [*versions.FOR_NOTEBOOKS]
     if any(question.needs_proofcheck for question in assignment.questions):
         files |= {f"proofcheck/{name}": it for name, it in read_files(PACKAGE / "proof").items()}
         libraries += versions.FOR_PROOFS
+    listed = assignment.bundle.requirements
+    libraries += [name for name in listed if name not in libraries]
     catalogue = catalogue_for(outline, lang)
     files[notebook] = _with_our_cells(files[notebook], catalogue)
     files[_CHECK] = _version_check(libraries, catalogue).encode()
     requirements = [f"# Python {versions.PYTHON}", _JUPYTER, *versions.pins(libraries), ""]
     files["requirements.txt"] = "\n".join(requirements).encode()
-    files["README.md"] = _readme(outline, notebook, libraries, catalogue).encode()
-    return files | selfcheck_files(assignment, lang, files[notebook], files.keys())
+    files["README.md"] = _readme(outline, notebook, libraries, listed, catalogue).encode()
+    files |= selfcheck_files(assignment, lang, files[notebook], files.keys())
+    return {**files, **{f"{FILES}/{name}": path for name, path in assignment.handouts.items()}}
 
 
 def _with_our_cells(template: bytes, catalogue: Catalogue) -> bytes:
@@ -69,8 +74,15 @@ def _version_check(libraries: list[str], catalogue: Catalogue) -> str:
     return f"{source}\n\nreport(\n" + "".join(f"    {it!r},\n" for it in arguments) + ")\n"
 
 
-def _readme(outline: Outline, notebook: str, libraries: list[str], catalogue: Catalogue) -> str:
-    ranges = [f'"{line}"' for name, line in versions.dependencies().items() if name in libraries]
+def _readme(
+    outline: Outline,
+    notebook: str,
+    libraries: list[str],
+    listed: Mapping[str, str],
+    catalogue: Catalogue,
+) -> str:
+    allowed = {**versions.dependencies(), **listed}
+    ranges = [f'"{line}"' for name, line in allowed.items() if name in libraries]
     rows = [f"| `{question.id}` | {points(question.points)} |" for question in outline.questions]
     colab = [
         "from google.colab import files",

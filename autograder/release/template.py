@@ -5,6 +5,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -37,6 +38,8 @@ def build_template(
         if otter.returncode:
             reason = otter.stderr.strip().rpartition("\n")[2]
             raise UserError(f"Otter cannot make a template from {master}: {reason}")
+        if Path(scratch, "out", "student", "data").exists():
+            raise UserError(f"{master} hands out data/, which is private. Move that to files/.")
         files = read_files(Path(scratch, "out", "student"))
     placeholder = PLACEHOLDERS[lang].encode()
     return files | {master.name: files[master.name].replace(PLACEHOLDER.encode(), placeholder)}
@@ -61,10 +64,13 @@ def read_files(folder: Path) -> dict[str, bytes]:
     }
 
 
-def write_files(files: Mapping[str, bytes], folder: Path) -> None:
+def write_files(files: Mapping[str, bytes | Path], folder: Path) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        if isinstance(content, Path):
+            shutil.copyfile(content, folder / name)
+        else:
+            (folder / name).write_bytes(content)
 
 
 def main(assignments: str, output: str) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-# What a student's notebook may import. Otter brings pandas.
+# What a student's notebook may import.
 FOR_NOTEBOOKS = ("matplotlib", "numpy", "otter-grader", "pandas", "scipy")
 FOR_PROOFS = ("lark", "mpmath", "sympy")
 PYTHON = "{}.{}".format(*sys.version_info)
@@ -34,11 +34,11 @@ def dependencies() -> dict[str, str]:
     }
 
 
-def record_release(course: Path, assignment: str) -> None:
+def record_release(course: Path, assignment: str, listed: Iterable[str] = ()) -> None:
     record = _record(course, assignment)
     record.parent.mkdir(mode=0o700, exist_ok=True)
     record.touch(mode=0o600)
-    record.write_text(json.dumps(_current(), indent=1))
+    record.write_text(json.dumps(_current(listed), indent=1))
 
 
 def changes_since_release(course: Path, assignment: str) -> list[str]:
@@ -52,7 +52,7 @@ def changes_since_release(course: Path, assignment: str) -> list[str]:
         return [f"{record} cannot be read, so the versions that students were given are unknown."]
     changes = [
         f"{name} {version} (released with {released[name]})"
-        for name, version in _current().items()
+        for name, version in _current(filter(_is_installed, released)).items()
         if released.get(name, version) != version
     ]
     if not changes:
@@ -63,8 +63,12 @@ def changes_since_release(course: Path, assignment: str) -> list[str]:
     ]
 
 
-def _current() -> dict[str, str]:
-    return {"Python": PYTHON} | installed([*FOR_NOTEBOOKS, *FOR_PROOFS])
+def _is_installed(name: str) -> bool:
+    return bool(name) and any(metadata.distributions(name=name))
+
+
+def _current(listed: Iterable[str]) -> dict[str, str]:
+    return {"Python": PYTHON} | installed([*FOR_NOTEBOOKS, *FOR_PROOFS, *listed])
 
 
 def _record(course: Path, assignment: str) -> Path:

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import io
+import shutil
 import stat
 import zipfile
 from collections.abc import Mapping
@@ -33,15 +34,25 @@ def grader_wheel() -> tuple[str, bytes]:
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    """A zip without dates, so the same files give the same bytes. Scripts are executable."""
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
+    write_zip(files, buffer)
+    return buffer.getvalue()
+
+
+def write_zip(files: Mapping[str, bytes | Path], output: Path | io.BytesIO) -> None:
+    """A zip without dates, so the same files give the same bytes. Scripts are executable."""
+    with zipfile.ZipFile(output, "w") as archive:
         for name, content in files.items():
             entry = zipfile.ZipInfo(name)
-            mode = 0o755 if content.startswith(b"#!") else 0o644
+            mode = 0o755 if isinstance(content, bytes) and content.startswith(b"#!") else 0o644
             entry.external_attr = (stat.S_IFREG | mode) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+            entry.compress_type = zipfile.ZIP_DEFLATED
+            if isinstance(content, bytes):
+                archive.writestr(entry, content)
+            else:
+                entry.file_size = content.stat().st_size  # decides whether it needs ZIP64
+                with content.open("rb") as source, archive.open(entry, "w") as target:
+                    shutil.copyfileobj(source, target)
 
 
 def _digest(content: bytes) -> str:

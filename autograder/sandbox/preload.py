@@ -3,10 +3,10 @@
 The server imports each only once a submission mentions it, since a larger server forks slower.
 """
 
-import importlib
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from pkgutil import resolve_name
 
 SYNTAX_MODULES = ("libcst", "IPython.core.inputtransformer2")
 _IPYTHON_SYNTAX = re.compile(r"^[ \t]*[%!]|= *[%!]", re.MULTILINE)
@@ -33,6 +33,13 @@ _MENTIONS = {
     "scipy.special": ("scipy", "special"),
     "scipy.stats": ("scipy", "stats"),
     "sklearn.kernel_ridge": ("sklearn",),
+    **{
+        f"sklearn.{part}": ("sklearn", part)
+        for part in (
+            *("cluster", "datasets", "decomposition", "ensemble", "gaussian_process", "manifold"),
+            *("kernel_approximation", "model_selection", "neighbors", "pipeline", "svm"),
+        )
+    },
     "sympy": ("sympy",),
 }
 
@@ -53,4 +60,4 @@ def modules_for(sources: Iterable[str]) -> list[str]:
 def import_all(modules: Iterable[str]) -> None:
     for module in modules:
         with suppress(Exception):  # the student's own import will then say what is wrong
-            importlib.import_module(module)
+            resolve_name(module)

@@ -5,6 +5,14 @@ import shutil
 import subprocess
 from pathlib import Path
 
+SHARED = "files"  # the folder beside the scratch folders that each of them links to
+
+
+def remove_root(root: Path) -> None:
+    """The shared files go first: they are hard links, whose permissions must not be touched."""
+    shutil.rmtree(root / SHARED, ignore_errors=True)
+    remove_folder(root)
+
 
 def remove_folder(folder: Path) -> None:
     try:

@@ -1,7 +1,6 @@
 import math
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from autograder.authoring.shapes import Wrong, conform
@@ -66,12 +65,8 @@ def assert_same(got, expected):
         ("np.array([[fractions.Fraction(1, 2), 2**70]])", np.array([[0.5, 2.0**70]])),
         ("np.array([None, 1])", Opaque("ndarray")),
         ("np.array(['1'])", Opaque("ndarray")),
-        ("pd.Series([1.0, 2.0], index=[5, 3])", np.array([1.0, 2.0])),
-        ("pd.DataFrame({'a': [1], 'b': [0.5]})", np.array([[1.0, 0.5]])),
-        ("pd.Series(['a'])", Opaque("Series")),
-        ("scipy.sparse.csr_matrix(np.eye(2))", np.eye(2)),
-        ("scipy.sparse.dok_array(np.eye(2))", np.eye(2)),
-        ("scipy.sparse.coo_array((10**6, 10**6))", Opaque("coo_array (too large)")),
+        ("scipy.sparse.dok_array((10**9, 10**9))", Opaque("dok_array (too large)")),
+        ("pd.DataFrame(index=range(10**9))", Opaque("DataFrame (too large)")),
         ("sympy.eye(2)", np.eye(2)),
         ("np.array([np.eye(2), np.ones(3)], object)", [np.eye(2), np.ones(3)]),
         ("decimal.Decimal('1.5')", 1.5),
@@ -95,10 +90,10 @@ def test_a_result_comes_back_as_plain_data(session, source, expected):
     assert_same(outcome.value, expected)
 
 
-def test_a_stand_in_gets_arrays_and_gives_arrays(session):
+def test_a_stand_in_gets_arrays_where_the_assignment_has_no_tables(session):
     source = "stand_in(pd.Series([1.0]), K=scipy.sparse.eye(1))"
-    stand_ins = {"stand_in": lambda y, K: pd.Series(K @ y)}
-    assert_same(session.call("evaluate", [(source,)], stand_ins)[0].value, np.ones(1))
+    stand_ins = {"stand_in": lambda y, K: K @ y[:, None]}
+    assert_same(session.call("evaluate", [(source,)], stand_ins)[0].value, np.ones((1, 1)))
 
 
 def test_a_pair_may_be_an_array_with_two_rows():

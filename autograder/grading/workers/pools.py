@@ -8,9 +8,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 
+from autograder.authoring.requirements import require_installed
 from autograder.errors import UserError
+from autograder.grading.workers.delivery import delivered
 from autograder.grading.workers.performance import tune_worker
-from autograder.grading.workers.task import cool_down
+from autograder.grading.workers.task import Setup, cool_down
 
 Pool = Callable[[], AbstractContextManager[tuple[Executor, int]]]
 """Opens a pool. A batch opens it again if it breaks."""
@@ -37,7 +39,7 @@ def local_pool(workers: int) -> Iterator[tuple[Executor, int]]:
 
 
 @contextmanager
-def cluster_pool(address: str) -> Iterator[tuple[Executor, int]]:
+def cluster_pool(address: str, setup: Setup) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client
     except ImportError as error:
@@ -53,7 +55,12 @@ def cluster_pool(address: str) -> Iterator[tuple[Executor, int]]:
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         except TimeoutError as error:
             raise UserError(f"{address} has no workers. Start some with `dask worker`.") from error
-        yield client.get_executor(pure=False), sum(client.nthreads().values())
+        try:
+            client.run(require_installed, list(setup.bundle.requirements.values()))
+        except UserError as error:
+            raise UserError(f"On a worker of {address}: {error}") from error
+        with delivered(client, setup.bundle, setup.run):
+            yield client.get_executor(pure=False), sum(client.nthreads().values())
 
 
 def _start_worker() -> None:

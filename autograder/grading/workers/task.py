@@ -1,6 +1,7 @@
 """What runs on a worker, local or remote. A task carries all that it needs."""
 
 import atexit
+import secrets
 import tempfile
 import threading
 from contextlib import ExitStack
@@ -8,10 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.authoring.bundle import Bundle
+from autograder.authoring.handouts import FILES
 from autograder.authoring.loading import load_assignment
 from autograder.errors import UserError
 from autograder.grading.fingerprint import engine_version
 from autograder.grading.grader import Grader, grader_error, open_grader
+from autograder.grading.workers.delivery import handouts_here
 from autograder.notebook.cells import Notebook
 from autograder.results import SubmissionResult
 from autograder.sandbox import Limits
@@ -26,6 +29,7 @@ class Setup:
     hidden: tuple[Path, ...]  # out of a submission's reach
     allow_unsandboxed: bool = False
     engine: str = field(default_factory=engine_version)
+    run: str = field(default_factory=secrets.token_hex)  # names a worker's copy of `files/`
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,10 @@ def _start(setup: Setup) -> None:
     _state.resources = resources = ExitStack()
     atexit.register(resources.close)
     root = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="kernelgrade-")))
-    assignment = load_assignment(setup.bundle.write(root.resolve()))
+    folder = setup.bundle.write(root.resolve())
+    if setup.bundle.handouts_digest:
+        (folder / FILES).symlink_to(handouts_here(setup.bundle, setup.run))
+    assignment = load_assignment(folder)
     _state.grader = resources.enter_context(
         open_grader(assignment, setup.limits, (*setup.hidden, root), setup.allow_unsandboxed)
     )

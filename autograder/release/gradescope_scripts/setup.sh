@@ -17,4 +17,4 @@ python3 -m venv "$prefix/uv"
 UV_PYTHON_INSTALL_DIR=$prefix/python "$prefix/uv/bin/uv" venv --seed \
     --python "$(cat "$source/python-version")" "$prefix/venv"
 "$prefix/venv/bin/pip" install --quiet --constraint "$source/constraints.txt" \
-    "$source"/kernelgrade-*.whl
+    --requirement "$source/requirements.txt" "$source"/kernelgrade-*.whl

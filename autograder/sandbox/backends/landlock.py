@@ -1,4 +1,4 @@
-"""The files that student code may touch: the libraries to read, and its scratch folder."""
+"""The files that student code may touch: libraries and `files/` to read, and its scratch folder."""
 
 import os
 import sys
@@ -11,6 +11,7 @@ from py_landlock import AccessFs, abi
 from autograder.sandbox.backends import linux
 from autograder.sandbox.isolation import PACKAGE
 from autograder.sandbox.limits import Limits
+from autograder.sandbox.scratch import SHARED
 
 _SYSTEM = (
     "/lib",
@@ -67,7 +68,7 @@ class Landlock:
         if clash := set(hidden) & set(libraries):
             raise ValueError(f"{clash.pop()} holds Python's libraries, so it cannot be hidden.")
         readable = _outermost({*libraries, *(others - set(hidden))}, hidden)
-        self._short = [*map(_reading, readable), _NULL]
+        self._short = [*map(_reading, readable), *map(_reading, root.glob(SHARED)), _NULL]
         holders = {parent for path in hidden for parent in path.parents}
         carved = [part for path in readable for part in _carve(path, set(hidden), holders)]
         # An import lists its folder. That shows the names, never the contents, of what is below.

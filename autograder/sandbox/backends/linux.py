@@ -8,7 +8,8 @@ SET_PARENT_DEATH_SIGNAL = 1
 SET_SECCOMP = 22
 SET_NO_NEW_PRIVILEGES = 38
 _CAPABILITY_VERSION = 0x20080522
-_READ_ANY_FILE = 0b110  # CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH
+READ_ANY_FILE = 0b100  # CAP_DAC_READ_SEARCH
+_USE_ANY_FILE = 0b110  # that, and CAP_DAC_OVERRIDE
 _NEW_MOUNT_NAMESPACE = 0x20000
 _READ_ONLY, _BIND, _RECURSIVE, _PRIVATE = 0x1, 0x1000, 0x4000, 0x40000
 
@@ -28,11 +29,11 @@ def prctl(option: int, first: int, second: int = 0) -> None:
     _check(_libc.prctl(option, first, second, 0, 0))
 
 
-def drop_capabilities() -> None:
+def drop_capabilities(keep: int = _USE_ANY_FILE) -> None:
     """Root keeps only its right to files, which Landlock bounds: libraries may be in any home."""
     header, held = _CapabilityHeader(_CAPABILITY_VERSION, 0), _CapabilitySets()
     _check(_libc.capget(header, held))
-    kept = held[0] & _READ_ANY_FILE
+    kept = held[0] & keep
     _check(_libc.capset(header, _CapabilitySets(kept, kept)))
 
 

@@ -47,7 +47,7 @@ class OtherUser:
         except OSError:
             user = _NOBODY  # a container may map only 65,536 users
         for path in (scratch, *scratch.rglob("*")):
-            os.chown(path, user, user)
+            os.chown(path, user, user, follow_symlinks=False)
         if user != _NOBODY:
             most = 2 * limits.threads  # bounds forks where seccomp is missing
             resource.setrlimit(resource.RLIMIT_NPROC, (most, most))

@@ -8,6 +8,7 @@ from numpy import ndarray
 
 from autograder.notebook.statements import Statement
 from autograder.sandbox.guest.inert import Inert
+from autograder.tables import columns_of, is_sparse, is_table
 
 ABSENT = object()
 _DEPTH = 20  # of containers
@@ -65,9 +66,22 @@ def snapshot(value: Any, depth: int = 0) -> Any:
     kind = type(value)
     if kind is ndarray:
         return value.shape, value.dtype, value.tobytes()
+    if is_sparse(value):  # sorting its entries in place, as many operations do, is no change
+        entries = value.tocoo(copy=True)
+        entries.sum_duplicates()
+        entries.eliminate_zeros()
+        return value.shape, snapshot([entries.data, *(it.astype(int) for it in entries.coords)])
+    if is_table(value):
+        labels = [(list(axis.names), _contents(axis)) for axis in value.axes]
+        return labels, [(repr(it.name), _contents(it)) for it in columns_of(value)]
     if kind in (list, tuple, dict) and depth < _DEPTH:
         items = value.items() if kind is dict else value
         return kind, [snapshot(item, depth + 1) for item in items]
     if isinstance(value, float):
         return float.hex(value)  # so that a NaN equals itself
     return value if kind in (int, str) else id(value)
+
+
+def _contents(column: Any) -> Any:
+    values = column.to_numpy()
+    return str(column.dtype), repr(values.tolist()) if values.dtype.hasobject else values.tobytes()

@@ -14,7 +14,7 @@ from autograder.sandbox.backends.confinement import Confinement
 from autograder.sandbox.guest import worker
 from autograder.sandbox.preload import import_all
 from autograder.sandbox.protocol.messages import CHANNEL
-from autograder.sandbox.scratch import remove_folder
+from autograder.sandbox.scratch import SHARED, remove_folder, remove_root
 
 
 def main(descriptor: int, root: str) -> NoReturn:
@@ -26,6 +26,7 @@ def main(descriptor: int, root: str) -> NoReturn:
         hidden = list(map(Path, settings["hidden"]))
         confinement = Confinement(settings["isolation"], hidden, Path(root))
         worker.prepare()
+        import_all(settings["preload"])
         while True:
             request, descriptors, _, _ = socket.recv_fds(control, 4096, 1)
             match json.loads(request or "null"):
@@ -44,12 +45,14 @@ def main(descriptor: int, root: str) -> NoReturn:
     finally:
         for pid in children:
             _end(pid)
-        remove_folder(Path(root))
+        remove_root(Path(root))
         os._exit(0)
 
 
 def _fork(channel: int, scratch: Path, confinement: Confinement) -> int:
     scratch.mkdir(mode=0o700)
+    if (shared := scratch.with_name(SHARED)).exists():
+        (scratch / SHARED).symlink_to(shared)
     gc.freeze()  # stops each child's first garbage collection from copying every page
     if pid := os.fork():
         os.close(channel)

@@ -1,4 +1,4 @@
-"""Putting proxies in place of a student's functions, for the length of a call."""
+"""Putting proxies in place of a student's functions and classes, for the length of a call."""
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence

@@ -100,8 +100,13 @@ class Supervisor:
         self._record(cause, sys._getframe())
         raise _Stop
 
+    def forbid(self, name: str, frame: FrameType) -> None:
+        """The code runs on, perhaps in another thread, but its outcome is settled."""
+        if self.stop is None:
+            self.stop = Stopped("forbidden", self._format(reversed(list(walk_stack(frame)))), name)
+
     def _record(self, cause: Any, frame: FrameType | None) -> None:
-        if self.stop is None or (cause == "time" and self.stop.cause != "time"):
+        if self.stop is None or (cause == "time" and self.stop.cause not in ("time", "forbidden")):
             self.stop = Stopped(cause, self._format(reversed(list(walk_stack(frame)))))
 
     def _is_students(self, frame: FrameType) -> bool:

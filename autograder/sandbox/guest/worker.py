@@ -24,6 +24,7 @@ from numpy.random import seed as seed_numpy
 
 from autograder.calls import Outcome, Raised, Returned, Stopped, Undefined, compile_formula
 from autograder.sandbox.guest.channel import Channel
+from autograder.sandbox.guest.forbidding import Watch
 from autograder.sandbox.guest.inert import InertModules
 from autograder.sandbox.guest.interpreter import Interpreter
 from autograder.sandbox.guest.newer_syntax import is_newer_syntax
@@ -32,7 +33,8 @@ from autograder.sandbox.guest.stand_ins import standing_in
 from autograder.sandbox.guest.supervisor import Supervisor
 from autograder.sandbox.limits import MB, Limits
 from autograder.sandbox.protocol import messages, wire
-from autograder.sandbox.protocol.messages import Manner, Reply, Request
+from autograder.sandbox.protocol.loans import Loans, Proxy, serve_call
+from autograder.sandbox.protocol.messages import Manner, Needs, Reply, Request
 
 _DONE = wire.Encoder().message(Reply.DONE)
 _DEPTH = 20  # of folders
@@ -56,7 +58,7 @@ def serve(
     try:
         channel = Channel(to_host)
         setup = channel.receive()
-        _, settings, sizes, inert = setup.fields
+        _, settings, sizes, inert, needs = setup.fields
         limits = Limits(**settings)
         try:
             _move_into(scratch, {name: setup.raw(size) for name, size in sizes.items()})
@@ -67,7 +69,7 @@ def serve(
         # Last, so that a helper file never replaces a library. "" follows the working folder.
         sys.path += ["", str(scratch)]
         sys.meta_path.insert(0, InertModules(inert))
-        _Worker(channel, Supervisor(scratch, limits.output_mb * MB)).run()
+        _Worker(channel, Supervisor(scratch, limits.output_mb * MB), Needs(*needs)).run()
     except MemoryError:
         _exit(messages.OUT_OF_MEMORY)
     finally:
@@ -82,7 +84,7 @@ def _move_into(scratch: Path, files: dict[str, bytes]) -> None:
     sys.dont_write_bytecode = True
     for name, content in files.items():
         try:
-            path = (scratch / name).resolve()
+            path = (scratch / name).resolve()  # a copy of the shared `files` leads outside
             if path.is_relative_to(scratch) and name.count("/") < _DEPTH:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
@@ -93,12 +95,17 @@ def _move_into(scratch: Path, files: dict[str, bytes]) -> None:
 
 
 class _Worker:
-    def __init__(self, channel: Channel, supervisor: Supervisor) -> None:
+    def __init__(self, channel: Channel, supervisor: Supervisor, needs: Needs) -> None:
+        self._needs = needs
         self._channel = channel
         self._supervisor = supervisor
         self._interpreter = Interpreter(supervisor, self._send)
         self._formulas: dict[int, tuple[Any, str]] = {}  # by the id of the function
-        self._lent: list[Callable[..., Any]] = []
+        self._loans = Loans(lambda n: Proxy(lambda *args, **named: self._ask(n, args, named)))
+        self._lends = False  # once it does, its loans outlive a request
+        self._watch = Watch(supervisor.scratch, supervisor.forbid)
+        if needs.forbids:
+            self._watch.follow_threads()
 
     def run(self) -> NoReturn:
         if sys.platform != "win32":
@@ -107,7 +114,8 @@ class _Worker:
         self._channel.send(_DONE)
         while True:
             request = self._channel.receive()
-            self._lent.clear()
+            if not self._lends:
+                self._loans.clear()
             self._supervisor.reset()
             self._supervisor.restore_streams()
             self._handle(request)
@@ -137,24 +145,32 @@ class _Worker:
         manner: Manner,
     ) -> None:
         namespace = self._interpreter.namespace
-        function = self._lent[target] if isinstance(target, int) else namespace.get(target, ABSENT)
+        is_loan = isinstance(target, int)
+        function = self._loans.lent[int(target)] if is_loan else namespace.get(str(target), ABSENT)
+        self._lends |= manner.lends and not is_loan
         proxies = {name: self._resolve(*tree) for name, tree in stand_ins.items()}
         # A function imported from a helper file finds its neighbours there.
         home = function.__globals__ if type(function) is type(prepare) else namespace
+        if isinstance(function, type) and function.__module__ in sys.modules:
+            home = vars(sys.modules[function.__module__])
         use = cache(partial(_last_defined, manner.use))
 
         def apply(args: list[Any], named: dict[str, Any]) -> Any:
-            return use()(function, *args, **named) if manner.use else function(*args, **named)
+            target = partial(use(), function) if manner.use else function
+            with self._watch.forbidding(manner.forbid):
+                return serve_call(target, args, named)
 
         with standing_in([namespace] if home is namespace else [namespace, home], proxies):
             for trees, named_trees in calls:
                 args = [request.value(tree, self._resolve) for tree in trees]
                 named = {k: request.value(tree, self._resolve) for k, tree in named_trees.items()}
                 action = None if function is ABSENT else partial(apply, args, named)
-                self._reply(action, args)
+                self._reply(action, args, lends=manner.lends)
 
-    def _reply(self, action: Callable[[], Any] | None, args: list[Any]) -> None:
-        encoder = wire.Encoder()
+    def _reply(
+        self, action: Callable[[], Any] | None, args: list[Any], *, lends: bool = False
+    ) -> None:
+        encoder = wire.Encoder(self._refer if lends else None)
         outcome: Outcome = Undefined()
         if action is not None:
             before = list(map(snapshot, args))
@@ -164,9 +180,9 @@ class _Worker:
                 outcome = replace(outcome, changed_arguments=changed)
         self._channel.send(encoder.message(*messages.outcome_fields(outcome)))
 
-    def _resolve(self, tag: str, key: Any) -> Callable[..., Any]:
-        if tag == "function":
-            return lambda *args, **named: self._ask(key, args, named)
+    def _resolve(self, tag: str, key: Any) -> Any:
+        if tag != "formula":
+            return self._loans.resolve(tag, key)
         function = compile_formula(key)
         self._formulas[id(function)] = function, key
         return function
@@ -174,20 +190,19 @@ class _Worker:
     def _refer(self, function: Callable[..., Any]) -> list[Any]:
         if id(function) in self._formulas:
             return ["formula", self._formulas[id(function)][1]]
-        self._lent.append(function)
-        return ["function", len(self._lent) - 1]
+        return self._loans.refer(function)
 
     def _ask(self, number: int, args: tuple[Any, ...], named: dict[str, Any]) -> Any:
         """Calls a function of the grader's, which may call ours before it answers."""
         if self._supervisor.stop:
             self._supervisor.halt(self._supervisor.stop.cause)
         with self._channel.lock:
-            encoder = wire.Encoder(self._refer)
+            encoder = wire.Encoder(self._refer, as_arrays=not self._needs.has_tables)
             tree = ["tuple", encoder.bounded(args), encoder.bounded(named)]
             self._channel.send(encoder.message(Reply.ASK, number, tree))
             while (answer := self._channel.receive()).fields[0] == Request.CALL:
                 self._handle(answer)
-        outcome = messages.read_outcome(answer.fields, answer)
+        outcome = messages.read_outcome(answer.fields, answer, self._resolve)
         if isinstance(outcome, Raised):
             raise messages.as_exception(outcome)
         assert isinstance(outcome, Returned)

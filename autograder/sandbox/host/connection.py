@@ -13,7 +13,8 @@ from autograder.sandbox.host.problems import ProblemLog
 from autograder.sandbox.isolation import SandboxFault
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.protocol import messages, wire
-from autograder.sandbox.protocol.messages import Manner, Reply, Request
+from autograder.sandbox.protocol.loans import Loans
+from autograder.sandbox.protocol.messages import Manner, Needs, Reply, Request
 
 Call = tuple[Sequence[Any], Mapping[str, Any]]
 _NESTING = 8  # calls between two processes that may be open at once
@@ -29,6 +30,7 @@ class Connection:
         limits: Limits,
         files: Mapping[str, bytes],
         inert: Sequence[str],
+        needs: Needs,
         log: ProblemLog,
     ) -> None:
         self.channel = Channel(process, limits, files)
@@ -36,8 +38,10 @@ class Connection:
         self._log = log
         self._depth = 0  # of requests that are open
         self._formulas: set[str] = set()
-        self._lent: list[Callable[..., Any]] = []  # the functions that the guest may ask for
-        self._set_up(files, inert)
+        # The host only relays what a proxy sends, so here a borrowed object is a plain function.
+        self._loans = Loans(lambda number: partial(self._call_back, number))
+        self._lends = False  # once the guest does, loans outlive a request
+        self._set_up(files, inert, needs)
 
     def call(
         self,
@@ -48,6 +52,7 @@ class Connection:
         seconds: float | None = None,
     ) -> list[Outcome]:
         """Calls a global by its name, or a function that the process lent by its number."""
+        self._lends |= manner.lends and isinstance(target, str)
         encoder = wire.ArgumentEncoder(self._refer)
         proxies = {name: self._refer(function) for name, function in stand_ins.items()}
         trees = [
@@ -55,7 +60,7 @@ class Connection:
             for args, named in calls
         ]
         request = encoder.message(Request.CALL, target, trees, proxies, manner)
-        return self._outcomes(request, [len(args) for args, _ in calls], seconds)
+        return self._outcomes(request, [len(args) for args, _ in calls], seconds, manner.lends)
 
     def read(self, name: str) -> Outcome:
         return self._outcomes(wire.Encoder().message(Request.READ, name), [0])[0]
@@ -74,14 +79,20 @@ class Connection:
             self._log.add(stop.outcome)
 
     def _outcomes(
-        self, request: bytes, arities: Sequence[int], seconds: float | None = None
+        self,
+        request: bytes,
+        arities: Sequence[int],
+        seconds: float | None = None,
+        lends: bool = False,
     ) -> list[Outcome]:
         count = len(arities)
         outcomes: list[Outcome] = []
         try:
             with self._exchange(request, seconds or self._limits.seconds):
                 for reply in self._replies():
-                    outcome = messages.read_outcome(reply.fields, reply)
+                    outcome = messages.read_outcome(
+                        reply.fields, reply, self._resolve if lends else None
+                    )
                     changed = getattr(outcome, "changed_arguments", ())
                     if changed and max(changed) >= arities[len(outcomes)]:
                         raise ValueError("no such argument")
@@ -92,11 +103,11 @@ class Connection:
             return (outcomes + [stop.outcome] * count)[:count]
         return outcomes
 
-    def _set_up(self, files: Mapping[str, bytes], inert: Sequence[str]) -> None:
+    def _set_up(self, files: Mapping[str, bytes], inert: Sequence[str], needs: Needs) -> None:
         """No student code has run yet, so a failure here is ours."""
         encoder = wire.Encoder()
         sizes = {name: encoder.raw(content) for name, content in files.items()}
-        request = encoder.message(Request.SET_UP, asdict(self._limits), sizes, inert)
+        request = encoder.message(Request.SET_UP, asdict(self._limits), sizes, inert, needs)
         try:
             with self._exchange(request, START_SECONDS):
                 causes = [reply.fields[1] for reply in self._replies()]
@@ -131,8 +142,8 @@ class Connection:
             raise
         finally:
             self._depth -= 1
-            if self._depth == 0:
-                self._lent.clear()
+            if self._depth == 0 and not self._lends:
+                self._loans.clear()
 
     def _replies(self) -> Iterator[wire.Decoder]:
         while True:
@@ -151,9 +162,9 @@ class Connection:
         """Runs a function that the grader lent to the process."""
         _, number, tree = ask.fields
         args, named = ask.value(tree, self._resolve)
-        encoder = wire.Encoder()
+        encoder = wire.Encoder(self._refer)
         try:
-            answer: Outcome = Returned(encoder.bounded(self._lent[number](*args, **named)))
+            answer: Outcome = Returned(encoder.bounded(self._loans.lent[number](*args, **named)))
         except (CallStopped, SandboxFault):
             raise
         except Exception as error:
@@ -167,18 +178,17 @@ class Connection:
         if isinstance(function, Formula):
             self._formulas.add(function.source)
             return ["formula", function.source]
-        self._lent.append(function)
-        return ["function", len(self._lent) - 1]
+        return self._loans.refer(function)
 
-    def _resolve(self, tag: str, key: Any) -> Callable[..., Any]:
-        if tag == "function":
-            return partial(self._call_back, messages.read_index(key))
+    def _resolve(self, tag: str, key: Any) -> Any:
+        if tag != "formula":
+            return self._loans.resolve(tag, key)
         if key not in self._formulas:
             raise ValueError("a formula that the grader never sent")
         return Formula(key)
 
     def _call_back(self, number: int, /, *args: Any, **named: Any) -> Any:
-        return unwrap(self.call(number, [(args, named)], {}, Manner())[0])
+        return unwrap(self.call(number, [(args, named)], {}, Manner(lends=True))[0])
 
 
 def unwrap(outcome: Outcome) -> Any:

@@ -7,14 +7,15 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from autograder.sandbox.host.sharing import share
 from autograder.sandbox.isolation import PACKAGE, Isolation, SandboxFault, library_folders
-from autograder.sandbox.scratch import remove_folder
+from autograder.sandbox.scratch import SHARED, remove_folder, remove_root
 
 START_SECONDS = 180  # for the libraries to load, on a cold and busy machine
 _INHERITED = ("HOME", "USERPROFILE", "SYSTEMROOT", "LD_LIBRARY_PATH", "MPLCONFIGDIR")
@@ -84,17 +85,31 @@ def _python(module: str, channel: socket.socket, folder: Path, **options: Any) -
 class ForkServer:
     """The grader's end of a warm interpreter that forks a confined process on request."""
 
-    def __init__(self, isolation: Isolation, hidden: Sequence[Path]) -> None:
+    def __init__(
+        self,
+        isolation: Isolation,
+        hidden: Sequence[Path],
+        handouts: Mapping[str, Path],
+        preload: Sequence[str],
+    ) -> None:
         # Another user could not enter a private TMPDIR.
         parent = "/tmp" if isolation == "user" else None
         self._root = Path(tempfile.mkdtemp(prefix="kernelgrade-", dir=parent)).resolve()
+        try:
+            share(handouts, self._root / SHARED, is_confined=isolation != "none")
+        except BaseException:
+            remove_root(self._root)
+            raise
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(START_SECONDS)
         self._running: set[int] = set()
         self._started = 0
         with tempfile.TemporaryFile("w+") as settings:
-            json.dump({"isolation": isolation, "hidden": list(map(str, hidden))}, settings)
+            json.dump(
+                {"isolation": isolation, "hidden": list(map(str, hidden)), "preload": preload},
+                settings,
+            )
             settings.seek(0)
             self._server = _python("server", theirs, self._root, stdin=settings, stderr=self._log)
 
@@ -144,22 +159,30 @@ class ForkServer:
         self._server.wait()
         self._control.close()
         self._log.close()
-        remove_folder(self._root)
+        remove_root(self._root)
 
 
 class Spawner:
     """Where forking is unsafe or impossible: a new interpreter each time, and no confinement."""
 
+    def __init__(self, handouts: Mapping[str, Path], preload: Sequence[str]) -> None:
+        self._preload = preload
+        self._root = Path(tempfile.mkdtemp(prefix="kernelgrade-")).resolve() if handouts else None
+        if self._root:
+            share(handouts, self._root / SHARED, is_confined=False)
+
     def is_dead(self) -> bool:
         return False
 
     def start(self, preload: Sequence[str]) -> Process:
-        scratch = Path(tempfile.mkdtemp(prefix="kernelgrade-")).resolve()
+        scratch = Path(tempfile.mkdtemp(prefix="kernelgrade-", dir=self._root)).resolve()
+        if self._root:
+            (scratch / SHARED).symlink_to(self._root / SHARED, target_is_directory=True)
         ours, theirs = socket.socketpair()
         child = _python(
             "spawned", theirs, scratch, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
-        child.stdin.write(json.dumps(preload).encode() + b"\n")
+        child.stdin.write(json.dumps([*self._preload, *preload]).encode() + b"\n")
         child.stdin.flush()
 
         def end() -> int:
@@ -176,3 +199,5 @@ class Spawner:
 
     def close(self) -> None:
         """Each process ends with its session."""
+        if self._root:
+            remove_root(self._root)

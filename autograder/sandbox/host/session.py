@@ -15,11 +15,12 @@ from autograder.sandbox.host.usage import thread_count
 from autograder.sandbox.isolation import SandboxFault, available_isolation
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.preload import SYNTAX_MODULES, modules_for
-from autograder.sandbox.protocol.messages import Manner
+from autograder.sandbox.protocol.messages import Manner, Needs
 
 _FORKS = sys.platform == "linux"
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 _DEFAULT_LIMITS = Limits()
+_NO_NEEDS = Needs()
 _STOPS = 100  # statements that may hang or kill the process before a notebook is given up
 _SHORTEST_LIMIT = 0.2  # seconds; several ticks of the clock
 
@@ -78,9 +79,12 @@ class Session:
         return self._call(name, [(args, _NOTHING) for args in calls], stand_ins, manner, seconds)
 
     def function(self, name: str) -> Callable[..., Any]:
-        """A proxy that returns or raises as the function does, or raises `CallStopped`."""
+        """A proxy that returns or raises as the function does, or raises `CallStopped`.
+
+        A function or an object that it returns stays in this session, and another may use it.
+        """
         return lambda *args, **named: unwrap(
-            self._call(name, [(args, named)], _NOTHING, Manner())[0]
+            self._call(name, [(args, named)], _NOTHING, Manner(lends=True))[0]
         )
 
     def _call(
@@ -149,16 +153,21 @@ class Sandbox:
 
     `hidden` paths stay unreadable even where they lie among the libraries.
     `inert` modules can be imported and used in any way, to no effect.
+    `handouts` are there to read, by their names, in the folder `files` beside every notebook.
     """
 
     def __init__(
         self,
         hidden: Sequence[Path] = (),
         inert: Sequence[str] = ("otter", "proofcheck", "selfcheck"),
+        handouts: Mapping[str, Path] = _NOTHING,
+        needs: Needs = _NO_NEEDS,
     ) -> None:
         self._isolation = available_isolation()
         self._hidden = [path.resolve() for path in hidden]
         self._inert = list(inert)
+        self._handouts = handouts
+        self._needs = needs
         self._launcher = self._new_launcher()
 
     def __enter__(self) -> Self:
@@ -181,7 +190,7 @@ class Sandbox:
         preload = modules_for([*cells.values(), *helpers])
 
         def connect(log: ProblemLog) -> Connection:
-            return Connection(self._start(preload), limits, files, self._inert, log)
+            return Connection(self._start(preload), limits, files, self._inert, self._needs, log)
 
         return Session(connect, self._are_newer, cells, limits)
 
@@ -190,13 +199,19 @@ class Sandbox:
 
         A guest of its own decides, so that the parser's time and crashes are not the student's.
         """
-        guest = Connection(self._start(SYNTAX_MODULES), _DEFAULT_LIMITS, {}, [], ProblemLog())
+        guest = Connection(
+            self._start(SYNTAX_MODULES), _DEFAULT_LIMITS, {}, [], _NO_NEEDS, ProblemLog()
+        )
         with closing(guest.channel):
             return [guest.check_syntax(source) != Returned(False) for source in sources]
 
     def _new_launcher(self) -> Launcher:
         try:
-            return ForkServer(self._isolation, self._hidden) if _FORKS else Spawner()
+            if _FORKS:
+                return ForkServer(
+                    self._isolation, self._hidden, self._handouts, self._needs.modules
+                )
+            return Spawner(self._handouts, self._needs.modules)
         except OSError as error:
             raise SandboxFault(f"The sandbox's server could not start: {error}") from error
 

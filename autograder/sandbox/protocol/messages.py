@@ -4,7 +4,7 @@ The host sends a request, and the guest replies until it sends `DONE`.
 """
 
 import builtins
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import StrEnum, auto
 from typing import Any, NamedTuple, get_args, get_type_hints
@@ -24,7 +24,7 @@ _LACKS = get_args(get_type_hints(Lack)["kind"])
 
 
 class Request(StrEnum):
-    SET_UP = auto()  # limits, the size of each file, inert packages; the files' bytes follow
+    SET_UP = auto()  # limits, the size of each file, inert packages, needs; the files' bytes follow
     RUN_CELL = auto()  # number, source, first statement, (file, statement)s to skip, only quick
     READ = auto()  # a global's name
     CALL = auto()  # a global's name or a loan's number, each call's arguments, stand-ins, manner
@@ -38,7 +38,7 @@ class Reply(StrEnum):
     # Outcomes:
     RETURNED = auto()  # value, changed arguments
     RAISED = auto()  # types, message, traceback, changed arguments, lack
-    STOPPED = auto()  # cause, traceback
+    STOPPED = auto()  # cause, traceback, the forbidden name
     UNDEFINED = auto()
     # Progress through a cell or a helper file:
     AT = auto()  # cell, helper file or "", statement (from 1; 0 is the parsing), line
@@ -47,11 +47,20 @@ class Reply(StrEnum):
     KEPT = auto()  # the names that the statement was not allowed to replace
 
 
+class Needs(NamedTuple):
+    """What an assignment needs of every guest."""
+
+    modules: Sequence[str] = ()  # imported before any time limit starts
+    has_tables: bool = False  # if not, a stand-in gets a table or a sparse matrix as an array
+    forbids: bool = False  # whether any question does
+
+
 class Manner(NamedTuple):
     """How the calls of one request are made. See `Session.call`."""
 
     use: str = ""
     forbid: Sequence[str] = ()
+    lends: bool = False  # a function or an object in a result is lent, where it would be opaque
 
 
 def outcome_fields(outcome: Outcome) -> list[Any]:
@@ -61,17 +70,19 @@ def outcome_fields(outcome: Outcome) -> list[Any]:
             return [Reply.RETURNED, tree, changed]
         case Raised(types, message, traceback, changed, lack):
             return [Reply.RAISED, types, message, traceback, changed, lack and vars(lack)]
-        case Stopped(cause, traceback):
-            return [Reply.STOPPED, cause, traceback]
+        case Stopped(cause, traceback, used):
+            return [Reply.STOPPED, cause, traceback, used]
         case Undefined():
             return [Reply.UNDEFINED]
 
 
-def read_outcome(fields: list[Any], decoder: wire.Decoder) -> Outcome:
+def read_outcome(
+    fields: list[Any], decoder: wire.Decoder, resolve: Callable[[str, Any], Any] | None = None
+) -> Outcome:
     """The inverse of `outcome_fields`. Raises on anything else."""
     match fields:
         case [Reply.RETURNED, tree, [*changed]]:
-            return Returned(decoder.value(tree), tuple(map(read_index, changed)))
+            return Returned(decoder.value(tree, resolve), tuple(map(read_index, changed)))
         case [Reply.RAISED, [_, *_] as types, message, traceback, [*changed], lack]:
             return Raised(
                 tuple(map(read_text, types[:20])),
@@ -80,8 +91,8 @@ def read_outcome(fields: list[Any], decoder: wire.Decoder) -> Outcome:
                 tuple(map(read_index, changed)),
                 None if lack is None else _read_lack(**lack),
             )
-        case [Reply.STOPPED, cause, traceback] if cause in _CAUSES:
-            return Stopped(cause, read_text(traceback))
+        case [Reply.STOPPED, cause, traceback, used] if cause in _CAUSES:
+            return Stopped(cause, read_text(traceback), read_text(used))
         case [Reply.UNDEFINED]:
             return Undefined()
     raise ValueError("not an outcome")

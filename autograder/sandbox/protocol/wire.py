@@ -17,6 +17,8 @@ from numpy import array, asarray, bool_, dtype, errstate, ndarray
 
 from autograder.calls import Opaque
 from autograder.sandbox.limits import MB
+from autograder.sandbox.protocol import tables
+from autograder.tables import is_sparse, is_table
 
 HEADER = Struct("<QQ")  # the lengths of the tree and of the bytes
 VALUE_BYTES = 16 * MB  # one value from a student, roughly as it weighs once decoded
@@ -34,10 +36,17 @@ class _TooLarge(Exception):
 
 
 class Encoder:
-    """Builds one message. `refer` gives the tree for a function; without it, one is opaque."""
+    """Builds one message.
 
-    def __init__(self, refer: Callable[[Any], list[Any]] | None = None) -> None:
+    `refer` gives the tree for a function, or for an object of a class that a notebook defines;
+    without it, those are opaque. With `as_arrays`, tables and sparse matrices become plain arrays.
+    """
+
+    def __init__(
+        self, refer: Callable[[Any], list[Any]] | None = None, *, as_arrays: bool = False
+    ) -> None:
         self._refer = refer
+        self._as_arrays = as_arrays
         self._chunks: list[bytes] = []
         self._room: float = maxsize
 
@@ -67,25 +76,37 @@ class Encoder:
         if isinstance(value, str):
             self._spend(16 * len(value))
             return value
-        if isinstance(value, dict) and not _is_sparse(value):
+        if isinstance(value, dict) and not is_sparse(value):
             self._spend(0 if len(value) <= _KEYS else inf)
             return ["dict", *[self.tree(pair, depth) for pair in value.items()]]
         if value is ...:
             return ["ellipsis"]
-        if self._refer and callable(value):
+        if not self._as_arrays and (is_table(value) or is_sparse(value)):
+            return self._table(value, depth)
+        if self._refer and (callable(value) or type(value).__module__ == "__main__"):
             return self._refer(value)
         if (number := _plain_number(value)) is not None:
             return ["complex", number.real, number.imag] if type(number) is complex else number
         return self.array_like(value, depth)
 
+    def _table(self, value: Any, depth: int) -> list[Any]:
+        """Its size is checked first, so that taking a huge one apart cannot exhaust the memory."""
+        if is_sparse(value):
+            rows = 0 if value.format in ("coo", "csc") else value.shape[0]
+            self._spend(0 if 4 * (value.nnz + rows) <= self._room else inf)
+            return ["sparse", self.tree(tables.sparse_parts(value), depth)]
+        fits = max(value.size, len(value)) <= self._room
+        self._spend(0 if fits and prod(value.shape[1:]) <= tables.MOST_COLUMNS else inf)
+        return ["table", self.tree(tables.table_parts(value), depth)]
+
     def array_like(self, value: Any, depth: int) -> list[Any]:
-        """A sparse matrix, or an object with `__array__` such as a DataFrame, as an array."""
-        is_sparse = _is_sparse(value)
-        if not (is_sparse or hasattr(type(value), "__array__")):
+        """An object with `toarray` or `__array__`, as an array."""
+        is_packed = hasattr(type(value), "toarray")
+        if not (is_packed or hasattr(type(value), "__array__")):
             return self.opaque(value)
         try:
             fits = 8 * prod(map(int, getattr(value, "shape", ()))) <= self._room
-            values = asarray(value.toarray() if is_sparse else value) if fits else None
+            values = asarray(value.toarray() if is_packed else value) if fits else None
         except (TypeError, ValueError, RuntimeError):
             return self.opaque(value)
         if values is None:
@@ -114,10 +135,6 @@ class Encoder:
         self._room -= size
         if self._room < 0:
             raise _TooLarge
-
-
-def _is_sparse(value: Any) -> bool:
-    return hasattr(type(value), "toarray")
 
 
 def _plain_number(value: Any) -> int | float | complex | None:
@@ -158,7 +175,8 @@ def _plain_array(values: Any) -> Any:
 class Decoder:
     """Reads one message, whose trees must be taken in order. A malformed one raises."""
 
-    def __init__(self, body: bytes, tree_size: int) -> None:
+    def __init__(self, body: bytes, tree_size: int, *, is_trusted: bool = False) -> None:
+        self._is_trusted = is_trusted
         self.fields: list[Any] = _from_json(body[:tree_size].decode("ascii"))
         self._body = body
         self._offset = tree_size
@@ -184,6 +202,8 @@ class Decoder:
             return items if tag == "list" else tuple(items)
         if tag == "dict" and len(parts) <= _KEYS:
             return dict(self.value(part, resolve, depth) for part in parts)
+        if tag == "table" or tag == "sparse":
+            return self._table(tag, self.value(parts[0], resolve, depth))
         if tag == "complex":
             return complex(*map(float, parts))
         if tag == "ellipsis":
@@ -197,6 +217,17 @@ class Decoder:
     def raw(self, size: int) -> bytes:
         start, self._offset = self._offset, self._offset + size
         return self._body[start : self._offset]
+
+    def _table(self, tag: str, parts: Any) -> Any:
+        """One that cannot be rebuilt is opaque: pandas holds more than the wire has forms for."""
+        try:
+            if tag == "sparse":
+                return tables.build_sparse(parts, is_trusted=self._is_trusted)
+            return tables.build_table(*parts)
+        except ImportError:
+            raise
+        except Exception:
+            return Opaque(f"{tag} (unreadable)")
 
     def _array(self, code: str, shape: list[int]) -> Any:
         if shape and not 0 <= min(shape) <= max(shape) <= VALUE_BYTES:
