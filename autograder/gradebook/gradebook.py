@@ -148,7 +148,8 @@ class Gradebook:
                     if each.attempt and each.attempt["rivals"]
                 }
             ),
-            "Members handed in different work, and one notebook counts for the whole group": [
+            "Members handed in different work, and one notebook counts for the whole group. If "
+            "this is not group work, grade with a roster that has no group column": [
                 f"{team} (that of {uploader})"
                 for team, uploader in self._db.run(PASSED_OVER, assignment)
             ],
