@@ -39,7 +39,8 @@ def replay(
     yield " ".join(filter(None, [assignment.name, "of", grade.student.id, grade.student.name]))
     for rank, kept in enumerate(attempts):
         yield f"{'Also kept' if rank else 'Counts'}: {kept.source}"
-    yield from map(str, (*([grade.message] if grade.message else summary(grade)), *grade.notes))
+    told = [] if grade.status == "grader_error" and not grade.exceptions else summary(grade)
+    yield from dict.fromkeys(map(str, filter(None, (grade.message, *told, *grade.notes))))
     attempt = course.attempts.counting(assignment.name, grade.student.id)
     if attempt is None or attempt.notebook is None:
         return

@@ -198,12 +198,12 @@ class Gradebook:
         student, attempt = enrolled.student, enrolled.attempt
         marks = self._marks.of(view.outline.name, student.id, view.question) if attempt else {}
         late = ON_TIME if enrolled.is_granted_a_total else self._lateness(view, enrolled)
-        grade = assess(view.outline, self._result(view, attempt), student, marks, late)
         grants = dict(enrolled.grants)
         if (extension := grants.get("extension")) and extension.until:
             until = extension.until.astimezone(view.settings.zone(view.outline.name))
             grants["extension"] = replace(extension, until=until)
-        return replace(grade, exceptions=grants, work=attempt["digest"] if attempt else "")
+        result, work = self._result(view, attempt), attempt["digest"] if attempt else ""
+        return assess(view.outline, result, student, marks, late, grants, work)
 
     def _lateness(self, view: _View, enrolled: Enrolled) -> Lateness:
         late = enrolled.lateness(view.settings, view.schedule)

@@ -176,6 +176,8 @@ def assess(
     student: Student | None = None,
     marks: Mapping[str, Mark] | None = None,
     lateness: Lateness = ON_TIME,
+    exceptions: Mapping[Kind, Grant] | None = None,
+    work: str = "",
 ) -> StudentGrade:
     status, message = result.status, result.message
     questions = {}
@@ -196,7 +198,9 @@ def assess(
             )
     max_score = round(sum(question.points for question in outline.questions), DECIMALS)
     return StudentGrade(
-        student or Student(""), status, message, max_score, questions, result.notes, lateness
+        *(student or Student(""), status, message, max_score, questions, result.notes, lateness),
+        exceptions=exceptions or {},
+        work=work,
     )
 
 

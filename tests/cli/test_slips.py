@@ -8,7 +8,7 @@ from autograder.errors import UserError
 from autograder.gradebook import Course
 from autograder.gradebook.staff_files import find_submissions
 from tests.cli.running import exported, kernelgrade
-from tests.lms.lms_sheets import MOODLE_GROUPS
+from tests.lms.lms_sheets import MOODLE_GROUPS, MOODLE_GROUPS_GERMAN
 from tests.lms.making import code, write
 
 RIGHT = code("def rkhs_norm_squared(K, a): return a @ K @ a")
@@ -85,6 +85,15 @@ def test_a_groups_work_leaves_the_participant_with_its_number(tmp_path, grade):
     assert scores == {"10": 5, "11": 5, "12": None, "13": None, "Team A_12": 5}
     assert "10 (Submitted for grading - 3 days late)" in printed
     assert grade("class")[0] == scores
+
+
+@pytest.mark.parametrize(("folder", "partner"), [("Team A_12", 5), ("Student 10_10", None)])
+def test_a_translated_column_is_of_groups_only_if_folders_have_its_names(
+    tmp_path, grade, folder, partner
+):
+    notebook = f"class/{folder}_assignsubmission_file/a.ipynb"
+    write(tmp_path, {notebook: RIGHT, "w.csv": MOODLE_GROUPS_GERMAN})
+    assert grade("class", tmp_path / "w.csv")[0] == {"10": 5, "11": partner, "12": None, "13": None}
 
 
 def test_our_own_files_are_no_students(tmp_path):
