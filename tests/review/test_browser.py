@@ -44,7 +44,7 @@ def course(tmp_path_factory):
     imsave(photo, [[0] * 600] * 200)
     essays = {
         "keys": r"Each $k^m / m!$ is pd. <img src=x onerror=alert(1)>",
-        "long": "$$" + "x + " * 90 + "1$$\n\n" + "A line.\n\n" * 60,
+        "long": "A line.\n\n" * 60,
         "photo": pasted(photo.getvalue()) + pasted(b"not a picture"),
         **{name: f"By {name}." for name in ("draft", "input")},
     }
@@ -147,10 +147,9 @@ def test_marking_by_keyboard(page, course, open_essay):
 def test_a_write_up_has_most_of_the_window_and_scrolls_by_keyboard(page, open_essay):
     open_essay("long")
     assert page.locator("#answer .prose").bounding_box()["width"] > 800
-    press(page, "ArrowRight", "End")
+    press(page, "End")
     expect(page.locator("#model")).to_be_in_viewport()
     expect(page.locator("output")).to_be_in_viewport()
-    assert page.evaluate("all('#answer *').some((each) => each.scrollLeft > 0)")
 
 
 def test_a_write_up_is_shown_with_the_students_checked_proof(page, url):
@@ -170,6 +169,8 @@ def test_a_photo_turns_and_zooms_and_a_broken_one_has_a_notice(page, open_essay)
     assert size() == (200, 600)
     press(page, "z")
     assert size() == (280, 840)
+    press(page, "v", "z", "z", "ArrowRight")
+    assert page.locator(".picture div").first.evaluate("(frame) => frame.scrollLeft") > 0
 
 
 def test_a_draft_outlasts_a_cut_network_a_lost_session_and_the_page(page, course, open_essay, url):

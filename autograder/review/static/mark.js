@@ -5,6 +5,7 @@ const form = document.getElementById("mark");
 const field = (name) => form.elements.namedItem(name);
 const items = all("#mark [name=item]");
 const noItem = field("no_item");
+const share = field("group");
 const maximum = Number(form.dataset.maximum);
 const rounded = (points) => Math.round(points * 100) / 100;
 const edited = () => form.dispatchEvent(new Event("input"));
@@ -16,7 +17,10 @@ function showScore() {
   const scores = [parseFloat(field("score").value), byRubric, parseFloat(form.dataset.automatic)];
   const score = scores.find(Number.isFinite);
   field("total").value = score === undefined ? "–" : rounded(score);
-  if (field("group")) field("group").disabled = field("score").value !== "";
+  if (!share) return;
+  share.disabled = field("score").value !== ""; // an override is for one student
+  const forWhom = share.checked && !share.disabled ? ` for ${share.dataset.students}` : "";
+  document.getElementById("for-whom").textContent = forWhom;
 }
 
 // Sharing is left out of a draft: it is chosen each time, with the names in view.
@@ -44,13 +48,14 @@ const restored = document.getElementById("restored");
 form.addEventListener("input", ({ target }) => {
   if (target === noItem) items.forEach((item) => (item.checked = false));
   else if (items.includes(target)) noItem.checked = false;
+  else if (target === share) share.parentElement.scrollIntoView({ block: "nearest" });
   showScore();
-  localStorage.setItem(key, readDraft());
+  if (readDraft() === asServed) localStorage.removeItem(key);
+  else localStorage.setItem(key, readDraft());
 });
 
 onClick("#discard", () => {
   fillIn(asServed);
-  localStorage.removeItem(key);
   form.removeAttribute("data-unsaved");
   restored.hidden = true;
 });
