@@ -5,8 +5,8 @@ import socket
 import sys
 from ipaddress import ip_address
 
-import waitress
 from pydantic import HttpUrl, TypeAdapter, ValidationError
+from waitress.server import create_server
 
 from autograder.errors import UserError
 from autograder.gradebook import Course
@@ -56,7 +56,7 @@ def serve(course: Course, port: int, host: str = LOOPBACK, url: str | None = Non
             print(f"Warning: {warning}", file=sys.stderr)
         print("Press Ctrl-C to stop.", flush=True)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a busy moment is no fault
-        waitress.create_server(
+        create_server(
             app,
             sockets=[listener],
             threads=8,
