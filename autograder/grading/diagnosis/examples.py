@@ -13,7 +13,7 @@ import numpy as np
 from autograder.authoring.judges import Satisfies
 from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.mistakes import headline_and_hint
-from autograder.authoring.printing import brief, literal
+from autograder.authoring.printing import brief, imports_for, literal
 from autograder.authoring.shapes import Wrong
 from autograder.calls import Returned, Stopped
 from autograder.grading.draws import shared_draw
@@ -138,6 +138,7 @@ def example(question: CodeQuestion, trial: Trial) -> Example:
     else:
         lines += question.judge.printing(calls) if measured else [f"print({c})" for c in calls]
         got, expected = _got(question, trial), _expected(question, trial, measured=measured)
+    lines[:0] = [line for line in imports_for("\n".join(lines)) if line not in lines]
     body = textwrap.indent("\n".join(lines), "    ")
     return Example(f"def _example():\n{body}\n_example()", got, expected)
 
