@@ -1,7 +1,7 @@
 """Comparing a returned table with the reference's, by their labels."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import product
 from typing import Any
 
@@ -91,7 +91,7 @@ def numbers_in(table: Any) -> Array:
     """The finite entries of its numeric columns, as one vector."""
     columns = (real_array(column) for column in columns_of(table))
     numbers = np.concatenate([np.empty(0), *(it for it in columns if it is not None)])
-    return numbers[np.isfinite(numbers)]
+    return np.compress(np.isfinite(numbers), numbers)
 
 
 def _is_regular(value: Any) -> bool:
@@ -179,7 +179,7 @@ def _key(value: Any) -> Any:
         return float(value) if value % 1 == 0 else float(f"{value:.10g}")
     if isinstance(value, dict):
         return frozenset((key, _key(item)) for key, item in value.items())
-    return value if type(value).__hash__ else repr(value)
+    return value if isinstance(value, Hashable) else repr(value)
 
 
 def _shown(label: Any) -> str:
