@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from .reading.wording import Wording
 from .reasons import Reason
 from .sentences import Sentence
 
 LANGUAGES = ("en", "zh")
-SENTENCES = (*Sentence, *Reason)
+SENTENCES = (*Sentence, *Reason, *Wording)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,112 @@
+"""Cut a sentence into its ranges of indices, its formulas, and the words around them."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from .formulas import SYMBOL
+from .notation import IT, LIMIT, PARTIAL_SUM, TERM
+
+_QUANTIFIER = re.compile(
+    r"(?P<lead>\b(?i:for|fix|let|where|with) (?:(?:all|every|each|any|an?|fixed|finite) )*)?"
+    r"(?P<kind>(?:(?:nonnegative|positive|natural|real) )?(?:(?:integer|number|power|point)s? )?)"
+    r"(?(lead)|(?:^|(?<=, )|(?<= \()))"
+    r"(?:(?P<points>x(?:, ?| and )(?:y|z|x')(?: in [XR](?:\^[dn])?)?)|(?P<name>[a-zA-Z])"
+    r"(?: ?(?P<sign>>=?) ?(?P<low>-?[0-9]+)| in (?P<set>R|\(-?\w+, ?-?\w+\)))?)"
+    r"(?=$| ?[,:)]| [\w(])"
+)
+_AHEAD = r"(?= (?:(?:is|are) )?(?:(?:also|still|again|an?) )*(?:not )?(?:an? )?pd\b| ?(?:->|=))"
+_PRONOUNS = [
+    (IT, r"(?:it|this|which|they)"),
+    (TERM, r"(?:each|every|all|the)(?: the)? (?:term|summand|integrand)s?(?: (?:of|in) the (?:series|sum))?"),
+    (PARTIAL_SUM, r"(?:(?:each|every|all|the|its) )*(?:finite )?partial sums?"),
+    (LIMIT, r"(?:^|(?<=so ))(?:the|its|their) (?:pointwise )?(?:limit|series|infinite sum)"),
+]
+_PIECE = re.compile(r"[^\W\d_Σⅈⅉⅅⅆ]+|\s+|.")
+_CITATION = re.compile(r"\((?:[0-9]+|[a-h]|[ivx]+)\)")
+
+
+class Range(NamedTuple):
+    """What follows an index's name in a `for`, such as `>= 1` or `in R`. It may be empty."""
+
+    bound: str
+    is_real: bool = False
+
+
+def take_ranges(sentence: str, known: Collection[str]) -> tuple[str, dict[str, Range]]:
+    """The sentence without phrases such as "for all n >= 1", and what they say of each index."""
+    ranges = {}
+
+    def take(found: re.Match[str]) -> str:
+        name, kind = found["name"], found["kind"]
+        is_for = (found["lead"] or "").lower().startswith("for")
+        bound = f"{found['sign']} {found['low']}" if found["sign"] else ""
+        bound = f"in {found['set']}" if found["set"] else bound
+        if not (is_for or bound) or (name in known and (bound not in ("", "in R") or not is_for)):
+            return found[0]
+        if "positive" in kind or "nonnegative" in kind:
+            if name in known:
+                return found[0]
+            bound = bound or ("> 0" if "positive" in kind else ">= 0")
+        ranges[name] = Range(bound, "real" in kind)
+        return " , "
+
+    return _QUANTIFIER.sub(take, sentence), ranges
+
+
+def outline(sentence: str) -> tuple[str, list[str]]:
+    """The words in lower case, with `§0`, `§1`, ... in place of the formulas; and the formulas."""
+    for symbol, words in _PRONOUNS:
+        sentence = re.sub(rf"(?i:\b{words}){_AHEAD}", f" , {symbol} ", sentence)
+    sentence = re.sub(r"\b[aAI](?= [a-zA-Z]{2,})(?! is\b| and\b)", "the", sentence)
+    parts: list[str] = []
+    formulas: list[str] = []
+    _scan(sentence, parts, formulas)
+    return " ".join(parts), [formula.strip() for formula in formulas]
+
+
+def _scan(text: str, parts: list[str], formulas: list[str]) -> None:
+    at = 0
+    while piece := _PIECE.match(text, at):
+        token, at = piece[0], piece.end()
+        in_formula = bool(parts) and parts[-1].startswith("§")
+        if token == "(":
+            at = _closing(text, at)
+            token = text[piece.start() : at]
+            is_apart = not in_formula or formulas[-1].endswith(" ")
+            after_word = bool(parts) and parts[-1].isalpha()
+            if after_word and _CITATION.fullmatch(token) and parts[-1] != "is":
+                parts.append(f"#{token[1:-1]}")
+                continue
+            is_last = not text[at:].strip(" ,")
+            is_remark = parts[-1:] == ["pd"] or (
+                is_apart and in_formula and is_last and re.search(r"[=<>]|^\([0-9, ]+\)$", token)
+            )
+            if token.endswith(")") and (is_remark or _has_words(token)):
+                parts += [",", "by"]
+                _scan(token[1:-1], parts, formulas)
+                parts.append(",")
+                continue
+        if token in ",:" or _is_word(token):
+            parts.append("," if token == ":" else token.lower())
+        elif in_formula:
+            formulas[-1] += token
+        elif not token.isspace():
+            parts.append(f"§{len(formulas)}")
+            formulas.append(token)
+
+
+def _closing(text: str, at: int) -> int:
+    depth = 1
+    while at < len(text) and depth:
+        depth += {"(": 1, ")": -1}.get(text[at], 0)
+        at += 1
+    return at
+
+
+def _is_word(token: str) -> bool:
+    return token.isalpha() and not (SYMBOL.fullmatch(token) and token <= "\u2fff")
+
+
+def _has_words(group: str) -> bool:
+    return not re.search(r"[\w.]", group) or any(map(_is_word, _PIECE.findall(group)))

@@ -1,0 +1,354 @@
+"""Turn each line into steps: claims in the strict language, with the rules and steps they name."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..language.given import Given
+from ..language.spelling import plain
+from ..language.statements import Statement, integrated, parse_statement
+from ..language.steps import parse_step
+from ..limits import MAX_STEP_LENGTH
+from ..rules import RULES, rule_named
+from ..sentences import Sentence
+from ..text import Objection, Text
+from .clauses import Range, outline, take_ranges
+from .notation import PRONOUNS, Notation
+from .respelling import respelt
+from .terms import BINDERS, FIRST, Term, apply, atom, strict, substitute, walk
+from .typesetting import typeset
+from .vocabulary import has_signed_weights, rules_in
+from .wording import Wording
+
+_LABEL = re.compile(
+    r"(?:[-*•·+>]\s+|•)?(?:\**(?:step|步骤)\s*(\d{1,9})\s*[.:：)、]?\**|第(\w{1,2})步[:：，,、]?"
+    r"|[(（[]?(\d{1,9}|[a-h]|[ivx]{1,4})[)）\]][.:]?(?!\s*[-+*/^!=])|(\d{1,9})[.:、。．：](?!\d)|([①-⑳]))?",
+    re.I,
+)
+_DANGLING = re.compile(r"(?:[=+]|\b(?:for|the|of|and|is|are|a|by|to|that|from|all|every))\s*$")
+_CONTINUES = re.compile(r"&?\s*=(?!>)|(?:by|from) [^,]*(?:, ?\d+)*$")
+_SO = re.compile(r"\b(?:so|hence|thus|therefore|then|consequently|implies|means)\b")
+_SUPPORTS = ("since", "because", "as", "where", "with", "by")
+_SUPPOSES = ("if", "assume", "assuming", "suppose", "when", "for")
+_CLAUSE = re.compile(rf"(,|\b(?:and|from|being|which|{'|'.join(_SUPPORTS + _SUPPOSES)})\b)")
+_IS_PD = re.compile(
+    r"§(\d+) (?:(?:is|are|be|remains?|stays?|must|also|still|again|the|an|all|both|clearly) )*"
+    r"(not )?(?:the |an )?pd\b"
+)
+_IS_BUILT = re.compile(r"§(\d+) is ()(?=.* pd\b)")  # "k^2 is a product of pd kernels"
+_ANNOUNCES = re.compile(
+    r"(?i:claim|goal|to (?:show|prove)|(?:we |i )?(?:(?:want|need|have) to|will) (?:show|prove)"
+    r"|we (?:show|prove)|wts|要证|求证|目标)(?: that)?:? (.* pd)"
+)
+_RELATION = re.compile(r"(->|[<>]=?|=)")
+_WITNESS = re.compile(r"(x|alpha|a|c)(?:_?\(?([0-9])\)?)? ?= ?(.*)")
+_FIRST_INDICES = "012"
+
+
+class Form(NamedTuple):
+    """One way to understand a claim. `shown` is the claim typeset."""
+
+    statement: Statement
+    names: tuple[str, ...]
+    shown: Text | str
+
+
+@dataclass
+class Step:
+    """`forms` has several members where the first index was left open: 0, 1 or 2."""
+
+    forms: tuple[Form, ...]
+    rules: tuple[str, ...] = ()
+    cited: tuple[str, ...] = ()
+    arguments: str = ""
+    is_strict: bool = False  # written wholly in the strict language
+    is_supposed: bool = False  # after "if": it must hold too, but its failure refutes nothing
+
+
+@dataclass
+class Passage:
+    """A line, with any lines that it wraps onto. `problem` says what in it was not understood."""
+
+    source: str
+    label: str | None
+    steps: list[Step] = field(default_factory=list)
+    problem: Text | None = None
+    recalled: list[str] = field(default_factory=list)  # as in "sums of pd kernels are pd"
+
+
+class _Claim(NamedTuple):
+    relation: str
+    sides: tuple[Term, ...]
+    keyword: str  # the word that began its clause
+
+
+def read(lines: list[str], given: Given) -> Iterator[Passage]:
+    reals = integrated("\n".join(map(plain, lines)))
+    reader = _Reader(given, "\n".join(respelt(line[:MAX_STEP_LENGTH]) for line in lines), reals)
+    for source in _unwrapped(lines):
+        yield reader.passage(source)
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    joined: list[str] = []
+    for line in lines:
+        is_open = joined and "#" not in joined[-1] and not _label(line)[0]
+        is_complete = joined and re.search(r"\bby\b", joined[-1])
+        continues = _CONTINUES.match(line) and not is_complete
+        if is_open and (continues or _DANGLING.search(joined[-1])):
+            joined[-1] += f" {line}"
+        else:
+            joined.append(line)
+    return joined
+
+
+def _label(line: str) -> tuple[str | None, str]:
+    found = _LABEL.match(line)
+    assert found  # Each part of the pattern is optional.
+    label = plain(found[found.lastindex]).lower() if found.lastindex else None
+    numeral = "一二三四五六七八九十".find(label or "?") + 1
+    return str(numeral) if numeral else label, line[found.end() :]
+
+
+class _Reader:
+    def __init__(self, given: Given, whole: str, reals: frozenset[str]) -> None:
+        self._given = given
+        self._notation = Notation(given)
+        self._reals = reals | integrated(whole) | set(re.findall(r"∫.{,200}?d ?([a-z])\b", whole))
+        self._ranges: dict[str, Range] = {}  # from a sentence such as "Let n >= 1."
+        self._recalled: list[str] = []  # the rules that were named since the last claim
+        self._witness: dict[str, dict[str, str]] = {}
+
+    def passage(self, source: str) -> Passage:
+        label, body = _label(source)
+        passage = Passage(source, label)
+        for sentence in re.split(r"(?<!\.)\.(?: |$)", respelt(body[: 10 * MAX_STEP_LENGTH])):
+            try:
+                if max(len(sentence), len(body) // 10) >= MAX_STEP_LENGTH:
+                    raise Objection(Sentence.step_too_long, limit=MAX_STEP_LENGTH)
+                self._sentence(sentence.strip(), passage)
+            except Objection as objection:
+                passage.problem = passage.problem or objection.message
+        return self._strictly(source, passage) or passage
+
+    def _strictly(self, source: str, loosely: Passage) -> Passage | None:
+        """A line in the strict language means exactly that, whatever else it could be read as."""
+        line = plain(source)
+        step = parse_step(line, self._given, self._reals)
+        if isinstance(step.statement, Text) or self._notation.hides_given:
+            return None
+        is_one_word = step.rule.isascii() and step.rule.isalpha()
+        if rule_named(step.rule) not in RULES and not (loosely.problem and is_one_word):
+            return None
+        form = Form(step.statement, step.names, typeset(step.claim, self._given))
+        cited = tuple(map(str, step.cited))
+        only = Step((form,), (step.rule,), cited, step.arguments, is_strict=True)
+        return Passage(source, str(step.label), [only])
+
+    def _sentence(self, sentence: str, passage: Passage) -> None:
+        if announced := _ANNOUNCES.fullmatch(sentence):
+            words, formulas = outline(announced[1])
+            if _IS_PD.fullmatch(words):
+                self._notation.remember([self._notation.read(formulas[0])])
+                return
+        rest, ranges = take_ranges(sentence, self._notation.known)
+        words, formulas = outline(rest)
+        words = re.sub(r"\bso (?:is|are) ((?:[a-z]+ )*?§\d+)", r"so \1 is pd", words)
+        words = re.sub(r"\bso (?=is|are)|\bas (?=well)|\bfor (?=pd\b)", "", words)
+        steps = []
+        for number, part in enumerate(_SO.split(words)):
+            reasons = _Reasons(has_signed_weights(words) or "scaling" in self._recalled)
+            claims = self._part(part, formulas, reasons)
+            if not claims:
+                passage.recalled += reasons.rules
+                self._recalled += reasons.rules
+                continue
+            # "Sums are pd, so ..." gives the reason for what follows.
+            rules = (*reasons.rules, *(self._recalled if number else ()))
+            is_main = [claim.keyword not in _SUPPORTS + _SUPPOSES for claim in claims]
+            for main, claim in sorted(zip(is_main, claims, strict=True), key=lambda pair: pair[0]):
+                step = Step(self._forms(claim, self._ranges | ranges, reasons.cases))
+                if main or not any(is_main):
+                    own = [rule for rule in rules if rule != "hypothesis" or len(claims) == 1]
+                    step.rules, step.cited = tuple(dict.fromkeys(own)), tuple(reasons.cited)
+                step.is_supposed = claim.keyword in _SUPPOSES
+                step.arguments = self._arguments() if claim.relation == "is not pd" else ""
+                steps.append(step)
+            if any(claim.relation == "is pd" for claim in claims):
+                self._recalled = []
+        if not steps:
+            self._ranges |= ranges
+        passage.steps += steps
+
+    def _part(self, words: str, formulas: list[str], reasons: "_Reasons") -> list[_Claim]:
+        """The claims between one "so" and the next. All else there goes into `reasons`."""
+        claims: list[_Claim] = []
+        subjects: list[str] = []  # as `k` in "k and 1 are pd"
+        keyword = ""
+        for joint, clause in pairwise(["", *_CLAUSE.split(words)]):
+            if _CLAUSE.fullmatch(clause):
+                keyword = keyword if clause == "and" else clause
+                continue
+            if not (clause := clause.strip()):
+                continue
+            if is_pd := _IS_PD.search(clause) or _IS_BUILT.match(clause):
+                role = "" if keyword == "by" and not claims else keyword
+                for subject in (*subjects, formulas[int(is_pd[1])]):
+                    claims += self._pd(subject, bool(is_pd[2]), role, "feature" in words)
+                subjects, clause = [], clause.replace(is_pd[0], " ")
+            clause = re.sub(r"\b(?:property|properties|rules?|lemma|theorem|proposition) [§#]\d+", self._numbered(formulas, reasons), clause)  # fmt: skip
+            for mark in re.finditer(r"#(\w+)|§(\d+)( (?:is|are) (?:all )?(?:positive|nonnegative)$)?", clause):  # fmt: skip
+                formula = mark[1] or formulas[int(mark[2])] + " >= 0" * bool(mark[3])
+                is_alone = clause == mark[0] and joint != "by" and keyword != "from"
+                if mark[1] or (re.fullmatch(r"[0-9()+ -]+", formula) and (claims or not is_alone or reasons.cited)):  # fmt: skip
+                    if not re.search(r"constant|dividing|multipl", clause):
+                        reasons.cite(formula)
+                elif _RELATION.search(formula):
+                    claims += self._relations(formula, "since" if mark[3] else keyword, reasons)
+                elif is_alone and keyword != "by":
+                    subjects.append(formula)
+                else:
+                    self._mention(formula, clause == mark[0])
+                clause = clause.replace(mark[0], " ", 1)
+            if keyword in _SUPPOSES and not any(c.keyword == keyword for c in claims):
+                if not (reasons.cases or "pd" in clause.split()):
+                    raise Objection(Wording.unknown_words, words=f"{keyword} {clause}".strip())
+            reasons.rules += rules_in(clause, reasons.is_signed)
+        if subjects:
+            raise Objection(Wording.no_claim, text=subjects[0])
+        return claims
+
+    @staticmethod
+    def _numbered(formulas: list[str], reasons: "_Reasons"):  # type: ignore[no-untyped-def]
+        def drop(found: re.Match[str]) -> str:
+            number = found[0].split()[-1]
+            if number[0] == "§" and not re.fullmatch(r"[0-9.]+", formulas[int(number[1:])]):
+                return found[0]
+            reasons.cites_course = True
+            return ""
+
+        return drop
+
+    def _mention(self, formula: str, is_whole_reason: bool) -> None:
+        """A formula among the words of a reason, as in "multiply by 1/n!", must be readable."""
+        if formula not in ("+", "-", "/", "exp"):
+            term = self._notation.read(formula)
+            if is_whole_reason and self._notation.has_kernel(term) and term.args:
+                raise Objection(Wording.no_claim, text=formula)
+
+    def _sides(self, formula: str) -> tuple[list[Term], list[str]]:
+        """The sides of a chain such as `a = b >= c`, and its signs. It may begin by naming."""
+        pieces = [""]
+        for piece in _RELATION.split(formula):
+            is_inside = pieces[-1].count("(") > pieces[-1].count(")")
+            is_inside |= bool(re.search(r"(?:Σ|lim)_\w$", pieces[-1]))
+            if len(pieces) % 2 and (is_inside or not _RELATION.fullmatch(piece)):
+                pieces[-1] += piece
+            else:
+                pieces.append(piece)
+        texts, signs = [piece.strip() for piece in pieces[::2]], pieces[1::2]
+        if signs[:1] == ["="] and (named := self._notation.define(texts[0], texts[1])):
+            return [named, *map(self._notation.read, texts[2:])], signs[1:]
+        return list(map(self._notation.read, texts)), signs
+
+    def _chain(self, formula: str, keyword: str) -> tuple[list[_Claim], list[Term]]:
+        sides, signs = self._sides(formula)
+        notation = self._notation
+        if signs and self._given.kernels == ("k",):
+            # An identity in a real t is the same identity in the values of k.
+            names = notation.indices(*sides) | {p.text for s in sides for p in walk(s)} & {"x"}
+            scalars = names & set("tuxzs")
+            if len(scalars) == 1 and not any(p == atom("k") for s in sides for p in walk(s)):
+                if not any(p.op == "k" or p.text == "y" for s in sides for p in walk(s)):
+                    sides = [substitute(side, {min(scalars): atom("k")}) for side in sides]
+        claims = []
+        for at, sign in enumerate(signs):
+            left, right = sides[at : at + 2]
+            if sign == "->":
+                index = notation.indices(left) - notation.indices(right)
+                if len(index) == 1:
+                    left = apply("limit", left, atom(*index))
+                elif left.op not in BINDERS:
+                    raise Objection(Wording.unclear_subject)
+                sides[: at + 1] = [left] * (at + 1)
+            pair = (right, left) if "<" in sign else (left, right)
+            if left != right:
+                claims.append(_Claim("=" if sign in ("=", "->") else ">=", pair, keyword))
+        if len(claims) > 1 and all(claim.relation == "=" for claim in claims):
+            claims += [_Claim("=", (sides[0], sides[-1]), keyword)] * (sides[0] != sides[-1])
+        if signs or formula not in PRONOUNS:
+            notation.remember(sides[::-1] if "->" in signs else sides)
+        return claims, sides
+
+    def _relations(self, formula: str, keyword: str, reasons: "_Reasons") -> list[_Claim]:
+        if re.fullmatch(r"\w ?-> ?oo", formula):
+            reasons.rules += ["limit", "calculation"]
+        elif (witness := _WITNESS.fullmatch(formula)) and (witness[2] or "," in witness[3]):
+            name = "x" if witness[1] == "x" else "alpha"
+            value = strict(self._notation.read(witness[3]))
+            self._witness.setdefault(name, {})[witness[2] or ""] = value
+        elif case := re.fullmatch(r"([ijmnN]) ?= ?[0-9]", formula):
+            reasons.cases.append(case[1])
+        else:
+            return self._chain(formula, keyword)[0]
+        return []
+
+    def _pd(self, formula: str, is_denied: bool, keyword: str, has_map: bool) -> list[_Claim]:
+        if formula == "...":
+            return []
+        claims, sides = self._chain(formula, keyword)
+        if any(claim.relation != "=" for claim in claims):
+            raise Objection(Sentence.bad_claim)
+        relation = "is not pd" if is_denied else "is pd"
+        # In `a = b is pd`, the side that is built from parts is the one that a rule gives.
+        ends = dict.fromkeys((sides[-1], sides[0]))
+        ordered = sorted(ends, key=lambda side: -len(list(walk(side))))
+        return claims + [_Claim(relation, (side,), keyword) for side in ordered]
+
+    def _arguments(self) -> str:
+        """The points and weights that were given, as the rule `counterexample` takes them."""
+        lists = {
+            name: values.get("") or f"({', '.join(values[at] for at in sorted(values))})"
+            for name, values in self._witness.items()
+        }
+        return ", ".join(f"{name} = {values}" for name, values in lists.items())
+
+    def _forms(self, claim: _Claim, ranges: dict[str, Range], cases: list[str]) -> tuple[Form, ...]:
+        indices = sorted(self._notation.indices(*claim.sides))
+        unranged = [name for name in indices if name not in ranges]
+        if len(unranged) > 1 or any(name in cases or len(name) > 1 for name in unranged):
+            raise Objection(Wording.unknown_names, names=", ".join(unranged))
+        headers = []
+        for name in indices:
+            bound, is_real = ranges.get(name, Range(""))
+            bound = bound or ("in R" if is_real else f">= {FIRST.text}")
+            headers.append(f"{'real ' * (is_real and '>' in bound)}{name} {bound}")
+        sides = list(map(strict, claim.sides))
+        wording = " ".join([sides[0], claim.relation, *sides[1:]])
+        wording = f"for {', '.join(headers)}: {wording}" if headers else wording
+        if len(wording) > MAX_STEP_LENGTH:
+            raise Objection(Sentence.step_too_long, limit=MAX_STEP_LENGTH)
+        wordings = dict.fromkeys(wording.replace(FIRST.text, first) for first in _FIRST_INDICES)
+        return tuple(
+            Form(*parse_statement(each, self._given, self._reals), typeset(each, self._given))
+            for each in wordings
+        )
+
+
+@dataclass
+class _Reasons:
+    """What the words around some claims say."""
+
+    is_signed: bool  # whether they say that weights are not negative
+    rules: list[str] = field(default_factory=list)
+    cited: list[str] = field(default_factory=list)
+    cases: list[str] = field(default_factory=list)  # the indices in phrases such as "for n = 0"
+    cites_course: bool = False  # its numbers are those of a lecture's rules, not of steps
+
+    def cite(self, labels: str) -> None:
+        if span := re.fullmatch(r"\(?([0-9]{1,2})\)? ?- ?\(?([0-9]{1,2})\)?", labels):
+            self.cited += map(str, range(int(span[1]), int(span[2]) + 1))
+        elif not self.cites_course:
+            self.cited += re.findall(r"\w+", labels)

@@ -1,0 +1,117 @@
+"""One spelling for LaTeX, Unicode, Python and Chinese: plain symbols, and English words."""
+
+import re
+import unicodedata
+from itertools import groupby
+
+from ..language.spelling import plain
+from .terms import GREEK
+from .vocabulary import CHINESE
+
+_COMMANDS = {
+    **dict.fromkeys(("to", "rightarrow", "longrightarrow"), "->"),
+    **dict.fromkeys(("Rightarrow", "Longrightarrow", "implies", "therefore"), "so"),
+    **dict.fromkeys(("dots", "ldots", "cdots"), "..."),
+    **dict.fromkeys(("square", "blacksquare", "qed", "Box"), ". qed"),
+    **dict.fromkeys(("left", "right", "big", "Big", "bigl", "bigr", "Bigl", "Bigr"), ""),
+    **dict.fromkeys(("limits", "displaystyle", "quad", "qquad", "item"), ""),
+    **{"ge": ">=", "geq": ">=", "geqslant": ">=", "le": "<=", "leq": "<=", "succeq": "⪰"},
+    **{"cdot": "*", "times": "*", "infty": "oo", "forall": "for all", "sum": "Σ", "int": "∫"},
+    **{"dfrac": "frac", "tfrac": "frac", "binom": "binomial", "top": "T", "varphi": "phi"},
+    **{"langle": "⟨", "rangle": "⟩", "lVert": "‖", "rVert": "‖", "coloneqq": "=", "ne": "≠"},
+}
+_SYMBOLS = {
+    **{letter: f" {name} " for name, letter in GREEK.items()},
+    **dict.fromkeys("⇒⟹∴", " so "),
+    **dict.fromkeys("∎□■◻✓✔", " . "),
+    **dict.fromkeys("$`&", " "),
+    **{"∑": "Σ", "→": "->", "⟶": "->", "≤": "<=", "∀": " for all ", "∈": " in ", "∵": " since "},
+    **{"′": "'", "’": "'", "ϕ": " phi ", "⋯": "...", "≔": "=", "⊤": "T", "≽": "⪰", "π": " pi "},
+    **{"—": " -- ", "。": ". ", "；": ". ", ";": ". ", "#": " , by ", "∥": "‖", "√": " sqrt "},
+}
+_BOUND = r"(\+? ?oo|\w(?: ?[-+] ?1)?)"
+_RANGE = rf"([a-zA-Z]) ?= ?([0-9]) ?(?:\.\.+|to|:|,(?: ?\.\.\. ?,)?|->) ?{_BOUND}"
+_DEFINITE = r"(?:positive|non-?negative)[ -]*(?:\(?semi[ -]*\)?[ -]*)?definite(?:ness)?"
+_MARKUP = [
+    (r"\\(?:begin|end)\{\w+\*?\}|\\[][(),;:! \\]", " "),
+    (r"\\(?:text\w*|math\w+|operatorname|bm|boldsymbol|vec|emph) ?(?:\{([^{}]*)\}|(\w))", r" \1\2 "),
+    (r"\\(?:tilde|hat|bar) ?(?:\{(\w)\}|(\w))", r" \1\2'"),
+    (r"\\\||\|\|", "‖"),
+    (r"\\([{}])", r"\1"),
+    (r"(?<![\w)])\*\*(?=\w)(.+?)\*\*(?![\w(])", r"\1"),
+    (r"(?<=[+,，])\s*…+", "..."),
+]
+_PHRASES = [
+    (r"\b(?:np|numpy|math|sp)\.", ""),
+    (r" ([_^!'])", r"\1"),
+    (r"([_^]) ", r"\1"),
+    (r"\( ", "("),
+    (r" \)", ")"),
+    (r"\bln\b", "log"),
+    (r"(?:\+ ?)?\b(?i:infinity|infty|inf)\b|(?<=[>^(,]) ?\+ ?oo\b", "oo"),
+    (r"(?<=[_^])(?:infinity|infty|inf)\b", "oo"),
+    (r":=", "="),
+    (r"=+>", " so "),
+    (r"--+>", "->"),
+    (r" -- | // |(?<=[a-z]{2}) - (?=[a-zA-Z]{4})|<-", " , by "),
+    (r"[⟨<]([^<>⟨⟩=]+,[^<>⟨⟩=]+)[⟩>]", r" dot(\1)"),
+    (r"\bx ?\. ?y\b", "dot(x, y)"),
+    (r"\(\* ?, ?\*\)|\(\. ?, ?\.\)", ""),
+    (r"\b(?i:q\.?e\.?d)\b", ". qed"),
+    (r"\bi\.e\b\.?", "so"),
+    (r"\b(?i:thm|def|prop)\.", "theorem"),
+    (r"(?<=[a-z]{3})'s\b", ""),
+    (r"(?i:non[- ]negativ)", "nonnegativ"),
+    (r"\b(?i:(point|entry|element)-wise)", r"\1wise"),
+    (r"\bisn't\b", "is not"),
+    # Being pd
+    (r"⪰ ?0", " is pd "),
+    (rf"(?i:\b(?:symmetric(?: and|,)? )?(?:p\.? ?s\.? ?d\b|p\.?d\b|{_DEFINITE}))", " pd "),
+    (r"pd \.(?=,| +(?:[a-z(]|$))", "pd "),
+    (r"(?i:\b(?:(?:valid|mercer|legal|proper|pd) +)*kernels?(?: functions?)?\b)", " pd "),
+    (r"\b(is|are) valid\b", r"\1 pd"),
+    (r"\bpd(?: +pd\b)+", "pd"),
+    (r"(^|\bpd) *->", r"\1 so "),
+    # Sums and limits
+    (r"\b(?:Sum|SUM|Sigma)(?=[(_])", "sum"),
+    (r"\b(?:sum(?=[(_^]| \(?(?:[kK][(^]|1/|frac))|(?<== )sum\b(?: of)?)", "Σ"),
+    (r"\blim(?:it)?(?=[(_])|(?<== )limit\b(?: of)?", "lim"),
+    (r"\b(?:int|integral)(?=_)", "∫"),
+    (rf"(?:Σ|\bsum)(?:_?\({_RANGE}\))(?: of)?", r"Σ_(\1=\2)^(\3) "),
+    (rf"(?:Σ|\bsum)(?: from| over)? {_RANGE}(?: of)?", r"Σ_(\1=\2)^(\3) "),
+    (r"(?:Σ|\bsum) over ([a-z](?: ?>= ?[0-9])?)(?: of)?", r"Σ_(\1)"),
+    (rf"(?:,| for) ?{_RANGE}\)", r", \1, \2, \3)"),
+    (r", ?([a-z]) ?>= ?([0-9])\)(?<!\A)", r", \1, \2, oo)"),
+    (r" for (\w) in range\(([^(),]+)\)\)", r", \1, 0, \2-1)"),
+    (r"\b(?:goes|tends|tend|go|converges?|approach(?:es)?)(?: pointwise)? to\b", "->"),
+    (r"\blim(?: as)? \(?(\w) ?-> ?oo\b\)?(?: of)?|\blim\((\w) ?-> ?oo\)", r"lim_(\1\2) "),
+    (r"(?:,| as) ?(\w) ?-> ?oo\)", r", \1)"),
+    (r"\b(?:equals|is equal to)\b", "="),
+    # The range of an index
+    (r"\b([a-zA-Z]) ?= ?([0-9]) ?,(?: ?[0-9] ?,)* ?\.\.\.(?! ?, ?\w(?:$|[ ,.:]))", r"\1 >= \2"),
+    (r"(?<=\w) in (?:N|Z)(?:\^?\(?[+*]\)?|_\(?\+\)?)", " >= 1"),
+    (r"(?<=\w) in (?:N(?:_?0|_\(0\))?\b|Z_\(>= ?0\))", " >= 0"),
+]
+_COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _PHRASES]
+_CHINESE = re.compile("|".join(sorted(CHINESE, key=len, reverse=True)))
+
+
+def respelt(line: str) -> str:
+    for pattern, replacement in _MARKUP:
+        line = re.sub(pattern, replacement, line)
+    line = re.sub(r"\\([a-zA-Z]+)", lambda name: f" {_COMMANDS.get(name[1], name[1])} ", line)
+    line = "".join(_scripted(mark, "".join(run)) for mark, run in groupby(line, _script))
+    line = plain(line.translate(str.maketrans(_SYMBOLS)))
+    line = _CHINESE.sub(lambda words: f" {CHINESE[words[0]]} ", line)
+    for phrase, replacement in _COMPILED:
+        line = phrase.sub(replacement, " ".join(line.split()))
+    return " ".join(line.split())
+
+
+def _script(character: str) -> str:
+    """`^` for a raised character, `_` for a lowered one, and otherwise nothing."""
+    return {"<super>": "^", "<sub>": "_"}.get(unicodedata.decomposition(character).split(" ")[0], "")
+
+
+def _scripted(mark: str, run: str) -> str:
+    return f"{mark}({unicodedata.normalize('NFKC', run)})" if mark else run

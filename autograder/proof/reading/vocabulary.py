@@ -1,0 +1,131 @@
+"""The words that a reason may be made of. Any other word leaves its sentence unread.
+
+No word here can deny a claim, narrow it, or name a false rule. That is why "not", "difference",
+"entries", "matrix" and "function" are absent, and why "positive" counts only beside a weight.
+"""
+
+import re
+from difflib import get_close_matches
+
+from ..text import Objection
+from .wording import Wording
+
+_RULE_WORDS = {
+    "hypothesis": "hypothesis assumption assumed given premise",
+    "constant": "constant",
+    "scaling": "scaling scale scaled rescaling scalar multiple coefficient weight factor dividing"
+    " divide divided division",
+    "sum": "sum summing summation addition adding add added additivity combination plus",
+    "product": "product schur hadamard multiplication multiplying multiply multiplied times",
+    "power": "power squaring square",
+    "power sum": "induction inductive inductively polynomial",
+    "limit": "limit limiting convergence converge convergent converging",
+    "series": "series infinite countable",
+    "calculation": "calculation computation taylor maclaurin expansion expand expanding definition"
+    " algebra identity euler formula simplification arithmetic calculus",
+    "rewrite": "rewrite rewriting substitution substitute substituting equality",
+    "feature": "feature inner",
+    "pullback": "pullback",
+    "min": "minimum",
+    "integral": "integral integration integrating integrand",
+    "counterexample": "counterexample",
+}
+_RULES = {word: rules.split() for rules, words in _RULE_WORDS.items() for word in words.split()}
+_FILLERS = set(
+    """a an the of in on to under over at is are be been being was it its itself this that these
+    those they them their we i us our have has know get gets obtain see seen conclude follows
+    follow give gives yield yields use used using apply applied applying take taking letting let
+    define set put write written denote consider recall note now first next finally also again
+    still too well each every all both two such same just simply clearly obviously trivially
+    pd rule property theorem lemma proposition fact result closure closed preserve preserves
+    preserved keeps remain remains stay stays lecture class notes course slide known standard
+    step line above previous term partial finite finitely many pointwise elementwise entrywise
+    repeated repeatedly copy together combine combining combined can may will must proof qed done
+    complete completes proves proved shown shows required desired claimed base case exponential
+    exp everywhere absolutely always pass passing map point up out via itself cone sequence
+    statement problem question integer or then""".split()
+)
+_SIGN = r"(?:positive|nonnegative|conic|convex(?= comb))"
+_WEIGHT = r"(?:coefficient|coeff|weight|constant|scalar|multiple|number|factor|scaling)s?"
+_SIGNED_WEIGHT = re.compile(
+    rf"\b(?:any )?{_SIGN} (?:(?:linear|weighted|real) )?(?:{_WEIGHT}|(?=combination|sum|integer))"
+    rf"|\b{_WEIGHT} (?:(?:are|is|all) )*{_SIGN}\b"
+)
+# These name a rule only where the sentence also says that the weights are not negative.
+_NEEDS_SIGN = re.compile(r"\b(?:combinations?|(?<!taylor )polynomials?)\b")
+_FILLERS_WITH_SIGN = ("linear", "weighted", "any")
+
+
+def has_signed_weights(sentence: str) -> bool:
+    return bool(_SIGNED_WEIGHT.search(sentence))
+
+
+def rules_in(words: str, is_signed: bool) -> list[str]:
+    """The rules that `words` name. Raises an objection if any word is unknown."""
+    words = _SIGNED_WEIGHT.sub(" scaling ", words)
+    if not is_signed and (unsigned := _NEEDS_SIGN.search(words)):
+        raise Objection(Wording.misspelt, word=unsigned[0], nearest=f"nonnegative {unsigned[0]}")
+    rules, unknown = [], []
+    for word in words.split():
+        forms = (word, word.removesuffix("s"), re.sub("ies$", "y", word))
+        if named := [rule for form in forms for rule in _RULES.get(form, ())]:
+            rules += named
+        elif _FILLERS.isdisjoint(forms) and not (is_signed and word in _FILLERS_WITH_SIGN):
+            unknown.append(word)
+    if len(unknown) == 1 and (nearest := get_close_matches(unknown[0], _RULES, 1, 0.8)):
+        raise Objection(Wording.misspelt, word=unknown[0], nearest=nearest[0])
+    if unknown:
+        raise Objection(Wording.unknown_words, words=" ".join(unknown))
+    return rules
+
+
+_CHINESE_FOR = {
+    "pd": "正定 半正定 正定核 半正定核 核 核函数 正定核函数 半正定核函数 正定性 半正定性 有效核 合法核",
+    "valid": "有效的 合法的 有效 合法",
+    "is": "是 为 均为 都是 也是 仍是 仍为 亦为 仍然是",
+    "is not": "不是 不 并非",
+    "so": "所以 因此 故 从而 于是 则 那么 可得 可知 得 得到 即 进而 推出 综上 综上所述 因而 知 有",
+    "since": "因为 由于 因",
+    "by": "由 根据 依据 利用 通过 据 按 用",
+    "if": "若 如果",
+    "let": "令 记 设 定义 取",
+    "for all": "对 对于 对任意 对所有 对于任意 对于所有 对每个 对一切 任意 对任意的 对所有的 对于任意的",
+    "as": "当 作为",
+    "and": "且 并且 和 与 及 以及 又 而 再 并",
+    "where": "其中",
+    "it": "它 其",
+    "->": "收敛到 收敛于 趋于 趋向于 逐点收敛到 逐点收敛于",
+    "=": "等于",
+    "oo": "无穷 无穷大",
+    "hypothesis": "假设 已知 题设 题意 条件 已知条件 前提",
+    "constant": "常数 常值",
+    "scaling": "数乘 缩放 倍 倍数 除以 伸缩 放缩",
+    "coefficient": "系数",
+    "positive": "正 正的",
+    "positive number": "正数 正实数",
+    "nonnegative": "非负 非负的",
+    "nonnegative scaling": "非负数乘 正数乘 非负数",
+    "combination": "线性组合 组合",
+    "sum": "求和 加法 之和 的和 相加 有限和 和的 加和 可加性",
+    "partial sum": "部分和",
+    "product": "乘积 乘法 相乘 之积 积 舒尔 乘以 乘",
+    "power": "幂 幂次 次幂 乘方 平方",
+    "induction": "归纳 归纳法 数学归纳法 归纳假设",
+    "limit": "极限 取极限 收敛",
+    "series": "级数 幂级数 无穷级数",
+    "taylor": "泰勒 麦克劳林 展开 展开式 计算 公式 的定义 重要极限",
+    "polynomial": "多项式",
+    "rewrite": "代入 改写",
+    "feature": "特征 特征映射 内积",
+    "integral": "积分",
+    "counterexample": "反例",
+    "each term": "每一项 每项 各项",
+    "integer": "整数",
+    "nonnegative integer": "自然数",
+    "real": "实数",
+    ",": "时",
+    ". qed": "证毕 得证 证完 命题得证",
+    "": "的 也 仍 仍然 都 均 亦 显然 我们 一个 个 了 定理 性质 规则 封闭 封闭性 逐点 有限 证明 第 步 步骤"
+    " 保持 成立 指数函数 运算 首先 其次 最后 注意到 结论 引理 命题 反复 可以 写成 在 下 点 式",
+}
+CHINESE = {word: english for english, words in _CHINESE_FOR.items() for word in words.split()}

@@ -1,0 +1,35 @@
+"""What the checker says about how it read a proof, in English."""
+
+# A sentence stays on one line, so that a search finds it here and in `locale/`.
+# ruff: noqa: E501
+
+from enum import StrEnum
+
+
+class Wording(StrEnum):
+    """The template of a message, as in `sentences.Sentence`."""
+
+    # How a step was understood
+    reads_pd = "{kernel} is pd"
+    reads_not_pd = "{kernel} is not pd"
+    reads_for = "{claim} for {range}"
+    reads_by = "{claim}, by `{rule}`"
+    reads_from = "{claim} from {premises}"
+
+    # What could not be read
+    unknown_words = "The words `{words}` were not understood. Write a step as `CLAIM by RULE`, with a claim such as `k^2 is pd`, and put any other remark after `#` on a line of its own."
+    misspelt = "The word `{word}` was not understood. Did you mean `{nearest}`?"
+    no_claim = "`{text}` makes no claim. Write `{text} is pd`, or an identity with `=`."
+    bad_formula = "The formula `{text}` could not be read from `{rest}` on. Write formulas like `(1 + k)^2/3`, `sum(k/2^n, n, 0, oo)` or `limit(k + 1/n, n)`."
+    unknown_names = "`{names}` could not be given a meaning. A claim may have one index, as in `for n >= 0: k^n is pd`. Define any other name first, as in `let S_n = 1 + k/n`."
+    unclear_dots = "The pattern behind the dots is not clear. Write the general term, as in `sum(k/2^n, n, 0, oo)`."
+    unclear_subject = "It is not clear which kernel is meant. Write its formula, as in `k^2 is pd`."
+
+    # What was read, and does not follow
+    gap = "This does not follow from the lines above in one small step. Add the steps between, one rule each: `{rules}`."
+    bare_goal = "This only states the goal. Name the rule that gives it: `{rules}`."
+    not_a_weight = "An inequality between values says nothing about being pd. If you mean that this kernel is pd, write `is pd`."
+
+    # The verdict on a whole proof
+    for_a_ta = "The checker could not settle this proof, so a TA will read it. To have it checked now, start with the line `{line}`. {reason}"
+    goal_not_stated = "No line states the goal `{goal}`, so a TA will read this proof. To have it checked now, end with that claim."
