@@ -31,6 +31,7 @@ class Step(NamedTuple):
     rule: str = ""
     cited: tuple[int, ...] = ()
     arguments: str = ""
+    claim: str = ""  # as typed
 
 
 def parse_step(line: str, given: Given, reals: frozenset[str]) -> Step:
@@ -55,7 +56,8 @@ def _parse_step(line: str, given: Given, reals: frozenset[str]) -> Step:
         rule, arguments = parts["rule"], ""
         if with_arguments := _ARGUMENTS.fullmatch(rule):
             rule, arguments = "counterexample", with_arguments[2]
-        return Step(label, statement, names, rule.lower(), _labels(parts["cited"] or ""), arguments)
+        cited = _labels(parts["cited"] or "")
+        return Step(label, statement, names, rule.lower(), cited, arguments, parts["claim"])
     except Objection as objection:
         return Step(label, objection.message)
 

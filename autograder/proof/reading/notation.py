@@ -52,7 +52,7 @@ class Notation:
         """The formula, in the question's names alone."""
         defined = (name for name, (parameters, _) in self._definitions.items() if parameters)
         callable_ = [n for n in defined if len(self._definitions[n][0]) > n.endswith("_")]
-        functions = {*callable_, *self.given.functions}
+        functions = {*callable_, *functions_in(self.given)}
         self._points = None
         term = self._resolve(parse_formula(text, functions, self.known))
         if "y" not in (names := free_names(term)):
@@ -153,3 +153,8 @@ def _dot_product(left: Term, right: Term) -> Term:
     for product in products:
         total = apply("+", total, product)
     return total
+
+
+def functions_in(given: Given) -> list[str]:
+    """The declared names that take one argument."""
+    return [head.name for head in getattr(given, "heads", ()) if head.kind != "kernel"]

@@ -10,6 +10,8 @@ class Wording(StrEnum):
     """The template of a message, as in `sentences.Sentence`."""
 
     # How a step was understood
+    reads = "{claim}"
+    reads_step = "step {label}"
     reads_pd = "{kernel} is pd"
     reads_not_pd = "{kernel} is not pd"
     reads_for = "{claim} for {range}"
@@ -26,10 +28,14 @@ class Wording(StrEnum):
     unclear_subject = "It is not clear which kernel is meant. Write its formula, as in `k^2 is pd`."
 
     # What was read, and does not follow
+    rests_on_claim = "This follows, but it rests on a claim that is not established: {claim}."
+    a_bound = "It does not follow from the inequality {claim}."
     gap = "This does not follow from the lines above in one small step. Add the steps between, one rule each: `{rules}`."
     bare_goal = "This only states the goal. Name the rule that gives it: `{rules}`."
     not_a_weight = "An inequality between values says nothing about being pd. If you mean that this kernel is pd, write `is pd`."
 
     # The verdict on a whole proof
+    wrong_line = "The line `{line}` is the first that is not valid. {reason}"
+    has_bound = "This proof has an inequality between kernels, which no rule uses, so a TA will read it. To have it checked now, argue without that line."
     for_a_ta = "The checker could not settle this proof, so a TA will read it. To have it checked now, start with the line `{line}`. {reason}"
     goal_not_stated = "No line states the goal `{goal}`, so a TA will read this proof. To have it checked now, end with that claim."

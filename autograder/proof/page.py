@@ -1,0 +1,321 @@
+"""Judge each step by what it rests on, finding its rule and premises where it names none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from . import judgements
+from .budget import Budget
+from .context import Context
+from .finding import is_built, unwritten_identity
+from .judgements import OUT_OF_TIME, Judgement
+from .language.meaning import Claim
+from .language.statements import parse_statement
+from .maths.printing import with_names
+from .reading.reader import Form, Passage, Step
+from .reading.wording import Wording
+from .report import Line, LineVerdict
+from .rules import RULES, rule_named
+from .sentences import Sentence
+from .text import Text, text
+
+_NO_MEANING: tuple[Claim | None, Judgement] = (None, OUT_OF_TIME)
+_WORST_FIRST: tuple[LineVerdict, ...] = ("invalid", "unread", "unconfirmed", "blocked", "valid")
+# A student who names one of these may mean any of its row.
+_AKIN = {
+    "limit": ("series",),
+    "series": ("limit",),
+    "product": ("power", "scaling"),
+    "power": ("product",),
+    "constant": ("scaling",),
+    "calculation": ("rewrite", "series", "limit"),
+}
+_OPERATIONS = ({"sum"}, {"product", "power"}, {"limit", "series"}, {"feature"}, {"integral"})
+
+
+class Footing(IntEnum):
+    """The weakest of a step and everything that it rests on."""
+
+    VALID = 0
+    UNCONFIRMED = 1
+    INVALID = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """A judged step. `claim` is None where it could not be given a meaning."""
+
+    claim: Claim | None
+    verdict: LineVerdict = "valid"
+    footing: Footing = Footing.VALID
+    reason: Text | None = None
+    rule: str = ""
+    premises: tuple["Fact", ...] = ()
+    is_cited: bool = True  # the student cited all that it rests on, however indirectly
+    label: str | None = None
+    shown: Text | str = ""
+
+
+class Page:
+    def __init__(self, context: Context, budget: Budget) -> None:
+        self.lines: list[Line] = []
+        self.facts: list[Fact] = []
+        self.recalled: list[str] = []  # the rules that were stated in words, with no claim
+        self._context = context
+        self._ask = budget.ask
+        self._rules = tuple(r for r in context.rules if r not in ("calculation", "counterexample"))
+        self._hypotheses = [self._hypothesis(name) for name in context.given.kernels]
+
+    def add(self, passage: Passage) -> None:
+        self.recalled += passage.recalled
+        is_reused = any(fact.label == passage.label for fact in self.facts)
+        above = len(self.facts)
+        for step in passage.steps:
+            fact = self._best_form(step, self.facts[above:])
+            if is_reused and step.is_strict and step.cited:
+                reason = text(Sentence.label_reused, label=passage.label)
+                footing = max(fact.footing, Footing.UNCONFIRMED)
+                fact = replace(fact, verdict="invalid", footing=footing, reason=reason)
+            self.facts.append(replace(fact, label=passage.label))
+        if passage.problem:
+            unread = Fact(None, "unread", Footing.UNCONFIRMED, passage.problem, label=passage.label)
+            self.facts.append(unread)
+        own = self.facts[above:]
+        worst = min(own, key=lambda fact: _WORST_FIRST.index(fact.verdict), default=Fact(None))
+        number = int(passage.label) if passage.label and passage.label.isdecimal() else None
+        readings = tuple(_reading(fact) for fact in own if fact.shown)
+        self.lines.append(Line(passage.source, number, worst.verdict, worst.reason, readings))
+
+    def states_goal(self, claim: Claim) -> bool | None:
+        """None if there was no time to tell."""
+        return self._ask(judgements.states, claim, self._context, otherwise=None)
+
+    def is_within_reach(self, claim: Claim, cited: Sequence[Fact] = ()) -> bool:
+        """Whether only routine is missing: a citation, an identity, or some rules of closure."""
+        standing = [fact for fact in self._available() if fact.footing < Footing.INVALID]
+        if self._derive(claim, self._rules, standing).verdict != "invalid":
+            return True
+        sources = [fact for fact in cited or standing if fact in standing]
+        return self._is_built(claim, self._rules, sources) or any(self._identities(claim, sources))
+
+    def is_bound(self, fact: Fact) -> bool:
+        """Whether it is an inequality between values of kernels, not just the sign of a weight."""
+        if not fact.claim or fact.claim.relation != ">=":
+            return False
+        constants = {index.symbol for index in fact.claim.scope}
+        constants |= set(getattr(self._context.given, "parameters", ()))
+        return any(side.free_symbols - constants for side in fact.claim.sides)
+
+    def _hypothesis(self, kernel: str) -> Fact:
+        statement, _ = parse_statement(f"{kernel} is pd", self._context.given)
+        claim, _ = self._ask(judgements.meaning, statement, otherwise=_NO_MEANING)
+        return Fact(claim, is_cited=False, shown=text(Wording.reads_pd, kernel=kernel))
+
+    def _available(self) -> list[Fact]:
+        return [f for f in (*self._hypotheses, *self.facts) if f.claim and f.claim.relation != ">="]
+
+    def _best_form(self, step: Step, beside: list[Fact]) -> Fact:
+        tried = []
+        for form in step.forms:
+            fact = self._judge(step, form, beside)
+            reason = fact.reason and with_names(fact.reason, form.names)
+            tried.append(replace(fact, reason=reason, shown=form.shown))
+            if fact.verdict == "valid":
+                break
+        best = min(tried, key=lambda fact: (fact.footing, fact.claim is None))
+        if step.is_supposed and best.footing is Footing.INVALID:
+            return replace(best, verdict="unconfirmed", footing=Footing.UNCONFIRMED)
+        return best
+
+    def _judge(self, step: Step, form: Form, beside: list[Fact]) -> Fact:
+        claim, domain = self._ask(judgements.meaning, form.statement, otherwise=_NO_MEANING)
+        if claim is None:
+            return Fact(None, domain.verdict, Footing[domain.verdict.upper()], domain.reason)
+        cited = [fact for fact in self.facts if fact.label in step.cited]
+        fact = self._infer(claim, step, cited, beside)
+        if fact.verdict == "invalid":
+            return self._refuse(fact, claim, step, cited)
+        support = max((premise.footing for premise in fact.premises), default=Footing.VALID)
+        if doubt := domain.reason or fact.reason:
+            footing = max(support, Footing.UNCONFIRMED)
+            return replace(fact, verdict="unconfirmed", footing=footing, reason=doubt)
+        if support is Footing.VALID:
+            is_bare = not step.rules and all(f.rule == "hypothesis" for f in self.facts)
+            if is_bare and fact.rule != "hypothesis" and self.states_goal(claim):
+                reason = text(Wording.bare_goal, rules=", ".join(self._rules))
+                return Fact(claim, "unconfirmed", Footing.UNCONFIRMED, reason)
+            return fact
+        weak = next(premise for premise in fact.premises if premise.footing is support)
+        if support is Footing.INVALID and not cited and self.is_within_reach(claim):
+            support = Footing.UNCONFIRMED
+        reason = text(Sentence.rests_on, label=weak.label) if weak.label else None
+        reason = reason or text(Wording.rests_on_claim, claim=weak.shown)
+        return replace(fact, verdict="blocked", footing=support, reason=reason)
+
+    def _infer(self, claim: Claim, step: Step, cited: list[Fact], beside: list[Fact]) -> Fact:
+        """Take the step at its word first. Only then look for what it leaves unsaid."""
+        named = tuple(map(rule_named, step.rules))
+        if claim.relation != "pd":
+            rule = "counterexample" if claim.relation == "not pd" else "calculation"
+            if step.is_strict and (named[0] not in RULES or rule == "counterexample"):
+                rule = step.rules[0]
+            return self._derive(claim, (rule,), cited * (rule != "calculation"), step.arguments)
+        literal = self._derive(claim, step.rules if step.is_strict else (), cited)
+        missing = set(step.cited) - {fact.label for fact in cited}
+        if step.is_strict and (literal.verdict != "invalid" or missing or named[0] not in RULES):
+            return literal
+        pool = [
+            fact
+            for fact in self._available()
+            if not step.cited
+            or fact in cited
+            or fact in beside
+            or (fact.label is None and fact in self.facts)
+            or (fact.claim and fact.claim.relation == "=")
+        ]
+        akin = {rule for name in named for rule in (name, *_AKIN.get(name, ()))}
+        if not step.is_strict and any(fact.claim == claim for fact in pool):
+            akin |= {"rewrite"} if akin else set()  # It only says again what is known.
+        rules = tuple(rule for rule in self._rules if rule in akin or not named)
+        found = self._derive(claim, rules, pool)
+        if found.verdict == "invalid":
+            found = self._combine(claim, step, rules, pool) or found
+        if found.verdict == "invalid":
+            return literal if step.is_strict else found
+        is_cited = found.is_cited and all(premise in cited for premise in found.premises)
+        return replace(found, is_cited=is_cited)
+
+    def _combine(
+        self, claim: Claim, step: Step, rules: tuple[str, ...], pool: list[Fact]
+    ) -> Fact | None:
+        """A step may take several rules at once, or an identity, if its words name them."""
+        valid = [fact for fact in pool if fact.footing is Footing.VALID]
+        if "calculation" in map(rule_named, step.rules) and not step.is_strict:
+            for premise, identity in self._identities(claim, valid):
+                found = self._derive(claim, rules, [premise, Fact(identity)])
+                if found.verdict == "valid":
+                    return replace(found, premises=(premise,), is_cited=premise.is_cited)
+        stated = {*step.rules, *self.recalled}
+        if step.is_strict or _operations(stated) < 2:
+            return None
+        akin = {rule for name in stated for rule in (name, *_AKIN.get(name, ()))}
+        rules = tuple(rule for rule in self._rules if rule in akin)
+        if not self._is_built(claim, rules, valid):
+            return None
+        named = ", ".join(rule for rule in rules if rule in stated)
+        return Fact(claim, rule=named, premises=tuple(valid), is_cited=False)
+
+    def _is_built(self, claim: Claim, rules: tuple[str, ...], facts: Sequence[Fact]) -> bool:
+        claims = tuple(dict.fromkeys(fact.claim for fact in facts if fact.claim))
+        return self._ask(is_built, claim, rules, claims, self._context, otherwise=False)
+
+    def _identities(self, claim: Claim, facts: Sequence[Fact]) -> Iterator[tuple[Fact, Claim]]:
+        for fact in reversed(facts):
+            found = self._ask(unwritten_identity, claim, fact.claim, self._context, otherwise=None)
+            if found:
+                yield fact, found
+
+    def _derive(
+        self, claim: Claim, rules: Sequence[str], pool: Sequence[Fact], arguments: str = ""
+    ) -> Fact:
+        """Use the firmest premises that suffice, so that a spare one never does harm."""
+
+        def attempt(rule: str, facts: Sequence[Fact]) -> Judgement:
+            claims = tuple(dict.fromkeys(fact.claim for fact in facts if fact.claim))
+            about = (claim, rule, claims, self._context, arguments)
+            return self._ask(judgements.inference, *about, otherwise=OUT_OF_TIME)
+
+        refusal = None
+        for footing in sorted({Footing.VALID, *(fact.footing for fact in pool)}):
+            facts = [fact for fact in pool if fact.claim and fact.footing <= footing]
+            doubts, refusal = [], None
+            for rule in rules:
+                verdict, reason = attempt(rule, facts)
+                if verdict == "valid":
+                    for spare in list(facts):
+                        fewer = [fact for fact in facts if fact is not spare]
+                        facts = fewer if attempt(rule, fewer).verdict == "valid" else facts
+                    is_cited = all(fact.is_cited for fact in facts)
+                    name = rule_named(rule)
+                    return Fact(claim, rule=name, premises=tuple(facts), is_cited=is_cited)
+                if verdict == "unconfirmed":
+                    doubts.append(Fact(claim, verdict, reason=reason, premises=tuple(facts)))
+                refusal = refusal or reason
+            if doubts:
+                return doubts[0]
+        return Fact(claim, "invalid", Footing.INVALID, refusal)
+
+    def _refuse(self, refusal: Fact, claim: Claim, step: Step, cited: list[Fact]) -> Fact:
+        """A step that does not follow is wrong on evidence. Otherwise it may only be a gap."""
+        is_explicit = step.is_strict and bool(step.cited)
+        if claim.relation != "pd":
+            true = self._derive(claim, ("calculation",), ()).verdict != "invalid"
+            if self.is_bound(refusal) and not step.is_strict and refusal.reason:
+                hint = text(Wording.not_a_weight)
+                both = text(Sentence.both, first=refusal.reason, second=hint)
+                refusal = replace(refusal, reason=both)
+            is_open = true if claim.relation != "not pd" else not (step.is_strict or step.arguments)
+            return replace(refusal, footing=Footing.UNCONFIRMED) if is_open else refusal
+        if unread := [premise for premise in cited if premise.claim is None]:
+            weakest = max(unread, key=lambda premise: premise.footing)
+            waiting = text(Sentence.rests_on_unread, label=weakest.label)
+            return Fact(claim, "blocked", max(premise.footing for premise in cited), waiting)
+        reason = refusal.reason
+        if not reason or not (step.is_strict or len(step.rules) == 1):
+            reason = text(Wording.gap, rules=", ".join(self._rules))
+        if missing := [n for n in step.cited if all(fact.label != n for fact in cited)]:
+            reason = text(Sentence.not_above, label=missing[0])
+        is_free = not is_explicit or rule_named(step.rules[0]) not in RULES
+        bounds = [fact for fact in cited + self.facts * is_free if self.is_bound(fact)]
+        if bounds:
+            reason = text(Sentence.both, first=reason, second=_entrywise(bounds[0]))
+        if witness := self._ask(judgements.disproof, claim, self._context, otherwise=None):
+            return replace(refusal, reason=text(Sentence.both, first=reason, second=witness))
+        is_gap = self.is_within_reach(claim, cited if is_explicit else ())
+        if not (is_gap or is_explicit or bounds):
+            is_gap = not self.states_goal(claim) or self._has_an_idea(claim, step)
+        if not is_gap:
+            return replace(refusal, reason=reason)
+        verdict: LineVerdict = "invalid" if step.is_strict else "unconfirmed"
+        return Fact(claim, verdict, Footing.UNCONFIRMED, reason)
+
+    def _has_an_idea(self, goal: Claim, step: Step) -> bool:
+        """Whether anything points towards the goal that a person might follow, though we cannot."""
+        standing = [fact for fact in self.facts if fact.footing < Footing.INVALID]
+        return (
+            _operations({*step.rules, *self.recalled}) > 1
+            or any(fact.footing is Footing.UNCONFIRMED for fact in standing)
+            or any(
+                fact.claim and fact.claim.relation == "=" and goal.sides[0] in fact.claim.sides
+                for fact in standing
+            )
+        )
+
+
+def _operations(rules: set[str]) -> int:
+    """How many different ways of combining kernels are among the rules."""
+    return sum(not rules.isdisjoint(operation) for operation in _OPERATIONS)
+
+
+def _entrywise(bound: Fact) -> Text:
+    if bound.label is None:
+        return text(Sentence.entrywise, bound=text(Wording.a_bound, claim=bound.shown))
+    sentence = Sentence.true_bound if bound.footing is Footing.VALID else Sentence.any_bound
+    return text(Sentence.entrywise, bound=text(sentence, label=bound.label))
+
+
+def _reading(fact: Fact) -> Text:
+    """The claim as it was understood, with the rule and the premises that gave it."""
+    reading = text(Wording.reads, claim=fact.shown)
+    if fact.rule:
+        reading = text(Wording.reads_by, claim=reading, rule=fact.rule)
+    if fact.rule and fact.premises:
+        by_name = {str(premise.label or premise.shown): premise for premise in fact.premises}
+        premises = [
+            text(Wording.reads_step, label=premise.label)
+            if premise.label
+            else text(Wording.reads, claim=premise.shown)
+            for premise in by_name.values()
+        ]
+        reading = text(Wording.reads_from, claim=reading, premises=premises)
+    return reading
