@@ -62,14 +62,16 @@ def _verdict(page: Page, context: Context) -> Verdict:
         or any(states is None for _, states in claimed)
         or any(fact.claim is None and fact.footing < Footing.INVALID for fact in page.facts)
     )
-    if not is_open and not goals:
+    if not is_open and not (claimed and claimed[-1][1]):
         # The argument may be in words, may write `>= 0` for pd, or may leave its last line unsaid.
         relations = {fact.claim.relation for fact, _ in claimed if fact.claim}
-        is_open = (
-            bool(page.recalled)
-            or (">=" in relations and "pd" not in relations)
-            or any(fact.footing is Footing.UNCONFIRMED for fact in page.facts)
-            or (bool(claimed) and any(page.is_within_reach(goal) for goal in context.goals))
+        is_open = (">=" in relations and "pd" not in relations) or (
+            not any(fact.is_refuted for fact in page.facts)
+            and (
+                bool(page.recalled)
+                or any(fact.footing is Footing.UNCONFIRMED for fact in page.facts)
+                or (bool(claimed) and any(map(page.is_within_reach, context.goals)))
+            )
         )
     return "unconfirmed" if is_open else "invalid"
 

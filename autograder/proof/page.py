@@ -13,6 +13,7 @@ from .language.meaning import Claim
 from .language.statements import parse_statement
 from .maths.printing import with_names
 from .reading.reader import Form, Passage, Step
+from .reading.vocabulary import FALLACY
 from .reading.wording import Wording
 from .report import Line, LineVerdict
 from .rules import RULES, rule_named
@@ -52,6 +53,7 @@ class Fact:
     rule: str = ""
     premises: tuple["Fact", ...] = ()
     is_cited: bool = True  # the student cited all that it rests on, however indirectly
+    is_refuted: bool = False  # shown to be false or undefined, not merely unproved
     label: str | None = None
     shown: Text | str = ""
 
@@ -90,13 +92,16 @@ class Page:
         """None if there was no time to tell."""
         return self._ask(judgements.states, claim, self._context, otherwise=None)
 
-    def is_within_reach(self, claim: Claim, cited: Sequence[Fact] = ()) -> bool:
+    def is_within_reach(self, claim: Claim, cited: Sequence[Fact] | None = None) -> bool:
         """Whether only routine is missing: a citation, an identity, or some rules of closure."""
         standing = [fact for fact in self._available() if fact.footing < Footing.INVALID]
         if self._derive(claim, self._rules, standing).verdict != "invalid":
             return True
         sources = [fact for fact in cited or standing if fact in standing]
-        return self._is_built(claim, self._rules, sources) or any(self._identities(claim, sources))
+        # Unless a line claims it, a family is not taken to point to its sum or limit.
+        is_said = cited is not None
+        ends = [fact for fact in sources if fact.claim and (is_said or not fact.claim.scope)]
+        return self._is_built(claim, self._rules, sources) or any(self._identities(claim, ends))
 
     def is_bound(self, fact: Fact) -> bool:
         """Whether it is an inequality between values of kernels, not just the sign of a weight."""
@@ -130,7 +135,8 @@ class Page:
     def _judge(self, step: Step, form: Form, beside: list[Fact]) -> Fact:
         claim, domain = self._ask(judgements.meaning, form.statement, otherwise=_NO_MEANING)
         if claim is None:
-            return Fact(None, domain.verdict, Footing[domain.verdict.upper()], domain.reason)
+            footing = Footing[domain.verdict.upper()]
+            return Fact(None, domain.verdict, footing, domain.reason, is_refuted=True)
         cited = [fact for fact in self.facts if fact.label in step.cited]
         fact = self._infer(claim, step, cited, beside)
         if fact.verdict == "invalid":
@@ -146,8 +152,6 @@ class Page:
                 return Fact(claim, "unconfirmed", Footing.UNCONFIRMED, reason)
             return fact
         weak = next(premise for premise in fact.premises if premise.footing is support)
-        if support is Footing.INVALID and not cited and self.is_within_reach(claim):
-            support = Footing.UNCONFIRMED
         reason = text(Sentence.rests_on, label=weak.label) if weak.label else None
         reason = reason or text(Wording.rests_on_claim, claim=weak.shown)
         return replace(fact, verdict="blocked", footing=support, reason=reason)
@@ -167,13 +171,15 @@ class Page:
         pool = [
             fact
             for fact in self._available()
-            if not step.cited
+            if (not step.cited and not (fact.claim == claim and fact.footing is Footing.INVALID))
             or fact in cited
             or fact in beside
             or (fact.label is None and fact in self.facts)
             or (fact.claim and fact.claim.relation == "=")
         ]
         akin = {rule for name in named for rule in (name, *_AKIN.get(name, ()))}
+        if FALLACY in named:
+            return Fact(claim, "invalid", Footing.INVALID, text(Wording.not_a_weight))
         if not step.is_strict and any(fact.claim == claim for fact in pool):
             akin |= {"rewrite"} if akin else set()  # It only says again what is known.
         rules = tuple(rule for rule in self._rules if rule in akin or not named)
@@ -255,13 +261,15 @@ class Page:
                 both = text(Sentence.both, first=refusal.reason, second=hint)
                 refusal = replace(refusal, reason=both)
             is_open = true if claim.relation != "not pd" else not (step.is_strict or step.arguments)
-            return replace(refusal, footing=Footing.UNCONFIRMED) if is_open else refusal
+            if is_open:
+                return replace(refusal, footing=Footing.UNCONFIRMED)
+            return replace(refusal, is_refuted=True)
         if unread := [premise for premise in cited if premise.claim is None]:
             weakest = max(unread, key=lambda premise: premise.footing)
             waiting = text(Sentence.rests_on_unread, label=weakest.label)
             return Fact(claim, "blocked", max(premise.footing for premise in cited), waiting)
         reason = refusal.reason
-        if not reason or not (step.is_strict or len(step.rules) == 1):
+        if not reason or not (step.is_strict or len(step.rules) == 1 or FALLACY in step.rules):
             reason = text(Wording.gap, rules=", ".join(self._rules))
         if missing := [n for n in step.cited if all(fact.label != n for fact in cited)]:
             reason = text(Sentence.not_above, label=missing[0])
@@ -270,7 +278,10 @@ class Page:
         if bounds:
             reason = text(Sentence.both, first=reason, second=_entrywise(bounds[0]))
         if witness := self._ask(judgements.disproof, claim, self._context, otherwise=None):
-            return replace(refusal, reason=text(Sentence.both, first=reason, second=witness))
+            reason = text(Sentence.both, first=reason, second=witness)
+            return replace(refusal, reason=reason, is_refuted=True)
+        if any(fact.is_refuted and fact.footing is Footing.INVALID for fact in self.facts):
+            return replace(refusal, reason=reason)  # With a false claim in it, this is no sketch.
         is_gap = self.is_within_reach(claim, cited if is_explicit else ())
         if not (is_gap or is_explicit or bounds):
             is_gap = not self.states_goal(claim) or self._has_an_idea(claim, step)

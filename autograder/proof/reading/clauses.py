@@ -15,7 +15,7 @@ _QUANTIFIER = re.compile(
     r"(?: ?(?P<sign>>=?) ?(?P<low>-?[0-9]+)| in (?P<set>R|\(-?\w+, ?-?\w+\)))?)"
     r"(?=$| ?[,:)]| [\w(])"
 )
-_AHEAD = r"(?= (?:(?:is|are) )?(?:(?:also|still|again|an?) )*(?:not )?(?:an? )?pd\b| ?(?:->|=))"
+_AHEAD = r"(?= (?:(?:is|are|also|still|again|an?|all|each|every|both|not) )*pd\b| ?(?:->|>|=))"
 _PRONOUNS = [
     (IT, r"(?:it|this|which|they)"),
     (TERM, r"(?:each|every|all|the)(?: the)? (?:term|summand|integrand)s?(?: (?:of|in) the (?:series|sum))?"),
@@ -58,6 +58,7 @@ def outline(sentence: str) -> tuple[str, list[str]]:
     """The words in lower case, with `§0`, `§1`, ... in place of the formulas; and the formulas."""
     for symbol, words in _PRONOUNS:
         sentence = re.sub(rf"(?i:\b{words}){_AHEAD}", f" , {symbol} ", sentence)
+    sentence = re.sub(r", which is (?=positive$|nonnegative$)", " is ", sentence)
     sentence = re.sub(r"\b[aAI](?= [a-zA-Z]{2,})(?! is\b| and\b)", "the", sentence)
     parts: list[str] = []
     formulas: list[str] = []

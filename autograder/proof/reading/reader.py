@@ -19,7 +19,7 @@ from .notation import PRONOUNS, Notation
 from .respelling import respelt
 from .terms import BINDERS, FIRST, Term, apply, atom, strict, substitute, walk
 from .typesetting import typeset
-from .vocabulary import has_signed_weights, rules_in
+from .vocabulary import FALLACY, has_signed_weights, rules_in
 from .wording import Wording
 
 _LABEL = re.compile(
@@ -45,6 +45,7 @@ _ANNOUNCES = re.compile(
 _RELATION = re.compile(r"(->|[<>]=?|=)")
 _WITNESS = re.compile(r"(x|alpha|a|c)(?:_?\(?([0-9])\)?)? ?= ?(.*)")
 _FIRST_INDICES = "012"
+_NOT_BINDING = ("hypothesis", "calculation", "rewrite", "constant")
 
 
 class Form(NamedTuple):
@@ -112,6 +113,11 @@ def _label(line: str) -> tuple[str | None, str]:
     return str(numeral) if numeral else label, line[found.end() :]
 
 
+def _given_for_pd(steps: list[Step]) -> list[str]:
+    """The rules that are named for claims of being pd."""
+    return [r for step in steps if step.forms[0].statement.relation == "pd" for r in step.rules]
+
+
 class _Reader:
     def __init__(self, given: Given, whole: str, reals: frozenset[str]) -> None:
         self._given = given
@@ -119,6 +125,7 @@ class _Reader:
         self._reals = reals | integrated(whole) | set(re.findall(r"∫.{,200}?d ?([a-z])\b", whole))
         self._ranges: dict[str, Range] = {}  # from a sentence such as "Let n >= 1."
         self._recalled: list[str] = []  # the rules that were named since the last claim
+        self._said: set[tuple[Term, ...]] = set()
         self._witness: dict[str, dict[str, str]] = {}
 
     def passage(self, source: str) -> Passage:
@@ -157,16 +164,18 @@ class _Reader:
         words, formulas = outline(rest)
         words = re.sub(r"\bso (?:is|are) ((?:[a-z]+ )*?§\d+)", r"so \1 is pd", words)
         words = re.sub(r"\bso (?=is|are)|\bas (?=well)|\bfor (?=pd\b)", "", words)
-        steps = []
+        steps, named = [], []
         for number, part in enumerate(_SO.split(words)):
             reasons = _Reasons(has_signed_weights(words) or "scaling" in self._recalled)
             claims = self._part(part, formulas, reasons)
+            named += reasons.rules
             if not claims:
-                passage.recalled += reasons.rules
+                passage.recalled += [rule for rule in reasons.rules if rule != FALLACY]
                 self._recalled += reasons.rules
                 continue
             # "Sums are pd, so ..." gives the reason for what follows.
-            rules = (*reasons.rules, *(self._recalled if number else ()))
+            binding = [rule for rule in self._recalled if rule not in _NOT_BINDING]
+            rules = (*reasons.rules, *(binding if number else ()))
             is_main = [claim.keyword not in _SUPPORTS + _SUPPOSES for claim in claims]
             for main, claim in sorted(zip(is_main, claims, strict=True), key=lambda pair: pair[0]):
                 step = Step(self._forms(claim, self._ranges | ranges, reasons.cases))
@@ -176,8 +185,13 @@ class _Reader:
                 step.is_supposed = claim.keyword in _SUPPOSES
                 step.arguments = self._arguments() if claim.relation == "is not pd" else ""
                 steps.append(step)
-            if any(claim.relation == "is pd" for claim in claims):
-                self._recalled = []
+            # A reason beside a claim that is only said again, or is no pd claim, is still to use.
+            is_used = any(c.relation == "is pd" and c.sides not in self._said for c in claims)
+            self._recalled = [] if is_used else [*self._recalled, *reasons.rules]
+            self._said |= {claim.sides for claim in claims}
+        if FALLACY in self._recalled or (FALLACY in named and FALLACY not in _given_for_pd(steps)):
+            self._recalled = []
+            raise Objection(Wording.not_a_weight)
         if not steps:
             self._ranges |= ranges
         passage.steps += steps

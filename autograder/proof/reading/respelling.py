@@ -33,7 +33,7 @@ _BOUND = r"(\+? ?oo|\w(?: ?[-+] ?1)?)"
 _RANGE = rf"([a-zA-Z]) ?= ?([0-9]) ?(?:\.\.+|to|:|,(?: ?\.\.\. ?,)?|->) ?{_BOUND}"
 _DEFINITE = r"(?:positive|non-?negative)[ -]*(?:\(?semi[ -]*\)?[ -]*)?definite(?:ness)?"
 _MARKUP = [
-    (r"\\(?:begin|end)\{\w+\*?\}|\\[][(),;:! \\]", " "),
+    (r"\\(?:begin|end)\{\w+\*?\}|\\[][(),;:! \\]|\\$", " "),
     (r"\\(?:text\w*|math\w+|operatorname|bm|boldsymbol|vec|emph) ?(?:\{([^{}]*)\}|(\w))", r" \1\2 "),
     (r"\\(?:tilde|hat|bar) ?(?:\{(\w)\}|(\w))", r" \1\2'"),
     (r"\\\||\|\|", "‖"),

@@ -1,7 +1,7 @@
 """The words that a reason may be made of. Any other word leaves its sentence unread.
 
-No word here can deny a claim, narrow it, or name a false rule. That is why "not", "difference",
-"entries", "matrix" and "function" are absent, and why "positive" counts only beside a weight.
+No filler can deny a claim, narrow it, or name a false rule. That is why "not", "difference",
+"matrix" and "function" are absent, and why "positive" counts only beside a weight.
 """
 
 import re
@@ -10,7 +10,9 @@ from difflib import get_close_matches
 from ..text import Objection
 from .wording import Wording
 
+FALLACY = "comparison"  # a reason that is understood, and that no step follows by
 _RULE_WORDS = {
+    FALLACY: "comparison monotone monotonic monotonicity increasing positivity inequality bound",
     "hypothesis": "hypothesis assumption assumed given premise",
     "constant": "constant",
     "scaling": "scaling scale scaled rescaling scalar multiple coefficient weight factor dividing"
@@ -51,6 +53,9 @@ _SIGNED_WEIGHT = re.compile(
     rf"\b(?:any )?{_SIGN} (?:(?:linear|weighted|real) )?(?:{_WEIGHT}|(?=combination|sum|integer))"
     rf"|\b{_WEIGHT} (?:(?:are|is|all) )*{_SIGN}\b"
 )
+_POSITIVE_VALUES = re.compile(
+    rf"\b(?:entries|entry|values|exp|it) (?:(?:are|is|all|always) )*{_SIGN}|{_SIGN} (?:entries|values)"
+)
 # These name a rule only where the sentence also says that the weights are not negative.
 _NEEDS_SIGN = re.compile(r"\b(?:combinations?|(?<!taylor )polynomials?)\b")
 _FILLERS_WITH_SIGN = ("linear", "weighted", "any")
@@ -62,7 +67,8 @@ def has_signed_weights(sentence: str) -> bool:
 
 def rules_in(words: str, is_signed: bool) -> list[str]:
     """The rules that `words` name. Raises an objection if any word is unknown."""
-    words = _SIGNED_WEIGHT.sub(" scaling ", words)
+    words = _POSITIVE_VALUES.sub(" positivity ", _SIGNED_WEIGHT.sub(" scaling ", words))
+    words = re.sub(r"\b(?:exp|exponential) function\b", "exp", words)
     if not is_signed and (unsigned := _NEEDS_SIGN.search(words)):
         raise Objection(Wording.misspelt, word=unsigned[0], nearest=f"nonnegative {unsigned[0]}")
     rules, unknown = [], []
@@ -98,6 +104,7 @@ _CHINESE_FOR = {
     "=": "等于",
     "oo": "无穷 无穷大",
     "hypothesis": "假设 已知 题设 题意 条件 已知条件 前提",
+    "increasing": "递增 单调 单调递增 单调性",
     "constant": "常数 常值",
     "scaling": "数乘 缩放 倍 倍数 除以 伸缩 放缩",
     "coefficient": "系数",

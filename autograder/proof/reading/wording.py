@@ -32,7 +32,7 @@ class Wording(StrEnum):
     a_bound = "It does not follow from the inequality {claim}."
     gap = "This does not follow from the lines above in one small step. Add the steps between, one rule each: `{rules}`."
     bare_goal = "This only states the goal. Name the rule that gives it: `{rules}`."
-    not_a_weight = "An inequality between values says nothing about being pd. If you mean that this kernel is pd, write `is pd`."
+    not_a_weight = "The size or sign of its values does not make a kernel pd. Build it from kernels that are pd, and write `is pd` for each."
 
     # The verdict on a whole proof
     wrong_line = "The line `{line}` is the first that is not valid. {reason}"
