@@ -39,8 +39,9 @@ class Plot:
 class ProofLine:
     source: str
     # "blocked": sound in itself, but it rests on a step that is not valid.
-    verdict: Literal["valid", "invalid", "unconfirmed", "blocked"]
+    verdict: Literal["valid", "invalid", "unconfirmed", "blocked", "unread"]
     message: Text | None = None
+    readings: tuple[Text, ...] = ()  # each claim as it was understood, with its rule and premises
 
 
 @dataclass(frozen=True)

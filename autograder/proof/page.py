@@ -74,7 +74,7 @@ class Page:
         above = len(self.facts)
         for step in passage.steps:
             fact = self._best_form(step, self.facts[above:])
-            if is_reused and step.is_strict and step.cited:
+            if is_reused and step.is_strict:
                 reason = text(Sentence.label_reused, label=passage.label)
                 footing = max(fact.footing, Footing.UNCONFIRMED)
                 fact = replace(fact, verdict="invalid", footing=footing, reason=reason)
@@ -101,7 +101,8 @@ class Page:
         # Unless a line claims it, a family is not taken to point to its sum or limit.
         is_said = cited is not None
         ends = [fact for fact in sources if fact.claim and (is_said or not fact.claim.scope)]
-        return self._is_built(claim, self._rules, sources) or any(self._identities(claim, ends))
+        rules = tuple(rule for rule in self._rules if rule != "hypothesis")  # It is a source.
+        return self._is_built(claim, rules, sources) or any(self._identities(claim, ends))
 
     def is_bound(self, fact: Fact) -> bool:
         """Whether it is an inequality between values of kernels, not just the sign of a weight."""
@@ -282,7 +283,8 @@ class Page:
             return replace(refusal, reason=reason, is_refuted=True)
         if any(fact.is_refuted and fact.footing is Footing.INVALID for fact in self.facts):
             return replace(refusal, reason=reason)  # With a false claim in it, this is no sketch.
-        is_gap = self.is_within_reach(claim, cited if is_explicit else ())
+        is_gap = not any(map(self.is_bound, cited))
+        is_gap = is_gap and self.is_within_reach(claim, cited if is_explicit else ())
         if not (is_gap or is_explicit or bounds):
             is_gap = not self.states_goal(claim) or self._has_an_idea(claim, step)
         if not is_gap:

@@ -13,7 +13,6 @@ class Sentence(StrEnum):
     proved = "Proved: `{goal}` follows from valid steps."
     proved_with_strays = "Proved: `{goal}` follows from valid steps. It does not rest on the lines that are not valid, so they cost nothing."
     invalid_step = "Step {label} is the first invalid step. {reason}"
-    invalid_line = "The line `{line}` is not a step. {reason}"
     unconfirmed = (
         "Step {label} was neither confirmed nor refuted, so a TA will read this proof. {reason}"
     )
@@ -77,7 +76,6 @@ class Sentence(StrEnum):
     not_above = (
         "There is no step {label} above this one. A step may only cite steps higher on the page."
     )
-    cites_nothing = "This step cites nothing: add `from` and the steps that it uses."
     rests_on = "This follows, but it rests on step {label}, which is not established."
     rests_on_unread = "This cannot be checked until step {label} is put right."
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-MARKS = {"✗": "invalid", "?": "unconfirmed", "·": "blocked"}
+MARKS = {"✗": "invalid", "?": "unconfirmed", "·": "blocked", "¿": "unread"}
 
 
 class Case(NamedTuple):

@@ -35,9 +35,9 @@ def chores(start, stop):
         (None, "empty", "empty"),
         ("\n  ...\n# later\n", "empty", "empty"),
         ([STEP], "empty", "not_text"),
-        ("#" * 50_001, "invalid", "too_long"),
-        ("x\n" * 101, "invalid", "too_many_steps"),
-        ("It is obvious.", "invalid", "invalid_line"),
+        ("#" * 50_001, "unconfirmed", "too_long"),
+        ("x\n" * 101, "unconfirmed", "too_many_steps"),
+        ("It is obvious.", "unconfirmed", "for_a_ta"),
     ],
     ids=range(7),
 )

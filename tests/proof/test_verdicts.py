@@ -53,9 +53,13 @@ def test_every_route_is_accepted(case):
 def test_each_mistake_gets_its_reason(case):
     report = check(case.text, case.goal)
     assert_lines(report, case)
-    first = next((line.label for line in report.lines if line.verdict == "invalid"), None)
-    assert (report.verdict, report.first_invalid_step) == ("invalid", first)
-    assert report.summary.key == ("invalid_step" if first else "goal_not_reached")
+    first = next((x.label for x in report.lines if x.verdict in ("invalid", "unread")), None)
+    assert report.first_invalid_step == first
+    if case.name.endswith("(for a TA)"):
+        assert report.verdict == "unconfirmed"
+    else:
+        assert report.verdict == "invalid"
+        assert report.summary.key == ("invalid_step" if first else "goal_not_reached")
 
 
 @pytest.mark.parametrize(

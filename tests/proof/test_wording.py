@@ -60,7 +60,7 @@ def test_each_line_gets_its_mark():
 def test_student_text_stays_text():
     html = check("1. k is pd by <img src=x> `{rule}` $a$")._repr_html_()
     assert "<img" not in html
-    assert "<code>&lt;img src=x&gt; `(rule)` $a$</code>" in html
+    assert 'mathjax_ignore">1. k is pd by &lt;img src=x&gt; `{rule}` $a$</code>' in html
 
 
 def test_a_copy_works_under_another_name_and_loads_sympy_late(tmp_path):

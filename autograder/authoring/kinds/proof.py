@@ -60,7 +60,7 @@ class ProofQuestion(Question):
         if report.verdict == "empty":
             return None
         partial = round(self.points * _MOST_CREDIT_UNPROVED * report.progress, 2)
-        lines = (ProofLine(x.source, x.verdict, x.message) for x in report.lines)
+        lines = (ProofLine(x.source, x.verdict, x.message, x.readings) for x in report.lines)
         return QuestionResult(
             _STATUS[report.verdict],
             {"proved": self.points, "invalid": partial}.get(report.verdict),

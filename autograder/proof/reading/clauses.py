@@ -18,7 +18,10 @@ _QUANTIFIER = re.compile(
 _AHEAD = r"(?= (?:(?:is|are|also|still|again|an?|all|each|every|both|not) )*pd\b| ?(?:->|>|=))"
 _PRONOUNS = [
     (IT, r"(?:it|this|which|they)"),
-    (TERM, r"(?:each|every|all|the)(?: the)? (?:term|summand|integrand)s?(?: (?:of|in) the (?:series|sum))?"),
+    (
+        TERM,
+        r"(?:each|every|all|the)(?: the)? (?:term|summand|integrand)s?(?: (?:of|in) the (?:series|sum))?",
+    ),
     (PARTIAL_SUM, r"(?:(?:each|every|all|the|its) )*(?:finite )?partial sums?"),
     (LIMIT, r"(?:^|(?<=so ))(?:the|its|their) (?:pointwise )?(?:limit|series|infinite sum)"),
 ]

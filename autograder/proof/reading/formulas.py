@@ -18,7 +18,9 @@ FUNCTIONS = (
 )
 _NAMED = "|".join((*FUNCTIONS, *GREEK, "frac", "lim", "oo", "pi"))
 # Letters that belong to a formula. Any other run of them is a word.
-SYMBOL = re.compile(rf"(?:[a-zA-Z]?(?:{_NAMED}))|[^\W\d_]|[a-df-z]?(?:xy|yx|xz)|[tnms][xyk]|d[tsuw]")
+SYMBOL = re.compile(
+    rf"(?:[a-zA-Z]?(?:{_NAMED}))|[^\W\d_]|[a-df-z]?(?:xy|yx|xz)|[tnms][xyk]|d[tsuw]"
+)
 _TOKEN = re.compile(rf"\.\.\.|[0-9]*\.?[0-9]+|{_NAMED}|[^\W\d_Σ][0-9]*'*|->|[<>]=|\S")
 _ENDS = ("", ")", ",", "+", "-", "*", "/", "=", "->", ">=", "<=", ">", "<", "^", "!", "_", "d")
 
@@ -28,6 +30,8 @@ def parse_formula(text: str, functions: Collection[str], known: Collection[str])
 
     `S_n` becomes the call `S_(n)`, and a list in brackets the call `list`.
     """
+    if scientific := re.search("[0-9][eE][-+]?[0-9]+", text):
+        raise Objection(Sentence.two_readings, text=scientific[0])
     parser = _Parser(text, functions, known)
     term = parser.terms()
     parser.expect("")

@@ -35,7 +35,7 @@ class Notation:
     def known(self) -> set[str]:
         """The names that are no index."""
         defined = (name.rstrip("_") for name in self._definitions)
-        return {*self.given.names, *self._aliases, *defined, "x", "y", *_SECOND_POINTS}
+        return {*self.given.names, *self._aliases, *defined, "e", "x", "y", *_SECOND_POINTS}
 
     @property
     def hides_given(self) -> bool:

@@ -339,7 +339,8 @@ class _Reader:
             bound, is_real = ranges.get(name, Range(""))
             bound = bound or ("in R" if is_real else f">= {FIRST.text}")
             headers.append(f"{'real ' * (is_real and '>' in bound)}{name} {bound}")
-        sides = list(map(strict, claim.sides))
+        same = {name: atom(name) for name in indices}  # Renames a sum's variable that clashes.
+        sides = [strict(substitute(side, same)) for side in claim.sides]
         wording = " ".join([sides[0], claim.relation, *sides[1:]])
         wording = f"for {', '.join(headers)}: {wording}" if headers else wording
         if len(wording) > MAX_STEP_LENGTH:

@@ -34,7 +34,10 @@ _RANGE = rf"([a-zA-Z]) ?= ?([0-9]) ?(?:\.\.+|to|:|,(?: ?\.\.\. ?,)?|->) ?{_BOUND
 _DEFINITE = r"(?:positive|non-?negative)[ -]*(?:\(?semi[ -]*\)?[ -]*)?definite(?:ness)?"
 _MARKUP = [
     (r"\\(?:begin|end)\{\w+\*?\}|\\[][(),;:! \\]|\\$", " "),
-    (r"\\(?:text\w*|math\w+|operatorname|bm|boldsymbol|vec|emph) ?(?:\{([^{}]*)\}|(\w))", r" \1\2 "),
+    (
+        r"\\(?:text\w*|math\w+|operatorname|bm|boldsymbol|vec|emph) ?(?:\{([^{}]*)\}|(\w))",
+        r" \1\2 ",
+    ),
     (r"\\(?:tilde|hat|bar) ?(?:\{(\w)\}|(\w))", r" \1\2'"),
     (r"\\\||\|\|", "‖"),
     (r"\\([{}])", r"\1"),
@@ -110,7 +113,9 @@ def respelt(line: str) -> str:
 
 def _script(character: str) -> str:
     """`^` for a raised character, `_` for a lowered one, and otherwise nothing."""
-    return {"<super>": "^", "<sub>": "_"}.get(unicodedata.decomposition(character).split(" ")[0], "")
+    return {"<super>": "^", "<sub>": "_"}.get(
+        unicodedata.decomposition(character).split(" ")[0], ""
+    )
 
 
 def _scripted(mark: str, run: str) -> str:
