@@ -7,6 +7,7 @@ import pytest
 
 from autograder.errors import UserError
 from autograder.gradebook import Course, Override
+from autograder.lms import Roster, RosterEntry
 from autograder.notebook.pictures import set_aside
 from autograder.review import create_app, serve
 from tests.feedback.classroom import graded
@@ -153,6 +154,13 @@ def test_confirming_an_old_override_moves_nobody_else(app, course):
     grade(course, attempt("s1", 10, essay="Again."))
     answer_of(app, "s1", "code").save(score="7", reason="Nearly.", group="on")
     assert scores(course, "code") == [7, 10, 10, 10]
+
+
+def test_the_page_names_the_partners_who_get_a_groups_mark(app, course):
+    roster = [RosterEntry("s1"), *(RosterEntry(each, group="G") for each in ("s3", "s9"))]
+    course.students.set_roster(Roster(roster), "hw")
+    assert "<small>Name-s3 (s3) + s9</small>" in answer_of(app, "s1").text
+    assert "</a> + s9" in answer_of(app, "s3").text
 
 
 def test_blank_answers_are_not_the_same_answer(app, course):
