@@ -25,6 +25,7 @@ class Assignment:
     given: Mapping[str, tuple[GivenCell, ...]]  # the student's template, by language
     sources: Mapping[str, Path]  # the files of the modules that define it, by module name
     bundle: Bundle
+    earlier_prose: tuple[str, ...] = ()  # Markdown cells that only earlier releases have
 
     @property
     def question_ids(self) -> tuple[str, ...]:

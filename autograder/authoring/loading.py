@@ -55,6 +55,7 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
     files = {name: vars(module).get("__file__") for name, module in modules.items()}
     sources = {name: Path(file) for name, file in files.items() if file}
     data = [path for path in sorted(folder.glob("data/**/*")) if path.is_file()]
+    earlier = sorted(folder.glob("earlier/*.md"))
     return Assignment(
         name=folder.name,
         title=_title(given["en"]) or folder.name,
@@ -64,8 +65,11 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
         questions=questions,
         dropped=tuple(sorted({*every, *in_master} - defined.keys())),
         given=given,
+        earlier_prose=tuple(path.read_text(encoding="utf-8") for path in earlier),
         sources=sources,
-        bundle=_bundle(folder, [master, *data, *folder.glob(REQUIREMENTS)], sources, requirements),
+        bundle=_bundle(
+            folder, [master, *data, *earlier, *folder.glob(REQUIREMENTS)], sources, requirements
+        ),
     )
 
 

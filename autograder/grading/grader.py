@@ -29,13 +29,15 @@ class Grader:
         self.assignment = assignment
         self.sandbox = sandbox
         self.limits = limits
-        self.template = Template(assignment.given)
+        self.template = Template(assignment.given, assignment.earlier_prose)
 
     def grade(
         self, notebook: Notebook, seed: bytes, watch: Watcher = lambda *_: None
     ) -> SubmissionResult:
         try:
             cells = self.template.cells_to_run(notebook)
+            for question in self.assignment.questions:
+                cells = {number: question.as_typed(code) for number, code in cells.items()}
             with self.sandbox.open(cells, notebook.files, self.limits) as session:
                 causes = Causes(self.template, notebook, cells, session.problems)
                 submission = RunningNotebook(

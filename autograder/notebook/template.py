@@ -20,22 +20,28 @@ def normalised(source: str) -> str:
 
 
 class Template:
-    """`given` is the template's cells in each language. They are known by their text."""
+    """`given` is the template's cells in each language. They are known by their text.
 
-    def __init__(self, given: Mapping[str, Sequence[GivenCell]]) -> None:
+    `earlier_prose` is Markdown cells that students may still have from an earlier release.
+    """
+
+    def __init__(
+        self, given: Mapping[str, Sequence[GivenCell]], earlier_prose: Sequence[str] = ()
+    ) -> None:
         self.editions = list(given.values())
         cells = [cell for edition in self.editions for cell in edition]
         self.question_ids = {cell.question for cell in cells if cell.question}
-        self.prose = GivenProse(normalised(c.source) for c in cells if c.kind == "markdown")
+        prose = [cell.source for cell in cells if cell.kind == "markdown"]
+        self.prose = GivenProse(map(normalised, (*prose, *earlier_prose)))
         self.prompts = {normalised(cell.source) for cell in cells if cell.role == "prompt"}
         self._setup = "\n".join(
             c.source for c in given["en"] if c.role == "setup" and c.kind == "code"
         )
-        self._code = {normalised(cell.source): cell for cell in cells if cell.kind == "code"}
+        self._code = {_code_key(cell.source): cell for cell in cells if cell.kind == "code"}
 
     def unchanged(self, source: str) -> GivenCell | None:
         """The given code cell that this one still is."""
-        return self._code.get(normalised(source))
+        return self._code.get(_code_key(source))
 
     def is_stub(self, definition: Definition, among: Definitions) -> bool:
         """Whether it does nothing, or is still the template's."""
@@ -70,6 +76,11 @@ class Template:
         cells = enumerate(notebook.cells, start=1)
         prose = {number: normalised(cell.source) for number, cell in cells if cell.kind != "code"}
         return {n: source for n, source in prose.items() if source and source not in self.prose}
+
+
+def _code_key(source: str) -> str:
+    """A blank string is the same stub whether or not it is raw."""
+    return normalised(source).replace('= r"""\n"""', '= """\n"""')
 
 
 def _without_definition(name: str, source: str) -> str:

@@ -35,6 +35,14 @@ class WriteUps:
         """All that the student wrote between this question and the next."""
         return _joined(self._places.get(name, {}).values())
 
+    def markdown_below(self, name: str) -> str:
+        """The student's Markdown under a question that asks for its answer in a code cell."""
+        start = self._start(name)
+        if start is None or self._origins[start] not in self._template.prompts:
+            return ""
+        place = self._place(start, ())
+        return _joined(words for n, words in place.items() if self._cells[n].kind != "code")
+
     def elsewhere(self, name: str) -> str:
         """The student's other prose. If the question is gone, that includes other answers."""
         places = self._places.values() if name in self._places else ()

@@ -89,6 +89,10 @@ class Question(ABC):
     def outline(self) -> QuestionOutline:
         """What the gradebook keeps of the question."""
 
+    def as_typed(self, code: str) -> str:
+        """A cell's code, changed where Python would not read this answer as it was typed."""
+        return code
+
     def answer_pattern(self) -> str:
         """A regular expression for a line of the answer, to find one typed in a Markdown cell."""
         return rf"^[\s`]*(?:(?:def|class) +{self.id} *[(:]|{self.id} *=)"

@@ -1,5 +1,6 @@
 """A proof, which the checker in `autograder.proof` judges step by step."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from types import EllipsisType, NoneType
@@ -15,6 +16,10 @@ _MOST_CREDIT_UNPROVED = 0.5
 _USUAL_GIVEN = "k is pd"
 _LONGEST_KEPT = 20_000  # characters
 _STEP = r"(?i:^\W*\d+\W.*\bis +(?:pd|psd|positive).*\bby +\w)"
+# A backslash that begins a LaTeX command. `\\`, `\"`, `\u2265`, and `\n` or `\t` before anything
+# but a small letter, are Python's.
+_BACKSLASH = re.compile(r"""(\\[\\\n"']|\\[nt](?![a-z])|\\u[0-9a-fA-F]{4})|\\""")
+_FENCE = re.compile(r"""(?m)^\s*(?:```\w*|(?:\w+ *= *r?)?\"\"\")""")
 _STATUS: dict[str, QuestionStatus] = {
     "proved": "correct",
     "invalid": "wrong",
@@ -39,10 +44,18 @@ class ProofQuestion(Question):
             statement += f" Given: `{self.given}`."
         if self.rules is not None:
             statement += f" Use only these rules: `{', '.join(self.rules)}`."
-        return statement, Cell("code", f'{self.id} = """\n"""')
+        return statement, Cell("code", f'{self.id} = r"""\n"""')
 
     def model_cells(self) -> list[str]:
         return [f"{self.id} = {self.model_answer!r}"]
+
+    def as_typed(self, code: str) -> str:
+        """In a triple-quoted answer that is not raw, Python would corrupt `\\frac` and `\\to`."""
+
+        def escaped(answer: re.Match[str]) -> str:
+            return _BACKSLASH.sub(lambda found: found[1] or "\\\\", answer[0])
+
+        return re.sub(rf"(?ms)^{self.id} *= *(\"\"\"|''').*?\1", escaped, code)
 
     def check(self, answer: str) -> Report:
         """Raises `ValueError` for a bad goal, given or rule."""
@@ -52,11 +65,14 @@ class ProofQuestion(Question):
         outcome = submission.read(self.id)
         answer = outcome.value if isinstance(outcome, Returned) else None
         if isinstance(answer, NoneType | EllipsisType):
-            return None
+            answer = ""
         if not isinstance(answer, str):
             reason = text("`{name}` should be one string, a step on each line.", name=self.id)
             return QuestionResult("wrong", 0, self.points, (reason,))
         report = self.check(answer)
+        if report.verdict != "proved" and (more := submission.write_ups.markdown_below(self.id)):
+            answer = f"{answer}\n{_FENCE.sub('', more)}".strip()
+            report = self.check(answer)
         if report.verdict == "empty":
             return None
         partial = round(self.points * _MOST_CREDIT_UNPROVED * report.progress, 2)
