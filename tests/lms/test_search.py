@@ -51,7 +51,7 @@ def test_one_answer_is_a_submission_even_beside_the_template(submit, name):
 @pytest.mark.parametrize("names", ["ab", "ba"])
 @pytest.mark.parametrize(
     ("blank", "answer"),
-    [(rb"ex72_proof = \"\"\"", rb"ex72_proof = \"\"\"1. k is pd"), (b"_Type your answer", b"So")],
+    [(rb"ex72_proof = r\"\"\"", rb"ex72_proof = r\"\"\"1. k is pd"), (b"_Type your answer", b"So")],
 )
 def test_a_proof_or_a_write_up_alone_is_told_from_the_template(submit, names, blank, answer):
     mine, template = (f"{name}.ipynb" for name in names)
