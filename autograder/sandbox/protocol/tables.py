@@ -117,7 +117,9 @@ def _build_column(kind: str, values: Any, *details: Any) -> Any:
         case "period", np.ndarray(ndim=1), [str(frequency)]:
             return pd.Series(pd.PeriodIndex.from_ordinals(values, freq=frequency))
         case "zoned", list(), [zone]:
-            zone = ZoneInfo(zone) if isinstance(zone, str) else timezone(timedelta(seconds=zone))
+            # ZoneInfo refuses a name that is a path, which pandas would open.
+            is_named = isinstance(zone, str)
+            zone = ZoneInfo(zone).key if is_named else timezone(timedelta(seconds=zone))
             return _build_column(*values).dt.tz_localize("UTC").dt.tz_convert(zone)
     raise ValueError("not a column")
 
