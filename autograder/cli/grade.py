@@ -8,7 +8,9 @@ from autograder.cli.assignments import load_for_course
 from autograder.cli.terminal import say, table, track, warn
 from autograder.feedback.as_text import points
 from autograder.gradebook import Course, StudentGrade, moved_scores
+from autograder.gradebook.folder import SETTINGS
 from autograder.gradebook.run import Run
+from autograder.gradebook.settings import read_settings
 from autograder.gradebook.staff_files import find_submissions
 from autograder.grading.grader import require_isolation
 from autograder.grading.workers.pools import cores
@@ -34,7 +36,8 @@ def run_grade(
             warn("Student code is not sandboxed on this machine: only time limits apply.")
     assignment = load_for_course(name_or_folder, folder)
     roster = read_roster(roster_file) if roster_file else None
-    submissions = find_submissions(download, assignment, folder, roster, layout)
+    zone = read_settings(folder / SETTINGS).timezone if (folder / SETTINGS).exists() else None
+    submissions = find_submissions(download, assignment, folder, roster, layout, zone)
     with Course.open(folder) as course:
         before = course.gradebook.last_graded(assignment.name)
         run = Run(course, assignment, download)

@@ -1,13 +1,13 @@
 """Finding an assignment's submissions, among files that may be kernelgrade's own."""
 
 import re
+from datetime import tzinfo
 from pathlib import Path
 
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.master import given_cells
 from autograder.authoring.shipped import shipped_folders
-from autograder.gradebook.folder import GRADEBOOK, SECRET, SETTINGS, Course
-from autograder.gradebook.settings import read_settings
+from autograder.gradebook.folder import GRADEBOOK, SECRET, Course
 from autograder.lms import Roster, Submissions, read_submissions
 from autograder.lms.files import ENVIRONMENT_FILE
 
@@ -21,6 +21,7 @@ def find_submissions(
     course: Path,
     roster: Roster | None = None,
     layout: str | None = None,
+    zone: tzinfo | None = None,
 ) -> Submissions:
     """Without a `roster`, the one that the course has kept settles names with two readings."""
     graded: set[str] = set()
@@ -40,7 +41,7 @@ def find_submissions(
         roster=roster,
         graded=graded,
         layout=layout,
-        zone=read_settings(course / SETTINGS).timezone if (course / SETTINGS).exists() else None,
+        zone=zone,
         skip=lambda path: not (is_course and path == download) and _is_staffs(places, path),
     )
 
