@@ -17,13 +17,19 @@ def points(value: float) -> str:
     return f"{round(value, 2) + 0.0:.10g}"
 
 
-def question_text(grade: QuestionGrade, catalogue: Catalogue = ENGLISH) -> str:
-    """The reasons, the hint, the example and what a TA said."""
+def question_text(
+    grade: QuestionGrade, catalogue: Catalogue = ENGLISH, *, whole: bool = False
+) -> str:
+    """The reasons, the hint, the example and what a TA said.
+
+    An override puts the hint and the example away, unless the `whole` record is asked for.
+    """
+    has_advice = whole or not grade.override
     result = grade.result
     lines: list[Text | str] = [*grade.reasons]
-    if result.hint and not grade.override:
+    if result.hint and has_advice:
         lines.append(text("Hint: {hint}", hint=result.hint))
-    if result.example and not grade.override:
+    if result.example and has_advice:
         lines += [
             text("Try this in your notebook:"),
             result.example.snippet.rstrip(),

@@ -105,6 +105,6 @@ def _question_record(grade: QuestionGrade) -> QuestionRecord:
         score=grade.score,
         max_score=grade.outline.points,
         mistakes=list(result.mistakes),
-        feedback=question_text(grade),
+        feedback=question_text(grade, whole=True),
         details=details,
     )
