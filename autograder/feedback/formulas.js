@@ -3,6 +3,8 @@ const { mathjax: { mathjax }, adaptors, handlers, input, output } = MathJax._;
 const adaptor = adaptors.liteAdaptor.liteAdaptor();
 handlers.html_ts.RegisterHTMLHandler(adaptor);
 const svg = new output.svg_ts.SVG({ fontCache: "global", font: new output.svg.fonts.tex_ts.TeXFont() });
+svg.setAdaptor(adaptor);
+svg.clearFontCache(); // starts the store of glyph outlines, which all texts share
 
 // Jupyter's packages, less those that write HTML, hide an error or remember earlier write-ups.
 const UNWANTED = ["action", "bussproofs", "html", "noerrors", "unicode"];
@@ -11,8 +13,29 @@ const EM = 16, EX = 8; // pixels
 const LEAST_SCALE = 0.6; // on a screen, a wider equation scrolls
 const TALLEST = 200; // ex
 
+// Commands by which one formula affects another. A text without them reuses earlier pictures.
+const LINKING = /\\(def|let|(re)?new|declare|label|(eq)?ref|usetagform|mathtoolsset)/i;
+const MOST_KEPT = 5000;
+const kept = new Map();
+
 // Takes [latex, is displayed] pairs. Gives an SVG or null for each, and the glyphs that they use.
 function typeset(formulas) {
+  const pictures = formulas.some(([latex]) => LINKING.test(latex)) ? drawAll(formulas) : reuse(formulas);
+  const used = new Set(pictures.join().match(/MJX-[\w-]+/g));
+  const outlines = adaptor.childNodes(svg.fontCache.getCache());
+  const glyphs = outlines.filter((path) => used.has(adaptor.getAttribute(path, "id")));
+  return [pictures, `<defs>${glyphs.map((path) => adaptor.outerHTML(path)).join("")}</defs>`];
+}
+
+function reuse(formulas) {
+  if (kept.size > MOST_KEPT) kept.clear();
+  const key = (formula) => JSON.stringify(formula);
+  const fresh = formulas.filter((formula) => !kept.has(key(formula)));
+  if (fresh.length) drawAll(fresh).forEach((picture, index) => kept.set(key(fresh[index]), picture));
+  return formulas.map((formula) => kept.get(key(formula)));
+}
+
+function drawAll(formulas) {
   // A new reader each time, since it holds the macros and labels.
   const tex = new input.tex_ts.TeX({ packages, formatError(_, error) { throw error; } });
   const page = mathjax.document("", {
@@ -23,8 +46,7 @@ function typeset(formulas) {
   const items = formulas.map(([latex, display]) => new page.options.MathItem(lines(latex), tex, display));
   items.forEach((item) => page.math.push(item));
   page.compile(); // all together, so that \eqref finds a later \label
-  svg.clearFontCache();
-  return [items.map((item) => item.root && draw(item, page)), adaptor.outerHTML(svg.fontCache.getCache())];
+  return items.map((item) => item.root && draw(item, page));
 }
 
 // MathJax 3 ignores \\ outside an environment, which would run two equations into one.

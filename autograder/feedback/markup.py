@@ -95,10 +95,10 @@ class _Parser(MarkdownIt):
 
 # An image is shown as a link. References are off: one could repeat a long address many times.
 # HTML is read tag by tag, never as a block, so that the formulas in an HTML table are found.
-_MARKDOWN = _Parser("js-default", _BACKSLASHED + _DOLLARS).disable(
-    ["image", "reference", "html_block"]
-)
-_SENTENCES = _Parser("zero", [_ESCAPED_DOLLAR, *_DOLLARS]).enable("backticks")
+_MARKDOWN = _Parser("js-default", _BACKSLASHED + _DOLLARS)
+_MARKDOWN.disable(["image", "reference", "html_block"])
+_SENTENCES = _Parser("zero", [_ESCAPED_DOLLAR, *_DOLLARS])
+_SENTENCES.enable("backticks")
 
 
 @lru_cache(maxsize=256)

@@ -158,8 +158,10 @@ def test_a_line_break_and_a_cancellation_are_drawn():
 
 
 def test_macros_and_labels_do_not_reach_the_next_write_up():
-    markdown(r"$$\def\pi{3} \let\ge\le \DeclareMathOperator{\tr}{tr} 1 \label{a} \tag{7}$$")
-    assert drawn(markdown(r"$\pi \ge \tr \eqref{a}$")) == ["𝜋≥\\tr(???)"]
+    macros = r"$$\def\pi{3} \let\ge\le \DeclareMathOperator{\tr}{tr} 1 \label{a} \tag{7}$$"
+    assert drawn(markdown(macros + r" $\pi \ge \tr$"))[1].startswith("3≤")
+    assert drawn(markdown(r"$\pi \ge \tr$")) == ["𝜋≥\\tr"]
+    assert drawn(markdown(r"$\eqref{a}$")) == ["(???)"]
 
 
 def test_a_page_keeps_one_outline_of_each_glyph():

@@ -131,6 +131,14 @@ def test_digits_that_rounding_decides_are_not_quoted():
     assert str(shown.got).endswith("are not. The numbers depend on rounding or chance.")
 
 
+def test_an_input_is_shown_without_float_noise():
+    def total(rng):
+        yield Case("a vector", x=np.array([0.1 + 0.2, 1 / 3]))
+
+    shown = graded(question(lambda x: x.sum(), points=1)(total), lambda x: 0.0).example
+    assert "x = np.array([0.3, 0.3333333333333333])" in shown.snippet
+
+
 def test_where_no_example_is_small_enough_the_class_is_named():
     def total(rng):
         yield Case("short", x=rng.normal(size=3))

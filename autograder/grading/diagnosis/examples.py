@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.authoring.cases import Case
 from autograder.authoring.judges import Satisfies
 from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.mistakes import headline_and_hint
@@ -17,7 +18,7 @@ from autograder.authoring.printing import brief, imports_for, literal
 from autograder.authoring.shapes import Wrong
 from autograder.calls import Returned, Stopped
 from autograder.grading.draws import shared_draw
-from autograder.grading.trials import Caller, SolvedCase, Trial, run_trials, single_calls
+from autograder.grading.trials import Caller, SolvedCase, Trial, run_trials, single_calls, solve
 from autograder.results import Example, Plot
 from autograder.text import Text, text
 
@@ -78,7 +79,25 @@ def _cases(
     rank = {name: position for position, name in enumerate(classes)}
     cases = shared_draw(question, "example")
     fitting = [case for case in cases if case.name in rank and least <= case.size < most]
-    return sorted(fitting, key=lambda case: (rank[case.name], case.size))[:_MOST_TRIES]
+    fitting.sort(key=lambda case: (rank[case.name], case.size))
+    return [_tidied(question, case) for case in fitting[:_MOST_TRIES]]
+
+
+def _tidied(question: CodeQuestion, case: SolvedCase) -> SolvedCase:
+    """The case with 1.78 for 1.7799999999999998, unless the reference needs those digits."""
+
+    def tidy(value: Any) -> Any:
+        if not isinstance(value, float | np.ndarray) or np.asarray(value).dtype != "float64":
+            return value
+        short = np.round(value, 9)
+        tidied = np.where(np.isclose(short, value, 1e-15, 0), short, value)
+        return tidied if isinstance(value, np.ndarray) else type(value)(tidied)
+
+    neat = Case(case.name)
+    neat.calls = tuple({name: tidy(value) for name, value in call.items()} for call in case.calls)
+    with suppress(Exception):
+        return solve(question, neat)
+    return case
 
 
 def _failures(question: CodeQuestion, classes: Collection[str], caller: Caller) -> Iterator[Trial]:
