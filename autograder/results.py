@@ -61,6 +61,7 @@ class QuestionResult:
     first_invalid_step: int | None = None
     behaviour: str = ""  # equal for unnamed wrong answers that fail alike
     fault: str = ""  # for the staff: what went wrong on the grader's side
+    wrong_outputs: str = ""  # equal for answers that give the same wrong values on the common draw
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, BadParameter, Context, Exit, Option, Typer
 
-from autograder.lms.registry import LAYOUTS, SHEETS
+from autograder.lms.registry import FEEDBACK_ZIPS, LAYOUTS, SHEETS
 
 app = Typer(
     name="kernelgrade", add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
@@ -20,6 +20,15 @@ Course = Annotated[
     Path, Option("--course", metavar="DIR", help="The folder of the gradebook and its settings.")
 ]
 Lang = Annotated[Literal["en", "zh"], Option(help="The language that students read.")]
+Jobs = Annotated[
+    int | None, Option(metavar="N", min=1, help="Workers; by default one for each core.")
+]
+CanvasUrl = Annotated[
+    str,
+    Option(
+        "--url", metavar="URL", envvar="CANVAS_URL", help="The course or the assignment in Canvas."
+    ),
+]
 Unsandboxed = Annotated[
     bool,
     Option("--allow-unsandboxed", help="Run student code even where it cannot be sandboxed."),
@@ -108,9 +117,7 @@ def grade(
     layout: Annotated[
         str | None, _one_of("--layout", LAYOUTS, "How to read names that have two readings.")
     ] = None,
-    jobs: Annotated[
-        int | None, Option(metavar="N", min=1, help="Workers; by default one for each core.")
-    ] = None,
+    jobs: Jobs = None,
     scheduler: Annotated[
         str | None, Option(metavar="URL", help="Grade on this Dask cluster.")
     ] = None,
@@ -212,18 +219,35 @@ def feedback(
     course: Course = COURSE,
     lang: Lang = "en",
     output: Annotated[
-        Path | None, Option("-o", "--output", metavar="DIR", help="By default, in the course.")
+        Path | None, Option("-o", "--output", metavar="DIR|ZIP", help="By default, in the course.")
     ] = None,
+    form: Annotated[
+        str | None, _one_of("--format", sorted(FEEDBACK_ZIPS), "Write the zip that this LMS takes.")
+    ] = None,
+    allow_unmarked: Annotated[
+        bool, Option("--allow-unmarked", help="Write an LMS's zip though work is unmarked.")
+    ] = False,
+    by_group: Annotated[
+        bool, Option("--by-group", help="Number the files by group, for a Moodle that needs it.")
+    ] = False,
 ) -> None:
-    """Write a page for each student, and a class report.
+    """Write students' pages and a class report, or an LMS's zip.
 
     \b
-    Example:
+    Examples:
       kernelgrade feedback hw1 --lang zh -o feedback
+      kernelgrade feedback hw1 --format canvas -o upload.zip
     """
-    from autograder.cli.outputs import run_feedback
+    if by_group and form != "moodle":
+        raise BadParameter("--by-group goes with --format moodle.")
+    if form:
+        from autograder.cli.returning import run_feedback_zip
 
-    run_feedback(assignment, course, lang, output)
+        run_feedback_zip(assignment, course, form, lang, output, allow_unmarked, by_group)
+    else:
+        from autograder.cli.outputs import run_feedback
+
+        run_feedback(assignment, course, lang, output)
 
 
 @app.command()
@@ -274,6 +298,64 @@ def term(
     from autograder.cli.outputs import run_term
 
     run_term(course, form, output)
+
+
+@app.command()
+def fetch(
+    assignment: Assignment,
+    url: CanvasUrl,
+    course: Course = COURSE,
+    jobs: Jobs = None,
+    allow_unsandboxed: Unsandboxed = False,
+) -> None:
+    """Fetch a class from Canvas, and grade it.
+
+    \b
+    The token is read from CANVAS_TOKEN. Example:
+      kernelgrade fetch hw1 --url https://canvas.example.edu/courses/7
+    """
+    from autograder.cli.canvas import run_fetch
+
+    run_fetch(assignment, url, course, jobs, allow_unsandboxed)
+
+
+@app.command()
+def post(
+    assignment: Assignment,
+    url: CanvasUrl,
+    course: Course = COURSE,
+    lang: Lang = "en",
+    allow_unmarked: Annotated[
+        bool, Option("--allow-unmarked", help="Post though work is unmarked.")
+    ] = False,
+    yes: Annotated[bool, Option("--yes", help="Post without asking.")] = False,
+) -> None:
+    """Post grades and feedback to Canvas, after asking.
+
+    \b
+    The token is read from CANVAS_TOKEN. Example:
+      kernelgrade post hw1 --url https://canvas.example.edu/courses/7
+    """
+    from autograder.cli.canvas import run_post
+
+    run_post(assignment, url, course, lang, allow_unmarked, yes)
+
+
+@app.command()
+def similar(
+    assignment: Assignment,
+    course: Course = COURSE,
+    form: Annotated[Literal["table", "json"], Option("--format")] = "table",
+) -> None:
+    """List pairs whose work is alike. No grade changes.
+
+    \b
+    Example:
+      kernelgrade similar hw1 --format json
+    """
+    from autograder.cli.similar import run_similar
+
+    run_similar(assignment, course, form)
 
 
 @app.command()

@@ -14,7 +14,7 @@ from autograder.gradebook.settings import read_settings
 from autograder.gradebook.staff_files import find_submissions
 from autograder.grading.grader import require_isolation
 from autograder.grading.workers.pools import cores
-from autograder.lms import read_roster
+from autograder.lms import Roster, read_roster
 from autograder.release.versions import changes_since_release
 from autograder.sandbox import available_isolation
 
@@ -23,7 +23,7 @@ def run_grade(
     name_or_folder: str,
     download: Path,
     folder: Path,
-    roster_file: Path | None = None,
+    class_list: Path | Roster | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     allow_unsandboxed: bool = False,
@@ -35,7 +35,7 @@ def run_grade(
         if available_isolation() == "none":
             warn("Student code is not sandboxed on this machine: only time limits apply.")
     assignment = load_for_course(name_or_folder, folder)
-    roster = read_roster(roster_file) if roster_file else None
+    roster = read_roster(class_list) if isinstance(class_list, Path) else class_list
     zone = read_settings(folder / SETTINGS).timezone if (folder / SETTINGS).exists() else None
     submissions = find_submissions(download, assignment, folder, roster, layout, zone)
     with Course.open(folder) as course:

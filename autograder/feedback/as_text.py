@@ -43,9 +43,15 @@ def question_text(
     return "\n".join(map(catalogue.render, [*lines, *_from_the_ta(grade)]))
 
 
-def grade_text(grade: StudentGrade, catalogue: Catalogue = ENGLISH, *, short: bool = False) -> str:
-    """The total, then each question. `short` gives one line for each that has something to say."""
-    lines = [catalogue.render(line) for line in summary(grade)]
+def grade_text(
+    grade: StudentGrade,
+    catalogue: Catalogue = ENGLISH,
+    *,
+    short: bool = False,
+    top: list[Text] | None = None,
+) -> str:
+    """The total or `top`, then each question. `short` has a line for each with a remark."""
+    lines = [catalogue.render(line) for line in top or summary(grade)]
     for name, question in grade.questions.items():
         maximum = points(question.outline.points)
         score = "–" if question.score is None else points(question.score)

@@ -46,24 +46,28 @@ def export(
     if form == "csv":
         return Export(to_csv(outline, grades), tuple(notes))
 
-    rows, unfinished = _sheet_grades(outline, grades, course.students.names(assignment), lang)
+    rows = _sheet_grades(outline, grades, course.students.names(assignment), lang)
     max_score = sum(question.points for question in outline.questions)
     request = SheetRequest(sheet, rows, (outline.name, outline.title), max_score, column)
     filled = SHEETS[form].lms.fill_sheet(request)
-    if unfinished:
-        each = [f"{student} ({'; '.join(causes)})" for student, causes in unfinished.items()]
-        whose = f"{len(each)} total(s) are not final: {listing(each)}."
-        if not allow_unmarked:
-            remedies = dict.fromkeys(
-                _remedy(cause, course, assignment)
-                for causes in unfinished.values()
-                for cause in causes
-            )
-            raise UserError(
-                f"{whose} {' '.join(remedies)} Or export as it stands with --allow-unmarked."
-            )
-        notes.append(whose)
-    return Export(filled.text, (*notes, *filled.notes))
+    unfinished = require_final(course, assignment, allow_unmarked)
+    return Export(filled.text, (*notes, *unfinished, *filled.notes))
+
+
+def require_final(course: Course, assignment: str, allow_unmarked: bool) -> list[str]:
+    """Refuse totals that are not final. Where they are allowed, return a note that lists them."""
+    grades = course.gradebook.grades(assignment, feedback=False)
+    unfinished = {grade.student.id: grade.unfinished for grade in grades if grade.unfinished}
+    if not unfinished:
+        return []
+    each = [f"{student} ({'; '.join(causes)})" for student, causes in unfinished.items()]
+    whose = f"{len(each)} total(s) are not final: {listing(each)}."
+    if allow_unmarked:
+        return [whose]
+    remedies = dict.fromkeys(
+        _remedy(cause, course, assignment) for causes in unfinished.values() for cause in causes
+    )
+    raise UserError(f"{whose} {' '.join(remedies)} Or export as it stands with --allow-unmarked.")
 
 
 def _remedy(cause: str, course: Course, assignment: str) -> str:
@@ -121,10 +125,9 @@ def _cell(value: str | float | None) -> str:
 
 def _sheet_grades(
     outline: Outline, grades: Iterable[StudentGrade], senders: Mapping[str, str], lang: str
-) -> tuple[list[SheetGrade], dict[str, list[str]]]:
-    """A row for each student, and whose total is not final and why."""
+) -> list[SheetGrade]:
     catalogue = catalogue_for(outline, lang)
-    rows, unfinished = [], {}
+    rows = []
     for grade in grades:
         student = grade.student
         is_silent = grade.status == "missing" and not grade.exceptions
@@ -135,6 +138,4 @@ def _sheet_grades(
                 student.id, tuple(student.names), grade.score, comment, *sender, grade.excused
             )
         )
-        if grade.unfinished:
-            unfinished[student.id] = grade.unfinished
-    return rows, unfinished
+    return rows

@@ -4,14 +4,15 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.feedback.as_text import catalogue_for, summary
 from autograder.feedback.formulas import without_repeated_glyphs
 from autograder.feedback.theme import environment
-from autograder.gradebook import Course, QuestionGrade
+from autograder.gradebook import Course, QuestionGrade, StudentGrade
+from autograder.results import Outline
 
 _PAGES = "students"
 _LONGEST_NAME = 50  # characters, of up to four bytes each
@@ -25,16 +26,23 @@ def write_feedback(
 
     Pages that were written there for ids which the class no longer has are removed.
     """
-    outline = course.assignments.outline(assignment)
-    template = environment(catalogue_for(outline, lang)).get_template("feedback.html")
+    page = page_writer(course.assignments.outline(assignment), lang)
     paths = page_paths([student.id for student in course.gradebook.students(assignment)])
     for path in set((folder / _PAGES).glob("*.html")) - {folder / each for each in paths.values()}:
         if _is_our_page(path):
             path.unlink()
     for grade in course.gradebook.grades(assignment, only=paths):
+        path = folder / paths[grade.student.id]
+        yield save(page(grade) + _signature(path), path)
+
+
+def page_writer(outline: Outline, lang: str) -> Callable[[StudentGrade], str]:
+    template = environment(catalogue_for(outline, lang)).get_template("feedback.html")
+
+    def write(grade: StudentGrade) -> str:
         questions = grade.questions.values()
         headline, *remarks = summary(grade)
-        page = template.render(
+        return template.render(
             lang=lang,
             title=outline.title,
             grade=grade,
@@ -45,8 +53,8 @@ def write_feedback(
             waiting=[question for question in questions if standing(question) == "waiting"],
             right=[question for question in questions if standing(question) == "full"],
         )
-        path = folder / paths[grade.student.id]
-        yield save(page + _signature(path), path)
+
+    return write
 
 
 def page_paths(students: Collection[str]) -> dict[str, Path]:

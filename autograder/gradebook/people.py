@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from autograder.gradebook.enrolment import Enrolled
+from autograder.lms.moodle.feedback_files import participant_alias
 from autograder.lms.tables import words
 
 Person = dict[str, Enrolled]  # by assignment
@@ -24,7 +25,7 @@ def _id(each: Enrolled) -> set[str]:
 
 def _ids(each: Enrolled) -> set[str]:
     student = each.student
-    others = (*student.aliases, student.email.partition("@")[0])
+    others = {*student.aliases, student.email.partition("@")[0]} - {participant_alias(student.id)}
     return _id(each) | {name.casefold() for name in others if name}
 
 

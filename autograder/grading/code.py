@@ -10,6 +10,7 @@ from autograder.grading.diagnosis import examples
 from autograder.grading.diagnosis.credit import diagnose
 from autograder.grading.draws import own_draw, shared_draw
 from autograder.grading.trials import Caller, Trial, run_trials
+from autograder.grading.wrong_outputs import wrong_outputs
 from autograder.results import QuestionResult, QuestionStatus
 from autograder.text import Text, text
 
@@ -26,14 +27,16 @@ def grade_function(
     `own` calls it for the example and the plot: as the student's notebook would, with no stand-in.
     """
     trials = run_trials(question, own_draw(question, seed), caller)
+    digest = ""
     if not all(trial.passed for trial in trials) and not any(trial.stopped for trial in trials):
         common = run_trials(question, shared_draw(question, "common"), caller)
         # The common draw gives the same code the same score under every seed. The student's own
         # stands where that draw misses a rare failure, or is too long for slow code.
         if not all(trial.passed for trial in common) and not any(trial.stopped for trial in common):
-            trials = common
+            trials, digest = common, wrong_outputs(common)
     watch(trials)
-    return _illustrated(question, verdict(question, trials), trials, caller, own or caller)
+    result = replace(verdict(question, trials), wrong_outputs=digest)
+    return _illustrated(question, result, trials, caller, own or caller)
 
 
 def verdict(question: CodeQuestion, trials: Sequence[Trial]) -> QuestionResult:

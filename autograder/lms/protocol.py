@@ -1,12 +1,13 @@
 """What the engine asks of an LMS, and the values that pass between them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from typing import Protocol
 
 from autograder.errors import UserError
 from autograder.lms.files import Entry
+from autograder.lms.parcels import Parcels, Recipient
 from autograder.lms.roster import Roster
 from autograder.lms.sheets import FilledSheet, SheetRequest
 from autograder.lms.tables import Table
@@ -65,3 +66,7 @@ class Lms(Protocol):
     def fill_sheet(self, request: SheetRequest) -> FilledSheet:
         """The file that this LMS imports grades from. Needed only with `has_sheet`."""
         raise UserError("This LMS has no grade sheet. Export with --format csv.")
+
+    def address_feedback(self, recipients: Sequence[Recipient], by_group: bool) -> Parcels:
+        """The names in the zip of feedback that this LMS takes. Needed only with `takes_zip`."""
+        raise UserError("This LMS takes no zip of feedback.")

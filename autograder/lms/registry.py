@@ -15,6 +15,8 @@ class Registered:
     name: str
     has_sheet: bool = False
     """Whether the name is a `--format` of `export`."""
+    takes_zip: bool = False
+    """Whether the name is a `--format` of `feedback`."""
     layouts: tuple[str, ...] = ()
     """Its values of `--layout`, where that is not just its name."""
 
@@ -27,10 +29,11 @@ class Registered:
 # A download or a roster goes to the first that recognises it, and `plain` takes anything.
 REGISTRY = (
     Registered("gradescope"),
-    Registered("moodle", has_sheet=True),
-    Registered("canvas", has_sheet=True),
+    Registered("moodle", has_sheet=True, takes_zip=True),
+    Registered("canvas", has_sheet=True, takes_zip=True),
     Registered("plain", layouts=("students", "sections", "one-student")),
 )
 
 LAYOUTS = {layout: each for each in REGISTRY for layout in each.layouts or (each.name,)}
 SHEETS = {each.name: each for each in REGISTRY if each.has_sheet}
+FEEDBACK_ZIPS = {each.name: each for each in REGISTRY if each.takes_zip}

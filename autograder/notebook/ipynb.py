@@ -10,6 +10,7 @@ from typing import Any
 
 from autograder.errors import Unreadable
 from autograder.notebook.cells import BEGIN_MARK, END_MARK, Cell, CellKind
+from autograder.notebook.feedback_cells import without_feedback
 from autograder.notebook.outputs import as_markdown
 from autograder.notebook.pictures import inlined
 from autograder.text import Text, text
@@ -22,7 +23,7 @@ _KINDS: dict[str, CellKind] = {"code": "code", "markdown": "markdown", "heading"
 
 
 def make_cell(kind: CellKind, source: str) -> Cell:
-    source = source.replace("\r\n", "\n").replace("\r", "\n")
+    source = without_feedback(source).replace("\r\n", "\n").replace("\r", "\n")
     return Cell(kind, source if source.isascii() else _LONE_SURROGATE.sub("\ufffd", source))
 
 

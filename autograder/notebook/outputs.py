@@ -25,6 +25,8 @@ def _output(output: dict[str, Any]) -> str:
     forms = data if isinstance(data, dict) else {}
     if not forms.keys().isdisjoint(KINDS):
         return inlined("![](attachment:figure)", {"figure": forms})
+    if isinstance(markdown := forms.get("text/markdown"), str | list):
+        return "".join(map(str, markdown))
     error = f"{output['ename']}: {output.get('evalue')}" if "ename" in output else ""
     said = output.get("text") or forms.get("text/plain") or error
     words = "".join(map(str, said)) if isinstance(said, list) else str(said)

@@ -7,7 +7,7 @@ from autograder.errors import UserError
 from autograder.feedback import theme
 from autograder.feedback.as_text import summary
 from autograder.gradebook import Course
-from autograder.review import context, exceptions, marking, pages
+from autograder.review import context, exceptions, marking, pages, similar
 from autograder.review.guard import protect
 from autograder.review.presence import Presence
 
@@ -25,6 +25,7 @@ def create_app(course: Course, token: str | None, url: str | None = None) -> Fla
     app.register_blueprint(pages.routes)
     app.register_blueprint(marking.routes)
     app.register_blueprint(exceptions.routes)
+    app.register_blueprint(similar.routes)
 
     @app.before_request
     def open_course() -> None:

@@ -60,8 +60,8 @@ def test_a_canvas_gradebook_is_a_roster(read):
 @pytest.mark.parametrize("sheet", [MOODLE, MOODLE_GERMAN, MOODLE_CHINESE], ids=["en", "de", "zh"])
 def test_a_moodle_worksheet_is_a_roster(read, sheet):
     assert read(sheet).entries == (
-        RosterEntry("31", "Student One", "s1@example.edu"),
-        RosterEntry("32", "Student Two", "s2@example.edu"),
+        RosterEntry("31", "Student One", "s1@example.edu", ("Participant 31",)),
+        RosterEntry("32", "Student Two", "s2@example.edu", ("Participant 32",)),
     )
 
 

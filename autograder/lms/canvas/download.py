@@ -7,8 +7,10 @@ in a row, such as `mon_1_501_9001_hw1.ipynb`, has two readings.
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from autograder.errors import UserError
+from autograder.lms.attempt import Attempt
 from autograder.lms.files import Entry
 from autograder.lms.names import OTTER_EXPORT, bare_name, notebooks_in
 from autograder.lms.protocol import Download, Layout
@@ -142,3 +144,12 @@ def _uploads(files: list[_Reading]) -> Iterator[Upload]:
 def _role(name: str) -> str:
     """Each Otter export has a new time in its name, and is the same file coming again."""
     return "Otter's export" if OTTER_EXPORT.fullmatch(name) else name
+
+
+def attachment_of(attempt: Attempt) -> tuple[int, str] | None:
+    """The id and the name of the uploaded file that is, or holds, the attempt's notebook."""
+    for part in PurePosixPath(attempt.source).parts:
+        for match in filter(None, (pattern.fullmatch(part) for pattern in _PATTERNS)):
+            if match["user"] == attempt.student and match["attachment"]:
+                return int(match["attachment"]), match["file"]
+    return None

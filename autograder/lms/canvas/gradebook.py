@@ -1,7 +1,7 @@
 """Canvas's gradebook CSV: the students' columns, then `<Title> (<id>)` for each assignment."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from autograder.errors import UserError
@@ -111,18 +111,21 @@ def _named_column(table: Table, column: str) -> int:
 
 
 def _assignments_column(table: Table, names: Sequence[str]) -> int | None:
-    """The column whose title is one of the names alone, or else before a colon or dash."""
-    titles = _titles(table)
-    wanted = {_normalised(name) for name in names if words(name)}
-    found = [index for index, title in titles.items() if _normalised(title) in wanted] or [
-        index
-        for index, title in titles.items()
-        if any(_normalised(title[: m.start()]) in wanted for m in _COLON_OR_DASH.finditer(title))
-    ]
+    found = titled(_titles(table), names)
     if len(found) > 1:
         choices = "; ".join(table.header[index] for index in found)
         raise UserError(f"Several columns could be this assignment. Give --column: {choices}.")
     return found[0] if found else None
+
+
+def titled(titles: Mapping[int, str], names: Sequence[str]) -> list[int]:
+    """The keys whose title is one of the names alone, or else before a colon or dash."""
+    wanted = {_normalised(name) for name in names if words(name)}
+    return [index for index, title in titles.items() if _normalised(title) in wanted] or [
+        index
+        for index, title in titles.items()
+        if any(_normalised(title[: m.start()]) in wanted for m in _COLON_OR_DASH.finditer(title))
+    ]
 
 
 def _normalised(title: str) -> tuple[str, ...]:

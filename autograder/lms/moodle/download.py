@@ -7,8 +7,10 @@ share `Default group_assignsubmission_<kind>`, which has no id.
 import re
 from collections import Counter
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from autograder.errors import UserError
+from autograder.lms.attempt import Attempt
 from autograder.lms.files import Entry
 from autograder.lms.moodle.times import read_time
 from autograder.lms.moodle.worksheet import is_another_name, shows_lateness, status_notes
@@ -106,3 +108,9 @@ def _participant(roster: Roster, name: str, number: str, source: str) -> RosterE
             f"{_FOR_GROUPS} Otherwise, correct that name in the roster."
         )
     return RosterEntry(number, name)
+
+
+def folder_number(attempt: Attempt) -> str | None:
+    """The participant's or group's id in the name of the folder that the attempt came in."""
+    matches = map(_NAME.fullmatch, PurePosixPath(attempt.source).parts)
+    return next((match["id"] for match in matches if match), None)
