@@ -4,15 +4,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .budget import Budget
-from .language.given import Given, read_given
+from .language.declarations import read_given
+from .language.given import Given
 from .language.meaning import Claim, interpret
 from .language.spelling import plain
 from .language.statements import parse_statement
 from .limits import CACHE_SIZE
 from .maths.printing import with_names
+from .maths.variables import Span, variable
 from .rules import RULES, rule_named
-from .sentences import Sentence
-from .text import Objection, text
+from .text import Objection
 
 
 class Context(NamedTuple):
@@ -35,15 +36,18 @@ def read_context(goal: str, given: str, rules: tuple[str, ...] | None) -> Contex
 
 def _read_goals(goal: str, given: Given) -> tuple[Claim, ...]:
     wording = plain(goal).rstrip(". ")
-    names: tuple[str, ...] = ()
     try:
         statement, names = parse_statement(wording.rstrip("? "), given)
-        claim, doubt = Budget().ask(
-            interpret, statement, otherwise=(None, text(Sentence.out_of_time))
-        )
     except Objection as objection:
-        claim, doubt = None, objection.message
-    if doubt:
+        raise ValueError(f"Bad goal {goal!r}: {objection.message}") from None
+    try:
+        claim, doubt = Budget().ask(interpret, statement, otherwise=(None, None))
+    except Objection as objection:
+        unmet = variable("undefined", Span(), varies=True)
+        claim, doubt = Claim(statement.relation, (unmet,), (), given), objection.message
+    # A goal that is undefined somewhere in a declared domain is just a goal that no proof meets:
+    # the step that states it is told where.
+    if doubt and given.domain is None:
         raise ValueError(f"Bad goal {goal!r}: {with_names(doubt, names)}")
     if claim is None or claim.relation not in ("pd", "not pd"):
         raise ValueError(f"Bad goal {goal!r}: write it as `E is pd`, `E is not pd` or `E is pd?`.")

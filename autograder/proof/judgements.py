@@ -13,7 +13,7 @@ from .rules import follows
 from .rules.disproof import disprove
 from .rules.premises import is_instance
 from .sentences import Sentence
-from .text import Objection, Text, text
+from .text import Objection, Text, Undecided, text
 
 T = TypeVar("T")
 
@@ -32,6 +32,8 @@ def attempt(work: Callable[[], T]) -> T | Judgement:
     """The result of `work`, or what its failure means for the step."""
     try:
         return work()
+    except Undecided as doubt:
+        return Judgement("unconfirmed", doubt.message)
     except Objection as objection:
         return Judgement("invalid", objection.message)
     except Exception:

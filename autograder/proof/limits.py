@@ -9,11 +9,9 @@ MAX_ARGUMENT = 1000  # of an exponent, a factorial or `exp`; also of the bounds 
 MAX_EXPANDED_DEGREE = 64
 MAX_TERMS = 2000  # of an expansion, or of nested sums
 
-STEP_CALLS = 2_000_000
-FREE_CALLS = 400_000  # a check with fewer does not count towards the proof's
-PROOF_CALLS = 6_000_000
-# Only for work whose calls are unusually slow: the counts run out long before these do.
-STEP_SECONDS = 10.0
-PROOF_SECONDS = 20.0
+MAX_POINTS = 12  # of a counter-example
+
+STEP_WORK = 400_000  # in the units of `budget.spend`
+PROOF_WORK = 3_000_000
 
 CACHE_SIZE = 4096

@@ -90,3 +90,7 @@ class Objection(Exception):
     def __init__(self, template: str, /, **values: object) -> None:
         super().__init__(template)
         self.message = text(template, **values)
+
+
+class Undecided(Objection):
+    """The reason why a step is neither confirmed nor refuted."""

@@ -3,33 +3,44 @@
 import re
 from typing import Literal, NamedTuple
 
-from ..limits import MAX_ARGUMENT, MAX_STEP_LENGTH
+from ..limits import MAX_STEP_LENGTH
 from ..sentences import Sentence
 from ..text import Objection
 from .expressions import Node, Reader
 from .given import Given
+from .ranges import Range, read_range, split
 
 Relation = Literal["pd", "not pd", "=", ">="]
 
 _FOR = re.compile(
-    r"for ?(?:(?:all|every|each|any) )?(?:integers? )?(?P<name>[^\W\d]\w*)"
-    r" ?(?P<sign>> ?=|>) ?(?P<start>[-+]? ?[0-9]+) ?[:,]",
-    re.I,
+    r"for ?(?:(?:all|every|each|any) )?([^:]*):|for ?(?:(?:all|every|each|any) )?([^,]*),", re.I
 )
+_KIND = re.compile(r"(?:(integer|real)s? )?(.*)", re.I)
+_NAME = re.compile(r"[^\W\d]\w*")
 _IS_PD = re.compile(
     r" ?is ?(?P<denied>not )?(?:an? )?"
     r"(?:p\.?(?:s\.?)?d\.?|positive[ -]*(?:\(?semi[ -]*\)?[ -]*)?definite)(?: kernel)?$",
     re.I,
 )
-_COMPARISON = re.compile(r"(> ?=|=)")
+_MOST_QUANTIFIERS = 3
+
+
+class Quantifier(NamedTuple):
+    """The range of one variable of a `for`. An end is None where there is none."""
+
+    low: Node | None
+    high: Node | None
+    low_open: bool
+    high_open: bool
+    integer: bool
 
 
 class Statement(NamedTuple):
-    """A claim as written. `start` is the first index of its `for`, if it has one."""
+    """A claim as written."""
 
     relation: Relation
     sides: tuple[Node, ...]
-    start: int | None
+    quantifiers: tuple[Quantifier, ...]
     given: Given
 
 
@@ -39,19 +50,35 @@ def parse_statement(
     """A claim, and the names of its variables from the outermost inwards.
 
     The `for` is one of `for n >= 0:`, `for real t > 0:`, `for t in (0, 1):`, `for t in R:` or
-    `for t > 0, n >= 1:`. A variable with only a lower bound is an integer, unless it is in `reals`.
+    `for t > 0, n >= 1:`. A variable compared with whole numbers is an integer, unless in `reals`.
     """
-    start = None
+    reader, quantifiers = Reader(given), []
     if header := _FOR.match(text):
-        start = int(header["start"].replace(" ", "")) + (header["sign"] == ">")
-        if abs(start) > MAX_ARGUMENT:
-            raise Objection(Sentence.argument_too_large, limit=MAX_ARGUMENT)
+        clauses = split(header[1] or header[2] or "", ",| and ")
+        if len(clauses) > _MOST_QUANTIFIERS:
+            raise Objection(Sentence.bad_for)
+        quantifiers = [_quantifier(clause, reader, reals) for clause in clauses]
         text = text[header.end() :]
     if re.search(r"\bfor(all)?\b", text, re.I):
         raise Objection(Sentence.bad_for)
-    reader = Reader(header["name"] if header else None)
     relation, sides = _split(text)
-    return Statement(relation, tuple(map(reader.read, sides)), start, given), tuple(reader.names)
+    statement = Statement(relation, tuple(map(reader.read, sides)), tuple(quantifiers), given)
+    return statement, tuple(reader.names)
+
+
+def _quantifier(clause: str, reader: Reader, reals: frozenset[str]) -> Quantifier:
+    kind, rest = _KIND.findall(clause)[0]
+    names, bounds = read_range(rest) or ([rest], Range())
+    if len(names) != 1 or not _NAME.fullmatch(names[0]):
+        raise Objection(Sentence.bad_for)
+    whole = not re.search(r"[./]|pi", f"{bounds.low} {bounds.high}")
+    usual = whole and names[0] not in reals if bounds.integer is None else bounds.integer
+    integer = kind.lower() == "integer" if kind else usual
+    if integer and bounds.low is None:
+        raise Objection(Sentence.bad_for)
+    low, high = (None if end is None else reader.read(end) for end in bounds[:2])
+    reader.quantify(names[0])
+    return Quantifier(low, high, bounds.low_open, bounds.high_open, integer)
 
 
 def integrated(text: str) -> frozenset[str]:
@@ -68,10 +95,12 @@ def integrated(text: str) -> frozenset[str]:
 
 
 def _split(claim: str) -> tuple[Relation, list[str]]:
-    pieces = _COMPARISON.split(claim)
+    if claim.count("(") != claim.count(")"):
+        raise Objection(Sentence.unbalanced, text=claim.strip())
+    pieces = split(claim, "(> ?=|=)")
     is_pd = _IS_PD.search(claim)
     if is_pd and len(pieces) == 1 and claim[: is_pd.start()].strip():
         return "not pd" if is_pd["denied"] else "pd", [claim[: is_pd.start()]]
-    if is_pd or len(pieces) != 3 or "<" in claim or not all(map(str.strip, pieces)):
+    if is_pd or len(pieces) != 3 or len(split(claim, "<")) > 1 or not all(map(str.strip, pieces)):
         raise Objection(Sentence.bad_claim)
     return ("=" if pieces[1] == "=" else ">="), pieces[::2]

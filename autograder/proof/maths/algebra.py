@@ -13,13 +13,16 @@ from functools import reduce
 
 import sympy as sp
 
-from ..budget import scratch
+from ..budget import remembered, spend
 from ..limits import MAX_EXPANDED_DEGREE, MAX_TERMS
-from .symbols import BINDERS, Expr, K, bind, build
+from .symbols import BINDERS, Expr, Integral, bind, build, nodes
+from .variables import Varying
 
 Vector = Mapping[Expr, Expr]
 
 _LARGEST_TRIAL_DIVISOR = 1000
+_SMALL = 12
+_WORK_OF_A_SEARCH = 100_000
 
 
 def degree(expr: Expr) -> int:
@@ -31,6 +34,8 @@ def degree(expr: Expr) -> int:
         base, exponent = expr.as_base_exp()
         multiple = sum(abs(term.as_coeff_Mul()[0].p) for term in sp.Add.make_args(exponent))
         return max(degree(base) * int(multiple), *degrees)
+    if expr.func in (sp.cosh, sp.sinh, sp.tanh, sp.cos, sp.sin):
+        return degree(sp.exp(expr.args[0], evaluate=False))
     return max(degrees, default=int(not expr.is_Rational))
 
 
@@ -45,17 +50,50 @@ def _width(expr: Expr) -> int:
     return math.prod(widths) if expr.is_Mul else max(widths, default=1)
 
 
-@scratch
+@remembered
 def expandable(expr: Expr) -> bool:
     return degree(expr) <= MAX_EXPANDED_DEGREE and _width(expr) <= MAX_TERMS
 
 
-@scratch
+def pay_to_expand(expr: Expr) -> bool:
+    """Whether `expr` may be multiplied out. If so, that work is counted."""
+    spend(nodes(expr))
+    if expandable(expr):
+        spend(10 * _width(expr) * (1 + degree(expr)))
+    return expandable(expr)
+
+
+def _factorable(expr: Expr) -> bool:
+    """Factoring slows down steeply with the degree, once there are several unknowns."""
+    unknowns = len(expr.atoms(sp.Symbol, sp.Function))
+    if not pay_to_expand(expr) or (unknowns > 1 and degree(expr) * unknowns > 8 * _SMALL):
+        return False
+    spend(degree(expr) ** 2 * unknowns**2)
+    return True
+
+
+def pay_to_search(expr: Expr) -> bool:
+    """Whether `expr` is small enough for one of SymPy's open-ended searches. That is counted."""
+    numbers = (max(abs(number.p), number.q) for number in expr.atoms(sp.Rational))
+    if nodes(expr) > 2 * _SMALL or max([degree(expr), *numbers]) > _SMALL or _nesting(expr) > 2:
+        return False
+    spend(_WORK_OF_A_SEARCH)
+    return True
+
+
+def _nesting(expr: Expr) -> int:
+    """How deep functions, and powers other than whole ones, lie inside each other."""
+    counts = expr.is_Function or (expr.is_Pow and not expr.exp.is_Integer)
+    return int(counts) + max(map(_nesting, expr.args), default=0)
+
+
+@remembered
 def powers(expr: Expr) -> Vector:
     """`expr` as a product of irreducible bases, each with its exponent."""
+    spend(nodes(expr))
     if expr.is_Add:
         tidy = sp.Add(*map(normal, expr.args))
-        parts = (sp.factor if expandable(tidy) else sp.factor_terms)(tidy)
+        parts = sp.factor(tidy) if _factorable(tidy) else sp.factor_terms(tidy)
         pairs = [part.as_base_exp() for part in sp.Mul.make_args(parts)]
         return _merge(*({b: x} if b.is_Add else powers(b**x) for b, x in pairs))
     if expr.is_Mul:
@@ -65,7 +103,7 @@ def powers(expr: Expr) -> Vector:
         return {sp.Integer(prime): sp.Integer(times) for prime, times in primes.items()}
     if expr.is_Pow or expr.func is sp.exp:
         base, exponent = expr.as_base_exp()
-        exponent = sp.expand(normal(exponent)) if expandable(exponent) else exponent
+        exponent = _expanded(exponent)
         inner = powers(base)
         if base != 0 and (exponent.is_integer or all(b.is_positive for b in inner)):
             return _merge({b: sp.expand_mul(x * exponent) for b, x in inner.items()})
@@ -77,10 +115,18 @@ def powers(expr: Expr) -> Vector:
     }
 
 
+def _expanded(exponent: Expr) -> Expr:
+    if exponent.is_Atom or not pay_to_expand(exponent):
+        return exponent
+    return sp.expand(normal(exponent))
+
+
 def _binder_powers(binder: Expr) -> Vector:
     variable, term, *bounds = binder.args
     in_range = not bounds or bounds[0].is_nonnegative
-    index = sp.Dummy(integer=True, nonnegative=in_range or None)
+    index = sp.Dummy(real=True, integer=variable.is_integer, nonnegative=in_range or None)
+    if binder.func is Integral and in_range:  # The ends of an integral do not count.
+        index = sp.Dummy(positive=True)
     tidy = normal(term.xreplace({variable: index})).xreplace({index: variable})
     outside, inside = tidy.as_independent(variable, as_Add=False)
     core = bind(binder.func, variable, inside, *map(sp.expand_mul, bounds))
@@ -105,15 +151,15 @@ def _pieces(vector: Vector) -> list[Expr]:
 
 
 def in_exponentials(expr: Expr) -> Expr:
-    return expr.rewrite([sp.cosh, sp.sinh], sp.exp)
+    return expr.rewrite([sp.cosh, sp.sinh, sp.tanh], sp.exp)
 
 
 def normal(expr: Expr) -> Expr:
     return expr if expr.is_Atom else sp.Mul(*_pieces(powers(expr)))
 
 
-@scratch
-def terms(expr: Expr, variable: Expr = K) -> Vector:
+@remembered
+def terms(expr: Expr, variable: Expr = Varying) -> Vector:
     """`expr` multiplied out: each product that holds `variable`, and 1, with its coefficient."""
     if not expr.has(variable):
         return _merge({sp.S.One: expr})
@@ -132,29 +178,30 @@ def terms(expr: Expr, variable: Expr = K) -> Vector:
 
 
 def _multiply(left: Vector, right: Vector) -> Vector:
+    spend(10 * len(left) * len(right))
     return _merge(*({a * b: x * y} for a, x in left.items() for b, y in right.items()))
 
 
-@scratch
+@remembered
 def is_zero(expr: Expr) -> bool:
     if expr.is_Atom:
         return bool(expr == 0)
     if all(normal(coefficient) == 0 for coefficient in terms(expr).values()):
         return True
     numerator, denominator = sp.Add(*(c * t for t, c in terms(expr).items())).as_numer_denom()
-    return denominator.has(K) and all(normal(c) == 0 for c in terms(numerator).values())
+    return denominator.has(Varying) and all(normal(c) == 0 for c in terms(numerator).values())
 
 
-@scratch
+@remembered
 def ratio(expr: Expr, unit: Expr) -> Expr | None:
-    """The c free of k with `expr` = c * `unit`, if there is one."""
-    (a, core), (b, unit_core) = (e.as_independent(K, as_Add=False) for e in (expr, unit))
+    """The constant c with `expr` = c * `unit`, if there is one."""
+    (a, core), (b, unit_core) = (e.as_independent(Varying, as_Add=False) for e in (expr, unit))
     if unit == 0:
         return None
     if core == unit_core or expr == 0:
         return a / b
     quotient = sp.Mul(*_pieces(_merge(powers(expr), {b: -x for b, x in powers(unit).items()})))
-    if not quotient.has(K):
+    if not quotient.has(Varying):
         return quotient
     mine, theirs = terms(expr), terms(unit)
     if not theirs or mine.keys() != theirs.keys():

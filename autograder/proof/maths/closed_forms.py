@@ -1,21 +1,25 @@
-"""Values of sums and limits that hold for every real k.
+"""Values of sums, limits and integrals that hold over the whole range of every variable.
 
 SymPy answers for a generic k, and so is asked only about sums and limits that hold no k. The rest
-is reduced to the exponential series, the binomial theorem and (1 + a/N)^N by theorems whose
+is reduced to known series and integrals, the binomial theorem and (1 + a/N)^N by theorems whose
 conditions are checked.
 """
 
 import sympy as sp
 
-from ..budget import scratch
+from ..budget import remembered
 from ..limits import MAX_EXPANDED_DEGREE
-from .algebra import degree, expandable, normal, powers, terms
+from .algebra import degree, normal, pay_to_expand, pay_to_search, powers, terms
+from .integrals import integral, is_proper
+from .power_series import power_series, within_one
 from .signs import defined, provably
-from .sums import binomial_sum, exponential_series, split_geometric
+from .sums import binomial_sum, exponential_series, split_geometric, step_ratio
 from .symbols import (
     BINDERS,
     Expr,
     FiniteSum,
+    Indicator,
+    Integral,
     K,
     Limit,
     Scope,
@@ -25,11 +29,12 @@ from .symbols import (
     enter,
     substitute,
 )
+from .variables import Varying
 
 _HIGHEST_POLE = 6
 
 
-@scratch
+@remembered
 def closed_form(expr: Expr, scope: Scope) -> Expr:
     """`expr` with each sum and limit replaced by its value, where that is known."""
     if not expr.has(*BINDERS):
@@ -38,7 +43,9 @@ def closed_form(expr: Expr, scope: Scope) -> Expr:
         known = substitute(expr, {arg: closed_form(arg, scope) for arg in expr.args})
         return _with_factor_inside(known, scope) if known.is_Mul else known
     term, inner = enter(expr, scope, eventually(expr))
-    evaluate = {FiniteSum: _finite_sum, Series: _series, Limit: _limit}[expr.func]
+    evaluate = {FiniteSum: _finite_sum, Series: _series, Limit: _limit, Integral: integral}[
+        expr.func
+    ]
     result = evaluate(closed_form(term, inner), inner)
     return expr if result is None or not defined(result, scope) else result
 
@@ -73,16 +80,18 @@ def eventually(limit: Expr) -> int:
 
 
 def converges(binder: Expr, scope: Scope) -> bool:
-    """Whether a series or limit is confirmed to have a finite value for every real k."""
+    """Whether a series, limit or integral is confirmed to have a finite value everywhere."""
     if closed_form(binder, scope) != binder:
         return True
     term, inner = enter(binder, scope)
+    if binder.func is Integral:
+        return is_proper(term, inner)
     return binder.func is Series and _summable(closed_form(term, inner), inner)
 
 
 def _summable(term: Expr, scope: Scope) -> bool:
     rates = (_growth_rate(part, scope) for part in terms(term, scope[-1].symbol))
-    return all(rate is not None and (1 - rate).is_positive for rate in rates)
+    return all(rate is not None and within_one(rate, scope[:-1]) for rate in rates)
 
 
 def _growth_rate(term: Expr, scope: Scope) -> Expr | None:
@@ -91,8 +100,8 @@ def _growth_rate(term: Expr, scope: Scope) -> Expr | None:
     growth, rest = split_geometric(term, m)
     if rest.free_symbols - {m} or rest.has(*BINDERS):
         return None
-    step = substitute(rest, {m: m + 1}) / rest
-    limit = _rational_limit(sp.combsimp(step) if step.has(sp.factorial) else step, scope)
+    step = step_ratio(rest, m)
+    limit = None if step is None else _rational_limit(step, scope)
     return None if limit is None else abs(limit * growth)
 
 
@@ -101,7 +110,7 @@ def _finite_sum(term: Expr, scope: Scope) -> Expr | None:
     count = sp.expand(high - low + 1)
     if count.is_Integer:
         return sp.Add(*(substitute(term, {m: low + i}) for i in range(count)))
-    if term.is_polynomial(m) and expandable(term):
+    if term.is_polynomial(m) and pay_to_expand(term) and pay_to_expand(high ** degree(term)):
         return sp.summation(term, (m, low, high))
     return binomial_sum(term, scope)
 
@@ -115,17 +124,25 @@ def _series(term: Expr, scope: Scope) -> Expr | None:
     total = sp.S.Zero
     for part, coefficient in terms(term, m).items():
         known = exponential_series(part, scope)
+        if known is None:
+            known = power_series(part, scope)
         if known is None and part.free_symbols == {m} and low.is_Integer:
             known = _constant_series(part, scope)
         if known is None:
             return None
         total += coefficient * known
-    return total if defined(total, scope[:-1]) else normal(total)
+    # The formula for a part may divide by what its coefficient holds, as for z^(m+1)/(m+1).
+    if defined(total, scope[:-1]):
+        return total
+    forms = (normal(total), sp.Add(*(c * part for part, c in terms(total).items())))
+    return next((form for form in forms if defined(form, scope[:-1])), forms[0])
 
 
 def _constant_series(term: Expr, scope: Scope) -> Expr | None:
     """A series of plain numbers. SymPy gives values to some that diverge, so that is ruled out."""
     m, low, _ = scope[-1]
+    if not pay_to_search(term):
+        return None
     series = sp.Sum(term, (m, low, sp.oo))
     rate = _growth_rate(term, scope)
     convergent = series.is_convergent() if rate in (None, 1) else rate < 1
@@ -149,7 +166,7 @@ def _limit(term: Expr, scope: Scope) -> Expr | None:
         if result is not None and defined(result, scope[:-1]):
             return result
     # The terms of a convergent series, such as k^N/N!, tend to 0.
-    return sp.S.Zero if term.has(K) and _summable(term, scope) else None
+    return sp.S.Zero if term.has(Varying) and _summable(term, scope) else None
 
 
 def _limit_of_partial_sums(total: Expr, scope: Scope) -> Expr | None:
@@ -185,17 +202,20 @@ def as_series(total: Expr, n: Expr) -> Expr | None:
     if term.has(n) or low.has(n):
         return None
     slope = high.diff(n)
-    if slope.is_Number:
-        grows = slope.is_positive
-    else:
-        grows = high.free_symbols == {n} and sp.limit(high, n, sp.oo) is sp.oo
+    grows = slope.is_positive if slope.is_Number else high.free_symbols == {n} and _grows(high, n)
     return bind(Series, variable, term, low) if grows else None
+
+
+def _grows(expr: Expr, n: Expr) -> bool:
+    if expr.is_polynomial(n) and pay_to_expand(expr):
+        return bool(expr.has(n) and sp.degree(expr, n) > 0 and sp.LC(expr, n).is_positive)
+    return pay_to_search(expr) and sp.limit(expr, n, sp.oo) is sp.oo
 
 
 def _rational_limit(term: Expr, scope: Scope) -> Expr | None:
     """Compare leading coefficients; that of the denominator must not vanish for any k."""
     n = scope[-1].symbol
-    if term.has(*BINDERS) or not term.is_rational_function(n) or not expandable(term):
+    if term.has(*BINDERS) or not term.is_rational_function(n) or not pay_to_expand(term):
         return None
     top, bottom = (sp.Poly(part, n) for part in term.as_numer_denom())
     if top.degree() > bottom.degree() or not provably(bottom.LC(), "nonzero", scope[:-1]):
@@ -210,7 +230,7 @@ def _exponential_limit(term: Expr, scope: Scope) -> Expr | None:
         return None
     factors = [(b, x) for b, total in powers(term).items() for x in sp.Add.make_args(total)]
     moving = [x for b, x in factors if b.has(n) and x.has(n)]
-    if not moving or not term.has(K):
+    if not moving or not term.has(Varying):
         return None
     multiple, shape = max(moving, key=sp.count_ops).as_independent(n, as_Add=False)
     exponent = shape / sp.denom(multiple)
@@ -232,13 +252,13 @@ def _exponential_limit(term: Expr, scope: Scope) -> Expr | None:
 
 def _limit_of_parts(term: Expr, scope: Scope) -> Expr | None:
     """Sums, products and continuous functions of convergent sequences."""
-    if term.func in BINDERS or not (term.has(K) or term.has(*BINDERS)):
+    if term.func in (*BINDERS, Indicator) or not (term.has(Varying) or term.has(*BINDERS)):
         return None
     if term.is_Mul:
         expanded = sp.Add(*(weight * part for part, weight in terms(term).items()))
         if expanded.is_Add:
             return _limit(expanded, scope)
-        weight, core = term.as_independent(K, as_Add=False)
+        weight, core = term.as_independent(Varying, as_Add=False)
         parts = [weight, *sp.Mul.make_args(core)]
     else:
         parts = list(term.args)
@@ -259,5 +279,7 @@ def _constant_limit(term: Expr, scope: Scope) -> Expr | None:
         return None if core.has(n) else weight * core
     if (rate := _growth_rate(core, scope)) not in (None, 1):
         return sp.S.Zero if rate < 1 else None
+    if core.is_polynomial(n) or core.has(sp.sin, sp.cos) or not pay_to_search(core):
+        return None
     known = _plain_number(sp.limit_seq(core, n))
     return None if known is None else weight * known

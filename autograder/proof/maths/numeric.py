@@ -1,14 +1,27 @@
 """Evaluate expressions at sample points. Numbers only ever refute; they confirm nothing."""
 
 from collections.abc import Iterator, Mapping
-from itertools import product
+from functools import cache, lru_cache
+from random import Random
 from typing import Any, TypeAlias
 
 import mpmath
 import sympy as sp
 
-from ..limits import MAX_ARGUMENT
-from .symbols import Expr, FiniteSum, K, Limit, Scope, Series, TooLarge, substitute
+from ..budget import spend
+from ..limits import CACHE_SIZE, MAX_ARGUMENT
+from .symbols import (
+    Expr,
+    FiniteSum,
+    Indicator,
+    Integral,
+    Limit,
+    Scope,
+    Series,
+    TooLarge,
+    substitute,
+)
+from .variables import DOT, Span, diagonal_of, is_off_diagonal, variables
 
 Number: TypeAlias = Any
 Point: TypeAlias = Mapping[Expr, Expr]
@@ -22,6 +35,7 @@ _FAR = (10**12, 10**12 + 1, 10**24)
 _MOST_TERMS = 300
 _BATCH = 20
 _MOST_WRITTEN = 3
+_MIXTURES = 14
 
 _NEAR = tuple(map(sp.Rational, ("0", "1", "-1", "2", "-2", "1/2", "-7/3", "10", "-10")))
 _DISTANT = (50, 1000)
@@ -30,8 +44,16 @@ _FUNCTIONS = {
     sp.exp: _MP.exp,
     sp.cosh: _MP.cosh,
     sp.sinh: _MP.sinh,
-    sp.cos: _MP.cos,  # the value of an alternating series
+    sp.tanh: _MP.tanh,
+    sp.cos: _MP.cos,
     sp.sin: _MP.sin,
+    sp.atan: _MP.atan,
+    sp.asin: _MP.asin,
+    sp.atanh: _MP.atanh,
+    sp.gamma: _MP.gamma,
+    sp.Min: min,
+    sp.Max: max,
+    Indicator: lambda u, at_zero: _MP.mpf(u > 0) if u else at_zero,
     sp.log: _MP.log,
     sp.factorial: _MP.factorial,
     sp.binomial: _MP.binomial,
@@ -41,14 +63,74 @@ _FUNCTIONS = {
 
 
 class Divergent(ArithmeticError):
-    """A series or limit plainly has no finite value."""
+    """A series, limit or integral plainly has no finite value."""
 
 
 def points(scope: Scope, *exprs: Expr, ks: tuple[Expr, ...] = _NEAR) -> Iterator[Point]:
-    """Values for k and the indices in range, simplest first, as far as `exprs` depend on them."""
-    values_of_k = [{K: k} for k in ks] if sp.Tuple(*exprs).has(K) else [{}]
-    for indices, k in product(index_points(scope, *exprs), values_of_k):
-        yield {**k, **indices}
+    """Values in range for the variables and indices in `exprs`, simplest first.
+
+    Each point can come about: one that is shown as evidence is no artefact of the symbols.
+    """
+    unknowns = variables(*exprs)
+    if any(not point.is_Atom for unknown in unknowns for point in unknown.operands):
+        return  # f(x^2) and f(x) may be one number, which their symbols do not show.
+    crossed = [unknown for unknown in unknowns if is_off_diagonal(unknown)]
+    if len(unknowns) > 1 or any(unknown.head == DOT for unknown in crossed):
+        unknowns = variables(
+            *unknowns, *(d for u in crossed if u.head == DOT for d in diagonal_of(u))
+        )
+    ends = [end for unknown in unknowns for end in unknown.span[:2]]
+    for indices in index_points(scope, *exprs, *ends):
+        seen = []
+        for choice in _choices(len(unknowns), len(ks)):
+            point: dict[Expr, Expr] = {}
+            for unknown, i in zip(unknowns, choice, strict=True):
+                low, high = (end.xreplace({**point, **indices}) for end in unknown.span[:2])
+                if values := samples(unknown.span._replace(low=low, high=high), ks):
+                    point[unknown] = values[i % len(values)]
+            if len(point) == len(unknowns) and point not in seen and _can_occur(point):
+                seen.append(point)
+                yield {**point, **indices}
+
+
+@cache
+def _choices(unknowns: int, values: int) -> list[tuple[int, ...]]:
+    """Which sample each unknown takes: first all the same one, then a fixed mixture."""
+    rng = Random(0)
+    mixed = [tuple(rng.randrange(values) for _ in range(unknowns)) for _ in range(_MIXTURES)]
+    return list(dict.fromkeys([*((i,) * unknowns for i in range(values)), *mixed]))
+
+
+@lru_cache(CACHE_SIZE)
+def samples(span: Span, wanted: tuple[Expr, ...] = _NEAR) -> tuple[Expr, ...]:
+    """Numbers in a span whose ends are numbers: its closed ends, and then simple ones."""
+    low, high = span[:2]
+    if not (low.is_number and high.is_number):
+        return ()
+    ends = [end for end in (low, high) if end.is_finite]
+    if len(ends) == 2:
+        inside = [low + (high - low) * sp.Rational(i, 20) for i in (10, 5, 15, 19, 1)]
+    else:
+        inside = [end + step for end in ends for step in _NEAR]
+    return tuple(
+        number
+        for number in dict.fromkeys((*ends, *wanted, *inside))
+        if all(getattr(room, f"is_{sign}") for room, sign in span.conditions(number))
+    )
+
+
+def _can_occur(point: Point) -> bool:
+    """Cauchy-Schwarz must hold, and x must not be y where values such as f(x) are free."""
+    if len(point) == 1:
+        return True
+    for unknown in filter(is_off_diagonal, point):
+        first, second = (entry.xreplace(point) for entry in diagonal_of(unknown))
+        if (point[unknown] ** 2 - first * second).is_positive:
+            return False
+    places = [value for unknown, value in point.items() if not unknown.head]
+    return len(set(places)) == len(places) or not any(
+        operand in point for unknown in point for operand in unknown.operands
+    )
 
 
 def further_points(scope: Scope, *exprs: Expr) -> Iterator[Point]:
@@ -67,7 +149,7 @@ def index_points(scope: Scope, *exprs: Expr) -> Iterator[Point]:
         yield {}
         return
     symbol, low, high = scope[-1]
-    if not sp.Tuple(*exprs).has(symbol):
+    if not (symbol.is_integer and sp.Tuple(*exprs).has(symbol)):
         yield from index_points(scope[:-1], *exprs)
         return
     bounds = [low] if high is None else [low, high]
@@ -120,12 +202,17 @@ def show_numbers(*numbers: Number) -> list[str]:
 
 
 def _evaluate(expr: Expr, at: Mapping[Expr, Number]) -> Number:
+    spend(1)
     if expr.is_Rational:
         return _MP.mpf(expr.p) / expr.q
     if expr in at:
         return at[expr]
     if expr is sp.E:
         return +_MP.e
+    if expr is sp.pi:
+        return +_MP.pi
+    if expr.func is Integral:
+        raise Divergent if _blows_up(expr, at) else ArithmeticError
     if expr.func is Limit:
         return _limit(expr, at)
     if expr.func in (FiniteSum, Series):
@@ -142,7 +229,8 @@ def _evaluate(expr: Expr, at: Mapping[Expr, Number]) -> Number:
     result = _FUNCTIONS[expr.func](*args)
     if not isinstance(result, _MP.mpf) or not _MP.isfinite(result):
         raise ArithmeticError
-    return result
+    has_roots = expr.func in (sp.sin, sp.cos, sp.log)
+    return _MP.zero if has_roots and abs(result) < _ROUNDING * abs(args[0]) else result
 
 
 def _total(numbers: list[Number]) -> Number:
@@ -150,7 +238,7 @@ def _total(numbers: list[Number]) -> Number:
     return total if abs(total) > _ROUNDING * max(map(abs, numbers), default=0) else _MP.zero
 
 
-def _term(binder: Expr, at: Mapping[Expr, Number], index: int) -> Number:
+def _term(binder: Expr, at: Mapping[Expr, Number], index: Number) -> Number:
     return _evaluate(binder.args[1], {**at, binder.args[0]: _MP.mpf(index)})
 
 
@@ -185,6 +273,23 @@ def _sum(total: Expr, at: Mapping[Expr, Number]) -> Number:
         if max(final, *map(abs, batch)) <= _ROUNDING * max(map(abs, summands)):
             return _total(summands)
     raise ArithmeticError
+
+
+def _blows_up(integral: Expr, at: Mapping[Expr, Number]) -> bool:
+    """Whether the integrand is as large as 1/t towards an end. Waves might cancel that."""
+    if integral.has(sp.sin, sp.cos):
+        return False
+    for end, inwards in zip(integral.args[2:], (1, -1), strict=True):
+        if end.is_infinite:
+            near, far = (abs(_term(integral, at, -inwards * t)) * t for t in _FAR[::2])
+        else:
+            edge = _evaluate(end, at)
+            near, far = (
+                abs(_term(integral, at, edge + _MP.mpf(inwards) / t)) / t for t in _FAR[::2]
+            )
+        if far > 0.999 * near:
+            return True
+    return False
 
 
 def _terms_persist(series: Expr, at: Mapping[Expr, Number]) -> bool:

@@ -6,10 +6,11 @@ from itertools import chain, count
 import sympy as sp
 
 from ..text import Text
-from .symbols import BINDERS, Expr, Limit, Series, placeholder
+from .symbols import BINDERS, Expr, Indicator, Integral, Limit, Series, placeholder
 
 _SPARE_NAMES = "mnjipqrs"
 _DEEPEST = 32
+_RENAMED = {sp.Abs: "abs", sp.Min: "min", sp.Max: "max"}
 
 
 def show(expr: Expr) -> str:
@@ -27,14 +28,16 @@ def _respelt(expr: Expr) -> Expr:
     if expr.func is sp.factorial:
         argument = show(expr.args[0])
         return sp.Symbol(f"{argument}!" if expr.args[0].is_Atom else f"({argument})!")
-    if expr.func is sp.Abs:
-        return sp.Symbol(f"sqrt({show(expr.args[0] ** 2)})")
+    if expr.func in _RENAMED:
+        return sp.Symbol(f"{_RENAMED[expr.func]}({', '.join(map(show, expr.args))})")
+    if expr.func is Indicator:
+        return sp.Symbol(f"indicator({show(expr.args[0])} {'>=' if expr.args[1] else '>'} 0)")
     if expr.func in BINDERS:
         variable, term, *bounds = expr.args
-        name = sp.Symbol(placeholder(_DEEPEST - int(variable.name)), integer=True)
+        name = sp.Symbol(placeholder(_DEEPEST - int(variable.name)), real=True)
         parts = [term.xreplace({variable: name}), name, *bounds]
         parts += [sp.oo] if expr.func is Series else []
-        function = "limit" if expr.func is Limit else "sum"
+        function = {Limit: "limit", Integral: "integral"}.get(expr.func, "sum")
         return sp.Symbol(f"{function}({', '.join(map(show, parts))})")
     return expr.func(*map(_respelt, expr.args)) if expr.args else expr
 

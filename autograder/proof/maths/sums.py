@@ -2,12 +2,14 @@
 
 import sympy as sp
 
-from .algebra import normal, powers
+from ..budget import spend
+from .algebra import normal, pay_to_expand, powers
 from .signs import provably
-from .symbols import Expr, FiniteSum, Scope, bind, build, substitute
+from .symbols import Expr, FiniteSum, Scope, bind, build, nodes, substitute
 
 _MOST_LOOSE_FACTORS = 4
 _MOST_LEFT_OUT = 8
+_WORK_OF_CANCELLING = 2000
 
 
 def split_geometric(term: Expr, m: Expr, stride: int = 1) -> tuple[Expr, Expr]:
@@ -20,6 +22,28 @@ def split_geometric(term: Expr, m: Expr, stride: int = 1) -> tuple[Expr, Expr]:
             exponent = sp.expand(exponent - slope * m)
         rest *= base**exponent
     return growth, rest
+
+
+def step_ratio(c: Expr, m: Expr) -> Expr | None:
+    """c(m + 1)/c(m), if that is a rational function of m."""
+    step = substitute(c, {m: m + 1}) / c
+    if gammas := step.atoms(sp.factorial, sp.binomial, sp.gamma):
+        if not _may_cancel(step, gammas):
+            return None
+        step = sp.gammasimp(step.rewrite(sp.gamma))
+    return step if step.is_rational_function(m) and pay_to_expand(step) else None
+
+
+def _may_cancel(expr: Expr, gammas: set[Expr]) -> bool:
+    """Cancelling (m + 900)! against m! would write out 900 factors."""
+    numbers = sp.Tuple(*gammas).atoms(sp.Rational)
+    spend(_WORK_OF_CANCELLING * len(gammas))
+    return pay_to_expand(expr) and all(max(abs(n.p), n.q) <= 2 * _MOST_LEFT_OUT for n in numbers)
+
+
+def cancel_factorials(expr: Expr) -> Expr:
+    gammas = expr.atoms(sp.factorial, sp.binomial)
+    return sp.combsimp(expr) if gammas and _may_cancel(expr, gammas) else expr
 
 
 def exponential_series(term: Expr, scope: Scope) -> Expr | None:
@@ -36,19 +60,22 @@ def exponential_series(term: Expr, scope: Scope) -> Expr | None:
         return None
     stride = int(moving / m)
     growth, polynomial = split_geometric(term * factorials[0], m, stride)
+    if not pay_to_expand(polynomial):
+        return None
     for _ in range(_MOST_LOOSE_FACTORS):  # n! (n + 1) is (n + 1)!
         if polynomial.is_polynomial(m):
             break
         offset += 1
         polynomial = sp.cancel(polynomial * (moving + offset))
-    if not polynomial.is_polynomial(m):
+    if not polynomial.is_polynomial(m) or not pay_to_expand(polynomial):
         return None
     x, n = sp.Dummy(), sp.Dummy(integer=True)
     weight = sp.Poly(polynomial.xreplace({m: (n - offset) / stride}), n)
     whole = sp.exp(x) if stride == 1 else sp.sinh(x) if offset % 2 else sp.cosh(x)
     total = sp.S.Zero
     for coefficient in weight.all_coeffs():
-        total = x * total.diff(x) + coefficient * whole
+        total = sp.expand_mul(x * total.diff(x) + coefficient * whole)
+        spend(20 * nodes(total))
     first, summand = stride * low + offset, weight.as_expr() * x**n / sp.factorial(n)
     if first.is_Integer and first >= 0:
         earlier = range(first % stride, first, stride)

@@ -1,29 +1,48 @@
-"""Expressions as SymPy holds them: the kernel, indices, sums and limits.
+"""Expressions as SymPy holds them: indices, sums, limits and integrals.
 
-Sums and limits are functions that SymPy knows nothing about, so it never evaluates one by itself.
+The last three are functions that SymPy knows nothing about, so it never evaluates one by itself.
 Their first argument is the bound variable, named after how many binders nest inside, which makes
 expressions that differ only in such names equal.
 """
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import sympy as sp
 
-from ..limits import MAX_ARGUMENT, MAX_DIGITS, MAX_TERMS
+from ..budget import spend
+from ..limits import CACHE_SIZE, MAX_ARGUMENT, MAX_DIGITS, MAX_TERMS
+from ..reasons import Reason
 from ..sentences import Sentence
-from ..text import Objection
+from ..text import Objection, Undecided
+from .variables import NONNEGATIVE, Head, Span, Variable, Varying, apply, make_points, variable
+from .variables import Expr as Expr
 
-Expr: TypeAlias = Any
-
-K = sp.Symbol("k", real=True)
+ANY_POINTS = make_points(NONNEGATIVE, vectors=True)
+ONE_KERNEL = Head("k", "kernel")
+K = apply(ONE_KERNEL, *ANY_POINTS)
 FiniteSum = sp.Function("FiniteSum")  # (variable, term, low, high)
 Series = sp.Function("Series")  # (variable, term, low)
 Limit = sp.Function("Limit")  # (variable, term)
-BINDERS = (FiniteSum, Series, Limit)
+Integral = sp.Function("Integrated")  # (variable, term, low, high)
+BINDERS = (FiniteSum, Series, Limit, Integral)
 
 _FIRST_PLACEHOLDER = 0xE000
+_WORK_OF_A_NODE = 4
+
+
+class Indicator(sp.Function):  # type: ignore[misc]
+    """`Indicator(u, at_zero)` is 1 where u > 0, 0 where u < 0, and `at_zero` where u = 0."""
+
+    is_integer = is_nonnegative = True
+
+    @classmethod
+    def eval(cls, u: Expr, at_zero: Expr) -> Expr | None:
+        if u.is_zero:
+            return at_zero
+        return sp.S.One if u.is_positive else sp.S.Zero if u.is_negative else None
 
 
 class TooLarge(Objection):
@@ -31,7 +50,7 @@ class TooLarge(Objection):
 
 
 class Index(NamedTuple):
-    """An integer variable from `low` to `high`, or without end."""
+    """An integer from `low` to `high` or without end; or a real `Variable`, which has a span."""
 
     symbol: Expr
     low: Expr
@@ -54,17 +73,42 @@ def extend(scope: Scope, low: Expr, high: Expr | None = None) -> Scope:
     return (*scope, Index(symbol, low, high))
 
 
+def extend_real(scope: Scope, span: Span) -> Scope:
+    return (*scope, Index(variable(placeholder(len(scope)), span), span.low, span.high))
+
+
+def span_of(index: Index) -> Span:
+    if not index.symbol.is_integer:
+        span: Span = index.symbol.span
+        return span
+    return Span(index.low, sp.oo if index.high is None else index.high, False, False, True)
+
+
 def bind(binder: Any, symbol: Expr, term: Expr, *bounds: Expr) -> Expr:
     height = max((int(inner.args[0].name) for inner in term.atoms(*BINDERS)), default=0)
-    variable = sp.Symbol(str(height + 1), integer=True)
-    return binder(variable, term.xreplace({symbol: variable}), *bounds)
+    bound = sp.Symbol(str(height + 1), real=True, integer=binder is not Integral or None)
+    return binder(bound, term.xreplace({symbol: bound}), *bounds)
 
 
 def enter(binder: Expr, scope: Scope, start: int = 1) -> tuple[Expr, Scope]:
-    """The term of a sum or limit, and its scope. The index of a limit runs from `start`."""
-    variable, term, *bounds = binder.args
-    inner = extend(scope, *(bounds or [start]))
-    return term.xreplace({variable: inner[-1].symbol}), inner
+    """The term of a sum, limit or integral, and its scope. A limit's index runs from `start`."""
+    bound, term, *ends = binder.args
+    if binder.func is Integral:
+        inner = extend_real(scope, Span(*ends))
+    else:
+        inner = extend(scope, *(ends or [start]))
+    return term.xreplace({bound: inner[-1].symbol}), inner
+
+
+def has_fixed_ends(binder: Expr) -> bool:
+    return not any(end.has(Varying) for end in binder.args[2:])
+
+
+def refuse_indices(head: Head, operands: list[Expr]) -> None:
+    """f(n x) would be one symbol, in which a sum over n could not see n."""
+    for symbol in sp.Tuple(*operands).free_symbols:
+        if not isinstance(symbol, Variable) or symbol.name[0] >= placeholder(0):
+            raise Undecided(Reason.index_inside, name=head.name)
 
 
 def substitute(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
@@ -77,6 +121,7 @@ def substitute(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
 
 def build(function: Any, *args: Expr) -> Expr:
     """`function(*args)`, unless SymPy would have to work out an enormous number for it."""
+    spend(_WORK_OF_A_NODE * sum(map(nodes, args)))
     if function is sp.Pow:
         _limit_arguments(args[1])
         _limit_digits(args[0], _size(args[1]))
@@ -86,13 +131,18 @@ def build(function: Any, *args: Expr) -> Expr:
             raise TooLarge(Sentence.too_many_terms, limit=MAX_TERMS)
     elif function is Series:
         _limit_arguments(args[2])
-    elif function in (sp.exp, sp.cosh, sp.sinh, sp.factorial, sp.binomial):
+    elif function in (sp.exp, sp.cosh, sp.sinh, sp.factorial, sp.binomial, sp.gamma):
         _limit_arguments(*args)
     result = function(*args)
     _limit_digits(result, 1)
     if function is sp.Pow:  # The exponents of a power of a power multiply.
         _limit_arguments(*(factor.as_base_exp()[1] for factor in sp.Mul.make_args(result)))
     return result
+
+
+@lru_cache(CACHE_SIZE)
+def nodes(expr: Expr) -> int:
+    return 1 + sum(map(nodes, expr.args))
 
 
 def _limit_arguments(*args: Expr) -> None:
@@ -130,7 +180,7 @@ def _size(expr: Expr) -> float:
             return 1.0 if expr.exp.is_negative and expr.free_symbols else math.pow(*sizes)
         if expr.func in (sp.exp, sp.cosh, sp.sinh):
             return math.exp(sizes[0])
-        if expr.func is sp.factorial:
+        if expr.func in (sp.factorial, sp.gamma):
             return math.gamma(sizes[0] + 1)
     except OverflowError:
         return math.inf

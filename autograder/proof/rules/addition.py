@@ -4,7 +4,17 @@ import sympy as sp
 
 from ..maths.algebra import is_zero, terms
 from ..maths.printing import show
-from ..maths.symbols import Expr, FiniteSum, K, Scope, Series, enter, extend, substitute
+from ..maths.symbols import (
+    Expr,
+    FiniteSum,
+    Scope,
+    Series,
+    enter,
+    extend,
+    has_fixed_ends,
+    substitute,
+)
+from ..maths.variables import Varying
 from ..sentences import Sentence
 from .combinations import cited_kernels, solutions
 from .premises import Premises
@@ -13,10 +23,10 @@ _MOST_SEPARATE_TERMS = 8
 
 
 def addition(target: Expr, scope: Scope, premises: Premises) -> None:
-    if _adds_up(target, scope, premises):
+    if adds_up(target, scope, premises):
         return
-    missing = next(part for part in sp.Add.make_args(target) if not _adds_up(part, scope, premises))
-    core = missing.as_independent(K, as_Add=False)[1]
+    missing = next(part for part in sp.Add.make_args(target) if not adds_up(part, scope, premises))
+    core = missing.as_independent(Varying, as_Add=False)[1]
     if core.func is Series:
         raise premises.objection(Sentence.infinite_sum)
     if core.func is FiniteSum:
@@ -26,46 +36,46 @@ def addition(target: Expr, scope: Scope, premises: Premises) -> None:
 
 def every_term(total: Expr, scope: Scope, premises: Premises) -> bool:
     """Whether each term of a sum or series is pd. Different steps may cover different terms."""
+    if not has_fixed_ends(total):
+        return False
     term, inner = enter(total, scope)
-    if _adds_up(term, inner, premises):
+    if adds_up(term, inner, premises):
         return True
     symbol, low, high = inner[-1]
 
     def covered(first: Expr, stride: int) -> bool:
         rest = extend(scope, 0)
-        return _adds_up(
-            substitute(term, {symbol: first + stride * rest[-1].symbol}), rest, premises
-        )
+        return adds_up(substitute(term, {symbol: first + stride * rest[-1].symbol}), rest, premises)
 
     if high is not None and (high - low).is_Integer:
         indices = [low + i for i in range(high - low + 1)]
-        return all(_adds_up(substitute(term, {symbol: i}), scope, premises) for i in indices)
+        return all(adds_up(substitute(term, {symbol: i}), scope, premises) for i in indices)
     if not any(claim.scope for claim in premises.kernels):
         return False
     for first in (low + i for i in range(_MOST_SEPARATE_TERMS)):
         if covered(first, 1) or (covered(first, 2) and covered(first + 1, 2)):
             return True
-        if not _adds_up(substitute(term, {symbol: first}), scope, premises):
+        if not adds_up(substitute(term, {symbol: first}), scope, premises):
             break
     return False
 
 
-def _adds_up(expr: Expr, scope: Scope, premises: Premises) -> bool:
+def adds_up(expr: Expr, scope: Scope, premises: Premises) -> bool:
     if premises.give(expr, scope):
         return True
-    weight, core = expr.as_independent(K, as_Add=False)
+    weight, core = expr.as_independent(Varying, as_Add=False)
     if core.func is FiniteSum:
         return premises.is_weight(weight, scope) and every_term(core, scope, premises)
     parts = sp.Add.make_args(core)
     separable = len(parts) > 1 and premises.is_weight(weight, scope)
-    if separable and all(_adds_up(part, scope, premises) for part in parts):
+    if separable and all(adds_up(part, scope, premises) for part in parts):
         return True
     return _rearranged(expr, scope, premises)
 
 
 def _rearranged(expr: Expr, scope: Scope, premises: Premises) -> bool:
     """Sums whose terms have merged or cancelled, such as 1 + k + (exp(k) - 1 - k)."""
-    sums = [part.as_independent(K, as_Add=False)[1] for part in sp.Add.make_args(expr)]
+    sums = [part.as_independent(Varying, as_Add=False)[1] for part in sp.Add.make_args(expr)]
     kernels = [sp.S.One, *cited_kernels(premises, expr, scope)]
     kernels += [s for s in sums if s.func is FiniteSum and every_term(s, scope, premises)]
     return any(

@@ -2,13 +2,28 @@
 
 import sympy as sp
 
+from ..budget import spend
 from ..language.meaning import Claim, at
 from ..limits import MAX_EXPANDED_DEGREE, MAX_TERMS
 from ..maths import numeric
-from ..maths.algebra import expandable, in_exponentials, is_zero
+from ..maths.algebra import expandable, in_exponentials, is_zero, pay_to_search
 from ..maths.closed_forms import closed_form, closed_form_off_zero
+from ..maths.identities import vanishes
 from ..maths.signs import decide, provably
-from ..maths.symbols import BINDERS, Expr, FiniteSum, K, Limit, Scope, Series, substitute
+from ..maths.sums import cancel_factorials
+from ..maths.symbols import (
+    BINDERS,
+    Expr,
+    FiniteSum,
+    Integral,
+    K,
+    Limit,
+    Scope,
+    Series,
+    nodes,
+    substitute,
+)
+from ..maths.variables import variables
 from ..sentences import Sentence
 from ..text import Objection
 
@@ -29,7 +44,7 @@ def calculation(claim: Claim) -> bool:
         _compare(claim, left, right, point)
     if (witness := decide(difference, "nonnegative", claim.scope).witness) is not None:
         _compare(claim, left, right, witness)
-    if not expandable(difference):
+    if not expandable(difference) and variables(difference) in ([], [K]):
         raise Objection(Sentence.expansion_too_large, degree=MAX_EXPANDED_DEGREE, terms=MAX_TERMS)
     return False
 
@@ -46,15 +61,15 @@ def _compare(claim: Claim, left: Expr, right: Expr, point: numeric.Point) -> Non
 
 
 def _vanishes(expr: Expr, scope: Scope) -> bool:
-    if is_zero(expr) or is_zero(in_exponentials(expr)):
+    if vanishes(expr, scope):
         return True
     if expr.has(Series):
         return _vanishes_at_and_off_zero(expr, scope)
     if expr.has(*BINDERS):
         return _vanishes_by_induction(expr, scope)
-    if not expandable(expr):
-        return False
-    return is_zero(sp.combsimp(sp.expand_log(expr))) or sp.simplify(expr) == 0
+    if is_zero(cancel_factorials(expr)):
+        return True
+    return variables(expr) in ([], [K]) and pay_to_search(expr) and sp.simplify(expr) == 0
 
 
 def _vanishes_at_and_off_zero(expr: Expr, scope: Scope) -> bool:
@@ -67,7 +82,7 @@ def _vanishes_at_and_off_zero(expr: Expr, scope: Scope) -> bool:
 
 def _vanishes_by_induction(expr: Expr, scope: Scope) -> bool:
     """For sums whose upper bound alone moves with the index: a base case, and equal increments."""
-    if not scope or expr.has(Limit):
+    if len(scope) != 1 or not scope[0].symbol.is_integer or expr.has(Limit, Integral):
         return False
     n, start, _ = scope[0]
     longer = {}
@@ -80,20 +95,36 @@ def _vanishes_by_induction(expr: Expr, scope: Scope) -> bool:
         longer[total] = total + sp.Add(*new_terms)
     increment = substitute(expr, {**longer, n: n + 1}) - expr
     increment = sp.expand_mul(increment)
-    base_case = closed_form(substitute(expr, {n: start}), ())
+    base_case = closed_form(substitute(expr, {n: start}), scope)
     if increment.has(*BINDERS) or base_case.has(*BINDERS):
         return False
     return _vanishes(base_case, ()) and _vanishes(increment, scope)
 
 
 def _never_negative(expr: Expr, scope: Scope) -> bool:
-    smooth = not expr.has(sp.Abs, *BINDERS) and all(p.exp.is_integer for p in expr.atoms(sp.Pow))
-    if not (smooth and expr.has(K) and expandable(expr)):
+    functions = {part.func for part in expr.atoms(sp.Function)}
+    smooth = functions <= {
+        sp.exp,
+        sp.cosh,
+        sp.sinh,
+        sp.factorial,
+        sp.binomial,
+        sp.log,
+        sp.cos,
+        sp.sin,
+    }
+    smooth = smooth and all(power.exp.is_integer for power in expr.atoms(sp.Pow))
+    if not (smooth and variables(expr) == [K] and expandable(expr)):
         return provably(expr, "nonnegative", scope)
     return (
         _convex_from_zero(expr, scope)
         or provably(expr, "nonnegative", scope)
-        or (expr.free_symbols == {K} and bool(sp.minimum(expr, K, sp.S.Reals).is_nonnegative))
+        or (
+            expr.free_symbols == {K}
+            and not expr.has(sp.cos, sp.sin)
+            and pay_to_search(expr)
+            and bool(sp.minimum(expr, K, sp.S.Reals).is_nonnegative)
+        )
     )
 
 
@@ -102,5 +133,6 @@ def _convex_from_zero(expr: Expr, scope: Scope, derivatives: int = 12) -> bool:
     at_zero, slope = (substitute(f, {K: sp.S.Zero}) for f in (expr, expr.diff(K)))
     if derivatives == 0 or not is_zero(slope) or not at_zero.is_nonnegative:
         return False
+    spend(20 * nodes(expr) ** 2)
     curvature = expr.diff(K, 2)
     return bool(curvature.is_nonnegative) or _convex_from_zero(curvature, scope, derivatives - 2)

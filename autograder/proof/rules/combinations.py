@@ -7,8 +7,9 @@ from itertools import combinations, islice
 import sympy as sp
 from sympy.polys.matrices import DomainMatrix
 
+from ..budget import spend
 from ..maths.algebra import Vector
-from ..maths.symbols import Expr, Scope
+from ..maths.symbols import Expr, Scope, nodes
 from .premises import Premises
 
 _MOST_SUBSETS = 30
@@ -29,6 +30,7 @@ def solutions(target: Vector, pool: Mapping[Expr, Vector]) -> Iterator[dict[Expr
         keys = list(dict.fromkeys(key for column in columns for key in column))
         entries = [column.get(key, 0) for key in keys for column in columns]
         if len(subset) <= len(keys):
+            spend(len(subset) * sum(nodes(sp.S(entry)) ** 2 for entry in entries) * 5)
             system = DomainMatrix.from_Matrix(sp.Matrix(len(keys), len(columns), entries))
             reduced, pivots = system.to_field().rref()
             if pivots == tuple(range(len(subset))):
@@ -43,6 +45,7 @@ def _promising(target: Vector, pool: Mapping[Expr, Vector]) -> Iterator[Mapping[
     yield pool
     for size in range(min(len(pool), _LARGEST_SUBSET + 1)):
         for subset in map(dict, combinations(pool.items(), size)):
+            spend(size)
             if _covers(subset, target) and len(_useful(target, subset)) == size:
                 yield subset
 

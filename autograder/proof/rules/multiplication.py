@@ -4,11 +4,12 @@ from itertools import combinations_with_replacement, islice
 
 import sympy as sp
 
-from ..budget import scratch
+from ..budget import remembered
 from ..maths.algebra import Vector, powers, ratio, terms
 from ..maths.printing import show
 from ..maths.signs import defined
-from ..maths.symbols import Expr, K, Scope, build
+from ..maths.symbols import Expr, Scope, build
+from ..maths.variables import Varying
 from ..sentences import Sentence
 from ..text import Objection
 from .combinations import cited_kernels, solutions
@@ -42,13 +43,13 @@ def product(target: Expr, scope: Scope, premises: Premises) -> None:
 def _objection(template: str, target: Expr, scope: Scope, premises: Premises) -> Objection:
     for factor in sp.Mul.make_args(target):
         for part in dict.fromkeys((factor, factor.as_base_exp()[0])):
-            if part.has(K):
+            if part.has(Varying):
                 premises.note_index_out_of_range(part, scope)
     return premises.objection(template, part=show(target))
 
 
 def _is_power(target: Expr, scope: Scope, premises: Premises) -> bool:
-    if not target.has(K):
+    if not target.has(Varying):
         return premises.is_weight(target, scope)
     kernels = cited_kernels(premises, target, scope)
     return any(_multiplies_to(target, [kernel], scope, premises) for kernel in kernels)
@@ -75,12 +76,12 @@ def _is_count(exponent: Expr, scope: Scope, premises: Premises) -> bool:
     )
 
 
-@scratch
+@remembered
 def _logarithm(expr: Expr) -> Vector:
     """Coordinates in which products are sums and constant factors vanish."""
     return {
         sp.Tuple(base, part): coefficient
         for base, exponent in powers(expr).items()
         for part, coefficient in terms(exponent).items()
-        if base.has(K) or part.has(K)
+        if base.has(Varying) or part.has(Varying)
     }

@@ -1,21 +1,27 @@
 """What the cited steps give: their instances, and non-negative multiples of those."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice, product
 
 import sympy as sp
 
-from ..budget import scratch
+from ..budget import remembered
+from ..language.given import Given
 from ..language.meaning import Claim, at
 from ..maths.algebra import normal, ratio
 from ..maths.printing import show
 from ..maths.signs import Property, decide, defined
-from ..maths.symbols import BINDERS, Expr, K, Scope, TooLarge, substitute
+from ..maths.symbols import BINDERS, Expr, Index, Scope, TooLarge, span_of, substitute
+from ..maths.variables import Varying
 from ..sentences import Sentence
 from ..text import Objection, Text, text
 
+Values = dict[Expr, Expr]
+
 _FIRST_INDICES = 3
 _SMALL_INDICES = 11
+_USUAL = Given()
 
 
 class Premises:
@@ -25,7 +31,10 @@ class Premises:
     not be confirmed from one which is invalid. `left_open` records that there was such a condition.
     """
 
-    def __init__(self, claims: tuple[Claim, ...], *, hopeful: bool) -> None:
+    def __init__(
+        self, claims: tuple[Claim, ...], given: Given = _USUAL, *, hopeful: bool = False
+    ) -> None:
+        self.given = given
         self.kernels = [claim for claim in claims if claim.relation == "pd"]
         self.identities = [claim for claim in claims if claim.relation == "="]
         self.hopeful = hopeful
@@ -52,16 +61,16 @@ class Premises:
         """Whether `factor` is a non-negative constant."""
         if factor is None:
             return False
-        factor = normal(factor) if factor.has(K) else factor
+        factor = normal(factor) if factor.has(Varying) else factor
         return (
-            not factor.has(K)
+            not factor.has(Varying)
             and defined(factor, scope)
             and self.meets(factor, "nonnegative", scope, Sentence.negative_factor)
         )
 
     def give(self, expr: Expr, scope: Scope) -> bool:
         """Whether `expr` is a non-negative constant, or one times a cited kernel."""
-        if not expr.has(K):
+        if not expr.has(Varying):
             return self.is_weight(expr, scope)
         for claim in self.kernels:
             for (kernel,) in self.instances(claim, expr, scope):
@@ -85,15 +94,23 @@ class Premises:
         if not claim.scope:
             yield claim.sides
             return
-        for index, sides in _candidates(claim, like, scope):
-            in_range = self.meets(index - claim.scope[0].low, "nonnegative", scope)
-            if in_range and self.meets(index, "integer", scope):
+        for values, sides in _candidates(claim, like, scope):
+            if all(self._in_range(index, values, scope) for index in claim.scope):
                 yield sides
+
+    def _in_range(self, index: Index, values: Values, scope: Scope) -> bool:
+        span = span_of(index)
+        span = span._replace(low=span.low.xreplace(values), high=span.high.xreplace(values))
+        return all(
+            self.meets(room, sign, scope) for room, sign in span.conditions(values[index.symbol])
+        )
 
     def note_index_out_of_range(self, expr: Expr, scope: Scope) -> None:
         for claim in self.kernels:
-            for index, (kernel,) in _candidates(claim, expr, scope) if claim.scope else ():
-                low = claim.scope[0].low
+            if len(claim.scope) != 1 or claim.scope[0].low.is_infinite:
+                continue
+            for values, (kernel,) in _candidates(claim, expr, scope):
+                (index,), low = values.values(), claim.scope[0].low
                 witness = decide(index - low, "nonnegative", scope).witness
                 if witness is not None and not self._near_miss and ratio(expr, kernel) is not None:
                     self._near_miss = text(
@@ -104,40 +121,52 @@ class Premises:
 def is_instance(goal: Claim, claim: Claim) -> bool:
     if claim.relation != goal.relation:
         return False
-    instances = Premises((), hopeful=False).instances(claim, goal.sides[0], goal.scope)
+    instances = Premises((), goal.given).instances(claim, goal.sides[0], goal.scope)
     return any(ratio(goal.sides[0], kernel) == 1 for (kernel,) in instances)
 
 
-def _candidates(claim: Claim, like: Expr, scope: Scope) -> Iterator[tuple[Expr, tuple[Expr, ...]]]:
-    """Guesses at an index, each with the sides there. Nothing rests on a guess being good."""
-    symbol, low, _ = claim.scope[0]
-    seen = set()
-    for index in _guesses(claim, like, scope):
-        if index in seen or index.has(*BINDERS) or not defined(index, scope):
-            continue
-        seen.add(index)
-        if index.is_number and not index.is_Integer:
-            continue
+def _candidates(
+    claim: Claim, like: Expr, scope: Scope
+) -> Iterator[tuple[Values, tuple[Expr, ...]]]:
+    """Guesses at the indices, each with the sides there. Nothing rests on a guess being good."""
+    guesses = [_plausible(claim, index, like, scope) for index in claim.scope]
+    if len(guesses) == 1:
+        choices: Iterable[tuple[Expr, ...]] = zip(guesses[0])
+    else:
+        choices = product(*(list(islice(some, _FIRST_INDICES)) for some in guesses))
+    for choice in choices:
+        values = {index.symbol: value for index, value in zip(claim.scope, choice, strict=True)}
         try:
-            sides = tuple(substitute(side, {symbol: index}) for side in claim.sides)
-        except TooLarge:
+            sides = tuple(substitute(side, values) for side in claim.sides)
+        except (TooLarge, ValueError):
             continue
-        if index.is_Integer and index < low and any(side.has(sp.zoo, sp.nan) for side in sides):
-            continue
-        yield index, sides
+        if not any(side.has(sp.zoo, sp.nan) for side in sides):
+            yield values, sides
 
 
-def _guesses(claim: Claim, like: Expr, scope: Scope) -> Iterator[Expr]:
-    symbol, low, _ = claim.scope[0]
+def _plausible(claim: Claim, index: Index, like: Expr, scope: Scope) -> Iterator[Expr]:
+    seen = set()
+    for guess in _guesses(claim, index, like, scope):
+        if guess in seen or guess.has(*BINDERS) or not defined(guess, scope):
+            continue
+        seen.add(guess)
+        if not (index.symbol.is_integer and guess.is_number and not guess.is_Integer):
+            yield guess
+
+
+def _guesses(claim: Claim, quantified: Index, like: Expr, scope: Scope) -> Iterator[Expr]:
+    symbol, low, _ = quantified
+    low = low if low.is_finite else sp.S.Zero
     yield from (index.symbol for index in reversed(scope))
-    known = {index.symbol for index in scope}
+    known = {*(index.symbol for index in scope), *claim.given.parameters}
     values = [value for value in _slots(like) if value.free_symbols <= known]
     for slot in _slots(sp.Tuple(*claim.sides)):
         offset, moving = slot.as_independent(symbol, as_Add=True)
         slope, shape = moving.as_independent(symbol, as_Add=False)
-        if slot.free_symbols == {symbol} and shape == symbol:
+        alone = slot.free_symbols - set(claim.given.parameters) == {symbol}
+        if alone and shape == symbol:
             yield from (sp.expand_mul((value - offset) / slope) for value in values)
-        elif slot.free_symbols == {symbol} and shape.func in (sp.Pow, sp.factorial):
+        elif alone and shape.func in (sp.Pow, sp.factorial):
             yield from _indices_that_give(values, slot, symbol, low)
     yield from (low + i for i in range(_FIRST_INDICES))
     yield from (index.symbol + shift for index in scope for shift in (1, -1))
@@ -152,15 +181,15 @@ def _indices_that_give(values: list[Expr], slot: Expr, symbol: Expr, low: Expr) 
             yield from (index for index in indices if substitute(slot, {symbol: index}) in values)
 
 
-@scratch
+@remembered
 def _slots(expr: Expr) -> tuple[Expr, ...]:
-    """The parts free of k in which an index could stand: exponents, bounds, coefficients."""
+    """The constant parts in which an index could stand: exponents, bounds, coefficients."""
     found = [sp.S.One]
     for part in sp.preorder_traversal(expr):
         if part.is_Mul:
-            constant, rest = part.as_independent(K, as_Add=False)
+            constant, rest = part.as_independent(Varying, as_Add=False)
             found += [*constant.as_numer_denom(), constant]
             found.append(sp.powsimp(rest, deep=False).as_base_exp()[1])
         if isinstance(part, sp.Expr):
             found.append(part)
-    return tuple(dict.fromkeys(slot for slot in found if not slot.has(K)))
+    return tuple(dict.fromkeys(slot for slot in found if not slot.has(Varying)))

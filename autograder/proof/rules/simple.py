@@ -2,14 +2,19 @@
 
 from ..maths.algebra import ratio
 from ..maths.printing import show
-from ..maths.symbols import Expr, K, Scope
+from ..maths.symbols import Expr, Scope
+from ..reasons import Reason
 from ..sentences import Sentence
 from .premises import Premises
 
 
 def hypothesis(target: Expr, scope: Scope, premises: Premises) -> None:
-    if not premises.is_weight(ratio(target, K), scope):
+    given = premises.given
+    if any(premises.is_weight(ratio(target, given.value(k)), scope) for k in given.kernels):
+        return
+    if given.kernels == ("k",):
         raise premises.objection(Sentence.not_hypothesis)
+    raise premises.objection(Reason.not_declared, part=show(target))
 
 
 def constant(target: Expr, scope: Scope, premises: Premises) -> None:
