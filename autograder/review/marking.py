@@ -210,7 +210,9 @@ def _pictures(assignment: str, student: str, answer: str) -> dict[str, str]:
     """An answer holds only their labels, which keeps a class of scans quick to list."""
     attempt = course().attempts.counting(assignment, student) if LABEL in answer else None
     cells = attempt.notebook.cells if attempt and attempt.notebook else ()
-    found = (picture for cell in cells for picture in set_aside(cell.source + cell.output)[1].items())
+    found = (
+        picture for cell in cells for picture in set_aside(cell.source + cell.output)[1].items()
+    )
     return {label: address for label, address in found if label in answer}
 
 

@@ -1,27 +1,25 @@
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 
 import pytest
 
 from autograder.proof import check, judgements, limits
-from autograder.proof.budget import Budget, answer_and_cost, scratch
+from autograder.proof.budget import Budget, answer_and_cost, remembered, spend
 
 STEP = "1. k is pd by hypothesis"
 
 
 @pytest.fixture
-def forgetful(monkeypatch):
+def forgetful():
     """What a tiny budget decides must not reach another test."""
-    monkeypatch.setattr(limits, "FREE_CALLS", 5000)
+    answer_and_cost.cache_clear()
     yield
     answer_and_cost.cache_clear()
 
 
-@scratch
+@remembered
 def chore(_):
-    """A thousand calls, unless it is cached."""
-    return all(True for _ in range(1000))
+    spend(1000)
+    return True
 
 
 def chores(start, stop):
@@ -52,36 +50,24 @@ def test_a_long_step_keeps_its_label():
     assert (report.first_invalid_step, report.lines[0].message.key) == (7, "step_too_long")
 
 
-def test_the_budget_stops_a_loop_on_any_thread_and_leaves_no_trace(monkeypatch, forgetful):
-    monkeypatch.setattr(limits, "STEP_CALLS", 20_000)
-
-    def nothing():
-        yield
-
+def test_the_budget_stops_a_loop_on_any_thread(forgetful):
     def loop(_):
         while True:
-            next(nothing())
-            list(map(lambda x: x, [1]))  # noqa: C417
+            spend(1000)
 
-    def spin(name):
-        before = sys.gettrace()
-        return (
-            Budget().ask(loop, name, otherwise="stopped") == "stopped" and sys.gettrace() is before
-        )
-
-    assert spin("main")
+    assert Budget().ask(loop, "main", otherwise="stopped") == "stopped"
     with ThreadPoolExecutor(1) as pool:
-        assert pool.submit(spin, "other").result()
+        assert pool.submit(Budget().ask, loop, "other", otherwise="stopped").result() == "stopped"
 
 
 def test_a_step_that_is_too_much_work_is_not_called_wrong(monkeypatch, forgetful):
-    monkeypatch.setattr(limits, "STEP_CALLS", 6000)
+    monkeypatch.setattr(limits, "STEP_WORK", 600)
     (line,) = check("1. sum((7k)^m / m!, m, 9, oo) = 1 by taylor").lines
     assert (line.verdict, line.message.key) == ("unconfirmed", "out_of_time")
 
 
 def test_work_in_the_caches_does_not_make_a_question_cheaper(monkeypatch, forgetful):
-    monkeypatch.setattr(limits, "STEP_CALLS", 20_000)
+    monkeypatch.setattr(limits, "STEP_WORK", 20_000)
     ask = Budget().ask
     assert all(ask(chores, n, n + 1, otherwise=False) for n in range(30))
     assert ask(chores, 0, 15, otherwise=False)
@@ -89,30 +75,14 @@ def test_work_in_the_caches_does_not_make_a_question_cheaper(monkeypatch, forget
 
 
 def test_a_remembered_answer_costs_what_it_did(monkeypatch, forgetful):
-    monkeypatch.setattr(limits, "PROOF_CALLS", 25_000)
+    monkeypatch.setattr(limits, "PROOF_WORK", 25_000)
     for budget in (Budget(), Budget()):
         answers = [budget.ask(chores, n, n + 10, otherwise=False) for n in range(4)]
         assert answers == [True, True, True, False]
 
 
-def test_loading_a_module_costs_nothing(tmp_path, monkeypatch, forgetful):
-    (tmp_path / "slow_to_load.py").write_text("loaded = all(map(lambda _: True, range(50_000)))")
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(limits, "STEP_CALLS", 20_000)
-    assert Budget().ask(import_module, "slow_to_load", otherwise=None).loaded
-
-
-def test_what_the_clock_cut_short_is_asked_again(monkeypatch, forgetful):
-    with monkeypatch.context() as patch:
-        patch.setattr(limits, "STEP_SECONDS", 0)
-        assert not Budget().ask(chores, 0, 3, otherwise=False)
-    assert Budget().ask(chores, 0, 3, otherwise=False)
-
-
 def test_a_proof_that_is_too_much_work_goes_to_a_ta(monkeypatch, forgetful):
-    answer_and_cost.cache_clear()
-    monkeypatch.setattr(limits, "FREE_CALLS", 1)
-    monkeypatch.setattr(limits, "PROOF_CALLS", 1)
+    monkeypatch.setattr(limits, "PROOF_WORK", 1)
     assert check(STEP).verdict == "unconfirmed"
 
 

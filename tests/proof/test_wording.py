@@ -13,6 +13,7 @@ from autograder.proof.text import translations
 
 PACKAGE = Path(proof.__file__).parent
 PAGE = (PACKAGE.parents[1] / "docs/proof-language.md").read_text(encoding="utf-8")
+RULES = (PACKAGE.parents[1] / "docs/proof-rules.md").read_text(encoding="utf-8")
 FIELD = re.compile(r"\{[a-z_]+\}")
 
 
@@ -83,6 +84,6 @@ def test_the_examples_in_the_manual_are_proofs():
 
 
 def test_the_manual_states_the_limits():
-    stated = [float(number) for number in re.findall(r"\| (\d+) \|", PAGE)]
-    names = [name for name in vars(limits) if re.fullmatch(r"MAX_\w+|\w+_(CALLS|SECONDS)", name)]
+    stated = [float(number) for number in re.findall(r"\| (\d+) \|", RULES)]
+    names = [name for name in vars(limits) if re.fullmatch(r"MAX_\w+|\w+_WORK", name)]
     assert stated == [getattr(limits, name) for name in names]

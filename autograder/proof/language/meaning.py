@@ -236,9 +236,7 @@ class _Builder:
         for wanted in ("nonzero", "nonnegative"):
             if root := decide(base, wanted, scope).witness:
                 suspects += [
-                    {**point, **root}
-                    for point in suspects[:1]
-                    if root.keys() <= point.keys() and len(root) == 1
+                    {**point, **root} for point in suspects[:1] if root.keys() <= point.keys()
                 ]
         for point in suspects:
             b, x = numeric.value(base, point), numeric.value(exponent, point)
