@@ -2,8 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import chdir
 from dataclasses import dataclass
+from functools import wraps
 from math import inf, nan
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from autograder.authoring.definition_errors import DefinitionError
@@ -65,6 +68,8 @@ class Question(ABC):
     def __post_init__(self) -> None:
         if not self.id.isidentifier():
             raise DefinitionError(self.id, "its id must be a Python name")
+        # An assignment with `files/` is imported from within its own folder.
+        self._folder = Path.cwd() if Path("files").is_dir() else None
         if self.points is not FROM_TABLE:
             Question.set_points(self, self.points)
 
@@ -72,6 +77,18 @@ class Question(ABC):
         if not (isinstance(points, int | float) and 0 < points < inf):
             raise DefinitionError(self.id, f"points must be a positive number, not {points!r}")
         self.points = points
+
+    def beside_files(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """An author's function, for which `files/…` means what it means to a student."""
+        if (folder := self._folder) is None:
+            return function
+
+        @wraps(function)
+        def moved(*args: Any) -> Any:
+            with chdir(folder):
+                return function(*args)
+
+        return moved
 
     @abstractmethod
     def ask(self) -> tuple[str | Text, *tuple[Cell, ...]]:

@@ -59,7 +59,7 @@ class CodeQuestion(Question):
 
     def used(self, solution: Callable[..., Any]) -> Callable[..., Any]:
         """An author's solution as a function from a case's arguments to data for the judge."""
-        return partial(self.use, solution) if self.use else solution
+        return self.beside_files(partial(self.use, solution) if self.use else solution)
 
     def python_call(self, arguments: Iterable[str]) -> str:
         """The expression that tries the student's answer, once `use_source` has run."""
@@ -105,7 +105,7 @@ class CodeQuestion(Question):
         return _parameters(self.used(self.reference))
 
     def cases(self, rng: np.random.Generator) -> list[Case]:
-        cases = list(self.draw(rng) or ())
+        cases: list[Case] = self.beside_files(lambda: list(self.draw(rng) or ()))()
         if not cases or not all(isinstance(case, Case) for case in cases):
             raise DefinitionError(self.id, "it must yield at least one Case, and nothing else")
         wanted = set(self.parameters)

@@ -47,7 +47,7 @@ class ValueQuestion(Question):
         """
 
         def register(function: Function) -> Function:
-            forms = (cache(function),)
+            forms = (cache(self.beside_files(function)),)
             self.mistakes.append(named_mistake(self.id, function, credit, self.mistakes, forms))
             return function
 
@@ -55,7 +55,9 @@ class ValueQuestion(Question):
 
     @cached_property
     def right(self) -> Any:
-        right = as_plain_data(self.answer() if callable(self.answer) else self.answer)
+        right = as_plain_data(
+            self.beside_files(self.answer)() if callable(self.answer) else self.answer
+        )
         if right is None or right is ...:
             raise DefinitionError(self.id, f"its answer is {right}, which means not answered")
         return right
