@@ -46,10 +46,8 @@ def nystrom_features(kernel: Kernel, X: Array, landmarks: Array) -> Array:
 
 
 def random_features(X: Array, sigma: float, count: int, seed: int) -> Array:
-    rng = np.random.default_rng(seed)
-    W = rng.standard_normal((X.shape[1], count)) / sigma
-    b = rng.uniform(0, 2 * np.pi, count)
-    return np.asarray(np.sqrt(2 / count) * np.cos(X @ W + b))
+    angles = X @ np.random.default_rng(seed).standard_normal((X.shape[1], count // 2)) / sigma
+    return np.asarray(np.sqrt(2 / count) * np.hstack([np.cos(angles), np.sin(angles)]))
 
 
 true_statements = ["a", "c"]

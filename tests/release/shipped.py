@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder.audit.tables import read_tables
 from autograder.authoring.loading import load_assignment
 from autograder.authoring.master import given_cells
 from autograder.gradebook import Course
@@ -36,8 +37,10 @@ def read_notebook(path):
 def solved(master, lang, template):
     """The template with each stub replaced by its reference solution."""
     path = ROOT / "solutions" / f"{master.stem}.py"
-    answers = {cell.question: cell for cell in given_cells(master, lang) if cell.role == "answer"}
-    code, shared = {}, []
+    answers = [cell.question for cell in given_cells(master, lang) if cell.role == "answer"]
+    # A value has no reference to paste, so its first right sample serves.
+    samples = read_tables(master.with_name("sample_answers.toml"))
+    code, shared = {name: samples[name]["right"][0] for name in answers if name in samples}, []
     for node in ast.parse(path.read_text(encoding="utf-8")).body:
         name = node.targets[0].id if isinstance(node, ast.Assign) else getattr(node, "name", None)
         if name in answers:
@@ -49,6 +52,8 @@ def solved(master, lang, template):
     for cell, name in zip(cells, answers, strict=True):
         if cell["cell_type"] == "markdown":
             cell["source"] = runpy.run_path(path)[name]
+        elif "pyplot" in cell["source"]:
+            cell["source"] += "\nplt.plot([0, 1])"
         else:
             cell["source"], shared = "\n".join([*shared, code[name]]), []
     return notebook

@@ -11,6 +11,7 @@ from autograder.authoring import written
 from autograder.authoring.master import given_cells, read_master, untranslated
 from autograder.authoring.sections import section
 from autograder.errors import UserError
+from autograder.notebook.statements import statements
 from autograder.release.template import build_template
 from tests.release.shipped import ROOT, each_template, read_notebook
 
@@ -63,7 +64,7 @@ def test_a_template_holds_no_solution(master, lang, template):
         if isinstance(node, ast.Return | ast.Assign)
     ]
     for question in {cell.question for cell in given_cells(master)} - {None}:
-        if isinstance(answer := getattr(solutions, question), str):
+        if isinstance(answer := getattr(solutions, question, None), str):
             secrets += answer.strip().split("\n\n")
     # Anything shorter, such as `n = len(y)`, gives nothing away.
     secrets = [secret for secret in secrets if len(secret) > 35]
@@ -75,11 +76,8 @@ def test_a_template_holds_no_solution(master, lang, template):
 def test_answer_cells_are_stubs(master, lang, template):
     for cell in given_cells(master, lang):
         if cell.role == "answer" and cell.kind == "code":
-            [stub] = ast.parse(cell.source).body
-            if isinstance(stub, ast.FunctionDef):
-                assert [ast.unparse(line) for line in stub.body[1:]] == ["..."]
-            else:
-                assert stub.value.value.strip() == ""
+            [stub] = [each for each in statements(cell.source) if not each.is_import]
+            assert stub.is_stub or stub.source == "..."
 
 
 @each_template
