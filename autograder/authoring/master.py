@@ -85,7 +85,7 @@ def given_cells(
         if block == "tests":
             continue
         if block == "solution" and kind == "markdown":
-            if not any(c.role == "answer" and c.question == question for c in given):
+            if not any((c.kind, c.role, c.question) == (kind, "answer", question) for c in given):
                 given.append(GivenCell(kind, PLACEHOLDERS[lang], "answer", question))
             continue
         metadata = cell.get("metadata", {})

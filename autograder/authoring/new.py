@@ -5,8 +5,10 @@ import shutil
 from pathlib import Path
 
 from autograder.authoring.assignment import Assignment
+from autograder.authoring.handouts import FILES, handouts_in
 from autograder.authoring.importing import PACKAGE
 from autograder.authoring.loading import load_assignment
+from autograder.authoring.requirements import REQUIREMENTS
 from autograder.errors import UserError
 from autograder.text import LANGUAGES
 
@@ -33,9 +35,9 @@ def new_assignment(folder: Path, original: str | Path | None = None) -> list[Pat
 
 def _copy(original: Assignment, folder: Path) -> list[Path]:
     """Only what an assignment is made of: the original's folder may also hold a course."""
-    patterns = ["*.py", "*.toml", "requirements.txt"]
-    patterns += [f"{name}/**/*" for name in ("data", "files", *LANGUAGES)]
-    own = [path for pattern in patterns for path in original.folder.glob(pattern) if path.is_file()]
+    own = [path for it in ("*.py", "*.toml", REQUIREMENTS) for path in original.folder.glob(it)]
+    for name in ("data", FILES, *LANGUAGES):
+        own += handouts_in(original.folder / name).values()
     files = {path.relative_to(original.folder): path for path in own}
     files[Path(f"{folder.resolve().name}.ipynb")] = original.master
     # The folder is searched first on import, so a shared module goes where its name says.

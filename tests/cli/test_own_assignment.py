@@ -10,31 +10,18 @@ from tests.cli.running import exported, kernelgrade, write_notebook
 GUIDE = (Path(__file__).parents[2] / "docs/authoring.md").read_text(encoding="utf-8")
 VARIANCE = "def sample_variance(x):\n    return x.var(ddof=1)"
 AVERAGE = "def moving_average(x, w):\n    return [x[i:i + w].mean() for i in range(len(x) - w{})]"
-OTHERS = """
-import pandas as pd
-class Scaler:
-    def fit(self, X):
-        self.X = X
-        return self
-    def transform(self, Z):
-        return (Z - self.X.mean(0)) / self.X.std(0)
-mean_rain = 16.67
-by_town = pd.read_csv("files/rain.csv").groupby("town").mm.sum().sort_values()
-robust = ["a", "c"]
-square = "1. k is pd by hypothesis\\n2. k*k is pd by product from 1"
-"""
 
 
 def append(path, code):
     path.write_text(f"{path.read_text(encoding='utf-8')}\n\n{code}", encoding="utf-8")
 
 
-def test_add_each_example_then_audit_release_grade_and_regrade(tmp_path):
+def test_add_a_question_then_audit_release_grade_and_regrade(tmp_path):
     kernelgrade("new", "stats", cwd=tmp_path)
-    for name, example in re.findall(r"```python\n# (\w+\.py)\n(.*?)```", GUIDE, re.DOTALL):
-        append(tmp_path / "stats" / name, example)
-    (tmp_path / "stats/files").mkdir()
-    (tmp_path / "stats/files/rain.csv").write_text(re.search(r"(?s)```csv\n(.*?)```", GUIDE)[1])
+    solution, question = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)[1:3]
+    assert len((solution + question).splitlines()) < 22
+    append(tmp_path / "stats/solutions.py", solution)
+    append(tmp_path / "stats/questions.py", question)
 
     audited = kernelgrade("audit", "stats", "--seeds", 3, cwd=tmp_path).stdout
     assert "moving_average" in audited
@@ -43,18 +30,17 @@ def test_add_each_example_then_audit_release_grade_and_regrade(tmp_path):
     with zipfile.ZipFile(tmp_path / "release/stats-student.zip") as bundle:
         template = bundle.read("stats/stats.ipynb").decode()
     assert "def moving_average(x, window):" in template
-    assert "class Scaler:" in template and "**c**: The interquartile range" in template
-    assert "convolve" not in template and "16.6" not in template
+    assert "convolve" not in template
     assert json.loads(template)["nbformat"] == 4
 
-    write_notebook(tmp_path / "class/right.ipynb", VARIANCE, AVERAGE.format(" + 1"), OTHERS)
+    write_notebook(tmp_path / "class/right.ipynb", VARIANCE, AVERAGE.format(" + 1"))
     write_notebook(tmp_path / "class/short.ipynb", VARIANCE, AVERAGE.format(""))
     (tmp_path / "class/blank.ipynb").write_text(template, encoding="utf-8")
     kernelgrade("grade", "stats", "class", cwd=tmp_path)
     grades = exported("stats", tmp_path)
     assert {key: grade["score"] for key, grade in grades.items()} == {
         "blank": 0,
-        "right": 44,
+        "right": 20,
         "short": 15,
     }
     assert grades["short"]["questions"]["moving_average"]["mistakes"] == ["misses_last_window"]

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from autograder.authoring.definition_errors import DefinitionError
+from autograder.authoring.handouts import FILES
 from autograder.calls import Outcome
 from autograder.notebook.cells import Cell
 from autograder.notebook.write_ups import WriteUps
@@ -69,7 +70,7 @@ class Question(ABC):
         if not self.id.isidentifier():
             raise DefinitionError(self.id, "its id must be a Python name")
         # An assignment with `files/` is imported from within its own folder.
-        self._folder = Path.cwd() if Path("files").is_dir() else None
+        self._folder = Path.cwd() if Path(FILES).is_dir() else None
         if self.points is not FROM_TABLE:
             Question.set_points(self, self.points)
 

@@ -25,6 +25,7 @@ from autograder.authoring.printing import brief
 from autograder.authoring.shapes import Wrong
 from autograder.notebook.cells import Cell
 from autograder.results import QuestionOutline, QuestionResult
+from autograder.tables import is_table
 from autograder.text import Text, text
 
 Function = TypeVar("Function", bound=Callable[[], Any])
@@ -95,10 +96,12 @@ class ValueQuestion(Question):
             for mistake in self.mistakes:
                 if self._are_alike(answer, as_plain_data(mistake.forms[0]())):
                     score = round(self.points * mistake.credit, 2)
-                    reasons, names = (mistake.reason,), (mistake.name,)
-                    return QuestionResult("wrong", score, self.points, reasons, mistake.hint, names)
+                    said, names = (mistake.reason,), (mistake.name,)
+                    return QuestionResult("wrong", score, self.points, said, mistake.hint, names)
             held = text("`{name}` is `{value}`.", name=self.id, value=brief(answer))
-            return QuestionResult("wrong", 0, self.points, (wrong.reason, held))
+            is_one_line = "\n" not in brief(answer)
+            reasons = (wrong.reason, held) if is_one_line else (wrong.reason,)
+            return QuestionResult("wrong", 0, self.points, reasons)
         return QuestionResult("correct", self.points, self.points)
 
     def _are_alike(self, answer: Any, other: Any) -> bool:
@@ -151,7 +154,7 @@ def _others(right: Any, at_hand: Sequence[Any]) -> Iterator[Any]:
         for index in {0, len(right) - 1} if right else ():
             for other in _others(right[index], at_hand):
                 yield type(right)([*right[:index], other, *right[index + 1 :]])
-    elif hasattr(right, "iloc"):  # a pandas table or series
+    elif is_table(right):
         table = right.to_frame() if right.ndim == 1 else right
         for column in table.select_dtypes("number"):
             for other in _others(table[column].to_numpy(), ()):
