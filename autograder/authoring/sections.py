@@ -3,6 +3,7 @@
 from typing import Any
 
 from autograder.authoring.kinds.base import Question, paragraphs
+from autograder.notebook.cells import Cell
 from autograder.text import Text
 
 
@@ -15,11 +16,15 @@ def section(question: Question) -> list[dict[str, Any]]:
     return [
         _cell("raw", f"# BEGIN QUESTION\nname: {question.id}{manual}"),
         _cell("markdown", prompt),
-        _cell("raw", "# BEGIN SOLUTION"),
-        *(_cell(answer.kind, answer.source) for answer in answers),
-        _cell("raw", "# END SOLUTION"),
+        *(cell for answer in answers for cell in _solution(answer)),
         _cell("raw", "# END QUESTION"),
     ]
+
+
+def _solution(answer: Cell) -> list[dict[str, Any]]:
+    """A block for each cell, as Otter moves a written answer's place to the top of its block."""
+    begin, end = _cell("raw", "# BEGIN SOLUTION"), _cell("raw", "# END SOLUTION")
+    return [begin, _cell(answer.kind, answer.source), end]
 
 
 def _cell(kind: str, source: str | Text) -> dict[str, Any]:
