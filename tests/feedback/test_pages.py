@@ -12,6 +12,7 @@ from autograder.feedback.pages import page_paths, write_feedback
 from autograder.feedback.report import write_report
 from autograder.feedback.theme import environment
 from autograder.gradebook import Override
+from autograder.gradebook.exceptions import Grant
 from autograder.lms import Roster, RosterEntry
 from autograder.results import Example, Plot, ProofLine, QuestionResult, SubmissionResult
 from autograder.text import Text, engine_translations, text
@@ -89,6 +90,14 @@ def test_a_student_who_handed_nothing_in_is_told_so(course, pages):
     enrol(course, {"a": graded()})
     course.students.set_roster(Roster((RosterEntry("a"), RosterEntry("b"))), "hw")
     assert words(pages()["b"].select_one(".lead")) == "No submission was received."
+
+
+def test_an_excused_student_is_not_asked_to_hand_in(course, pages, tmp_path):
+    enrol(course, {"a": graded()})
+    course.students.set_roster(Roster((RosterEntry("a"), RosterEntry("b"))), "hw")
+    course.exceptions.grant("hw", "b", Grant("excuse", "Ill.", "ta-1"), 15)
+    assert words(pages()["b"].select_one(".next")) == "You are excused from this assignment: Ill."
+    assert "Handed nothing in" not in words(read(write_report(course, "hw", tmp_path)))
 
 
 def enrol_hostile(course):
