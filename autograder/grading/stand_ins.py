@@ -63,4 +63,5 @@ def _again(_: str, name: str, sources: list[str], values: dict[str, Any]) -> Any
     for source in sources:
         with suppress(Exception):
             exec(source, namespace)
+        namespace |= values  # one statement may set several answers
     return as_plain_data(namespace.get(name))

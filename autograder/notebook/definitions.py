@@ -92,12 +92,10 @@ class Definitions:
     def making(self, name: str, stop_at: Collection[str]) -> tuple[list[Statement], set[str]]:
         """The cells' statements that set or edit the name or what it needs, and all those names.
 
-        A statement that sets a name in `stop_at` is left out.
+        What the names in `stop_at` are made from is left out.
         """
         needed, found = {name}, set[Definition]()
-        candidates = [
-            d for d in self._all if d.is_in_cell and d.statement.binds.isdisjoint(stop_at)
-        ]
+        candidates = [each for each in self._all if each.is_in_cell]
         while new := [
             each
             for each in candidates

@@ -67,6 +67,7 @@ def spread(rng):
     yield Case("any", x=rng.normal(size=4))
 
 total = value("total", title="Total", points=1, answer=lambda: solutions.spread(np.arange(5.0)))
+half = value("half", title="Half", points=1, answer=2)
 '''
 WRONG_SCALER = "def scaler(factor): return lambda x: factor + x"
 WRONG_CENTRE = """
@@ -126,6 +127,14 @@ def test_a_value_from_a_wrong_function_costs_once_unless_it_is_wrong_itself(grad
     wrong = total(loop, "total = 2 * found[0]")
     assert (wrong.score, str(wrong.reasons[-1])) == (0, "`total` is `3`.")
     assert total("total = 1.5").score == 0
+
+
+@pytest.mark.parametrize(
+    "code", ["total = 7\nhalf = total / 2", "total, half = 7, spread(np.r_[0, 2])"]
+)
+def test_a_value_after_a_wrong_value_costs_once(grader, code):
+    graded = results(grader, "def spread(x): return 1.5", code)
+    assert (graded["total"].score, graded["half"].score) == (0, 1)
 
 
 def test_a_stand_in_does_not_lead_to_the_solutions(grader):

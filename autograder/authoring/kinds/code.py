@@ -121,7 +121,8 @@ class CodeQuestion(Question):
             task = text("Write the class `{name}`.", name=self.id)
             stub = _class_stub(self.id, self.reference)
         else:
-            signature = self.id + _signature(self.reference)
+            given = _signature(self.reference) if self.use else f"({', '.join(self.parameters)})"
+            signature = self.id + given
             task, stub = text("Write `{name}`.", name=signature), f"def {signature}:\n    ..."
         return paragraphs(task, Text(inspect.getdoc(self.reference) or "")), Cell("code", stub)
 
