@@ -23,7 +23,7 @@ _PRONOUNS = [
         r"(?:each|every|all|the)(?: the)? (?:term|summand|integrand)s?(?: (?:of|in) the (?:series|sum))?",
     ),
     (PARTIAL_SUM, r"(?:(?:each|every|all|the|its) )*(?:finite )?partial sums?"),
-    (LIMIT, r"(?:^|(?<=so ))(?:the|its|their) (?:pointwise )?(?:limit|series|infinite sum)"),
+    (LIMIT, r"(?:^|(?<=so ))(?:the|its|their) (?:pointwise )?(?:limit|series|(?:infinite )?sum)"),
 ]
 _PIECE = re.compile(r"[^\W\d_Σⅈⅉⅅⅆ]+|\s+|.")
 _CITATION = re.compile(r"\((?:[0-9]+|[a-h]|[ivx]+)\)")
@@ -52,7 +52,7 @@ def take_ranges(sentence: str, known: Collection[str]) -> tuple[str, dict[str, R
                 return found[0]
             bound = bound or ("> 0" if "positive" in kind else ">= 0")
         ranges[name] = Range(bound, "real" in kind)
-        return " , "
+        return " " if re.match(" is| pd", sentence[found.end() :]) else " , "
 
     return _QUANTIFIER.sub(take, sentence), ranges
 

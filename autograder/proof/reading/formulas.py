@@ -14,7 +14,7 @@ from .wording import Wording
 
 FUNCTIONS = (
     *("exp", "cosh", "sinh", "tanh", "cos", "sin", "tan", "sqrt", "log", "abs", "norm", "dot"),
-    *("min", "max", "factorial", "binomial", "integral"),
+    *("min", "max", "factorial", "binomial", "integral", "pow"),
 )
 _NAMED = "|".join((*FUNCTIONS, *GREEK, "frac", "lim", "oo", "pi"))
 # Letters that belong to a formula. Any other run of them is a word.

@@ -115,11 +115,15 @@ class Notation:
         args = tuple(map(self._resolve, args))
         if name in self._definitions:
             return self._expand(name, args)
+        if name == "pow" and len(args) == 2:
+            return apply("^", *args)
         if name == "dot" and [arg.op for arg in args] == ["list", "list"]:
             return _dot_product(*args)
-        if args and name[0].isalpha() and name not in (*FUNCTIONS, *BINDERS, "neg", "list"):
-            if name not in self.given.names:
-                raise Objection(Wording.unknown_names, names=name.rstrip("_"))
+        if name == "dot" and getattr(self.given, "domain", None) == "numbers":
+            return apply("*", *args)
+        is_known = name in (*FUNCTIONS, *BINDERS, "neg", "list", *self.given.names)
+        if args and name[0].isalpha() and not is_known:
+            raise Objection(Wording.unknown_names, names=name.rstrip("_"))
         return apply(name, *args) if args else atom(name)
 
     def _declared(self, name: str) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import NamedTuple
 
 from ..language.given import Given
@@ -19,7 +18,7 @@ from .notation import PRONOUNS, Notation
 from .respelling import respelt
 from .terms import BINDERS, FIRST, Term, apply, atom, strict, substitute, walk
 from .typesetting import typeset
-from .vocabulary import FALLACY, has_signed_weights, rules_in
+from .vocabulary import FALLACY, rules_in
 from .wording import Wording
 
 _LABEL = re.compile(
@@ -42,6 +41,11 @@ _ANNOUNCES = re.compile(
     r"(?i:claim|goal|to (?:show|prove)|(?:we |i )?(?:(?:want|need|have) to|will) (?:show|prove)"
     r"|we (?:show|prove)|wts|要证|求证|目标)(?: that)?:? (.* pd)"
 )
+_MARK = re.compile(
+    r"#(?P<label>\w+)|§(?P<formula>\d+)(?P<sign>(?: is| are| all| always)* (?:positive|nonnegative)$)?"
+)
+_LABELS = re.compile(r"[0-9()+ -]+|[0-9.]+")
+_COURSE_RULE = re.compile(r"\b(?:propert\w+|rules|lemma|theorem|proposition|facts?|exercise) [§#]")
 _RELATION = re.compile(r"(->|[<>]=?|=)")
 _WITNESS = re.compile(r"(x|alpha|a|c)(?:_?\(?([0-9])\)?)? ?= ?(.*)")
 _FIRST_INDICES = "012"
@@ -98,7 +102,7 @@ def _unwrapped(lines: list[str]) -> list[str]:
         is_open = joined and "#" not in joined[-1] and not _label(line)[0]
         is_complete = joined and re.search(r"\bby\b", joined[-1])
         continues = _CONTINUES.match(line) and not is_complete
-        if is_open and (continues or _DANGLING.search(joined[-1])):
+        if is_open and (continues or (_DANGLING.search(joined[-1]) and not _SO.match(line))):
             joined[-1] += f" {line}"
         else:
             joined.append(line)
@@ -125,11 +129,15 @@ class _Reader:
         self._reals = reals | integrated(whole) | set(re.findall(r"∫.{,200}?d ?([a-z])\b", whole))
         self._ranges: dict[str, Range] = {}  # from a sentence such as "Let n >= 1."
         self._recalled: list[str] = []  # the rules that were named since the last claim
+        self._count = 0  # of the lines that have a label
         self._said: set[tuple[Term, ...]] = set()
         self._witness: dict[str, dict[str, str]] = {}
 
     def passage(self, source: str) -> Passage:
         label, body = _label(source)
+        if bare := re.match(rf"{self._count + 1}\s+(?!is\b|p\.?s?\.?d)(?=[a-zA-Z$])", source):
+            label, body = bare[0].strip(), source[bare.end() :]
+        self._count += label is not None
         passage = Passage(source, label)
         for sentence in re.split(r"(?<!\.)\.(?: |$)", respelt(body[: 10 * MAX_STEP_LENGTH])):
             try:
@@ -160,13 +168,21 @@ class _Reader:
             if _IS_PD.fullmatch(words):
                 self._notation.remember([self._notation.read(formulas[0])])
                 return
+        if self._given.names == ("k",) and re.fullmatch("(?i:if|for) [^-/=]*", sentence):
+            sentence = re.sub(r"\b[kK]_?2", "k", sentence)  # A rule, stated for k1 and k2.
         rest, ranges = take_ranges(sentence, self._notation.known)
         words, formulas = outline(rest)
         words = re.sub(r"\bso (?:is|are) ((?:[a-z]+ )*?§\d+)", r"so \1 is pd", words)
         words = re.sub(r"\bso (?=is|are)|\bas (?=well)|\bfor (?=pd\b)", "", words)
+        if not re.search(r"\b(?:pd|not)\b", words):  # Every rule keeps a kernel symmetric.
+            words = re.sub(r"(?:§\d+ )?(?:is |are |also |clearly )*symmetr(?:ic|y)", "", words)
         steps, named = [], []
+        for formula in formulas if "feature" in words else ():  # The map may follow its use.
+            head, _, body = formula.partition("=")
+            if re.fullmatch(r"\w+ ?\(x\) ?", head) and self._notation.define(head.strip(), body):
+                formulas[formulas.index(formula)] = "x"
         for number, part in enumerate(_SO.split(words)):
-            reasons = _Reasons(has_signed_weights(words) or "scaling" in self._recalled)
+            reasons = _Reasons(words)
             claims = self._part(part, formulas, reasons)
             named += reasons.rules
             if not claims:
@@ -181,7 +197,8 @@ class _Reader:
                 step = Step(self._forms(claim, self._ranges | ranges, reasons.cases))
                 if main or not any(is_main):
                     own = [rule for rule in rules if rule != "hypothesis" or len(claims) == 1]
-                    step.rules, step.cited = tuple(dict.fromkeys(own)), tuple(reasons.cited)
+                    step.rules = tuple(dict.fromkeys(own))
+                    step.cited = tuple(reasons.cited) if self._count else ()
                 step.is_supposed = claim.keyword in _SUPPOSES
                 step.arguments = self._arguments() if claim.relation == "is not pd" else ""
                 steps.append(step)
@@ -201,49 +218,46 @@ class _Reader:
         claims: list[_Claim] = []
         subjects: list[str] = []  # as `k` in "k and 1 are pd"
         keyword = ""
-        for joint, clause in pairwise(["", *_CLAUSE.split(words)]):
+        for clause in filter(None, map(str.strip, _CLAUSE.split(words))):
             if _CLAUSE.fullmatch(clause):
                 keyword = keyword if clause == "and" else clause
                 continue
-            if not (clause := clause.strip()):
-                continue
+            before = len(claims), len(subjects), len(reasons.cases)
             if is_pd := _IS_PD.search(clause) or _IS_BUILT.match(clause):
                 role = "" if keyword == "by" and not claims else keyword
                 for subject in (*subjects, formulas[int(is_pd[1])]):
-                    claims += self._pd(subject, bool(is_pd[2]), role, "feature" in words)
+                    claims += self._pd(subject, bool(is_pd[2]), role, "feature" in reasons.words)
                 subjects, clause = [], clause.replace(is_pd[0], " ")
-            clause = re.sub(r"\b(?:property|properties|rules?|lemma|theorem|proposition) [§#]\d+", self._numbered(formulas, reasons), clause)  # fmt: skip
-            for mark in re.finditer(r"#(\w+)|§(\d+)( (?:is|are) (?:all )?(?:positive|nonnegative)$)?", clause):  # fmt: skip
-                formula = mark[1] or formulas[int(mark[2])] + " >= 0" * bool(mark[3])
-                is_alone = clause == mark[0] and joint != "by" and keyword != "from"
-                if mark[1] or (re.fullmatch(r"[0-9()+ -]+", formula) and (claims or not is_alone or reasons.cited)):  # fmt: skip
-                    if not re.search(r"constant|dividing|multipl", clause):
-                        reasons.cite(formula)
+            reasons.cites_course |= bool(_COURSE_RULE.search(clause))
+            mentions = []
+            for mark in _MARK.finditer(clause):
+                formula = mark["label"] or formulas[int(mark["formula"])]
+                is_alone = clause == mark[0]
+                is_subject = is_alone and keyword not in ("by", "from")
+                is_number = _LABELS.fullmatch(formula) and not mark["sign"]
+                if mark["label"] or (is_number and (claims or reasons.cited or not is_subject)):
+                    reasons.cite(formula, clause)
+                elif mark["sign"]:
+                    claims += self._relations(f"{formula} >= 0", "since", reasons)
                 elif _RELATION.search(formula):
-                    claims += self._relations(formula, "since" if mark[3] else keyword, reasons)
-                elif is_alone and keyword != "by":
+                    claims += self._relations(formula, keyword, reasons)
+                elif is_subject and formula not in ("x", "y", "z"):
                     subjects.append(formula)
                 else:
-                    self._mention(formula, clause == mark[0])
-                clause = clause.replace(mark[0], " ", 1)
-            if keyword in _SUPPOSES and not any(c.keyword == keyword for c in claims):
-                if not (reasons.cases or "pd" in clause.split()):
-                    raise Objection(Wording.unknown_words, words=f"{keyword} {clause}".strip())
-            reasons.rules += rules_in(clause, reasons.is_signed)
+                    self._mention(formula, is_alone)
+                    mentions += [formula] * (formula not in ("x", "y", "z", "k"))
+            clause = _MARK.sub(" ", clause)
+            # A condition that is no claim, no case and no rule might narrow what is claimed.
+            is_empty = before == (len(claims), len(subjects), len(reasons.cases))
+            if keyword in _SUPPOSES and is_empty and "pd" not in clause.split():
+                is_harmless = keyword == "for" and not mentions and "finite" not in clause
+                if not is_harmless:
+                    unknown = " ".join((keyword, *clause.split(), *mentions))
+                    raise Objection(Wording.unknown_words, words=unknown)
+            reasons.rules += rules_in(clause, reasons.words)
         if subjects:
             raise Objection(Wording.no_claim, text=subjects[0])
         return claims
-
-    @staticmethod
-    def _numbered(formulas: list[str], reasons: "_Reasons"):  # type: ignore[no-untyped-def]
-        def drop(found: re.Match[str]) -> str:
-            number = found[0].split()[-1]
-            if number[0] == "§" and not re.fullmatch(r"[0-9.]+", formulas[int(number[1:])]):
-                return found[0]
-            reasons.cites_course = True
-            return ""
-
-        return drop
 
     def _mention(self, formula: str, is_whole_reason: bool) -> None:
         """A formula among the words of a reason, as in "multiply by 1/n!", must be readable."""
@@ -270,13 +284,12 @@ class _Reader:
     def _chain(self, formula: str, keyword: str) -> tuple[list[_Claim], list[Term]]:
         sides, signs = self._sides(formula)
         notation = self._notation
-        if signs and self._given.kernels == ("k",):
+        if signs and self._given.names == ("k",):
             # An identity in a real t is the same identity in the values of k.
-            names = notation.indices(*sides) | {p.text for s in sides for p in walk(s)} & {"x"}
-            scalars = names & set("tuxzs")
-            if len(scalars) == 1 and not any(p == atom("k") for s in sides for p in walk(s)):
-                if not any(p.op == "k" or p.text == "y" for s in sides for p in walk(s)):
-                    sides = [substitute(side, {min(scalars): atom("k")}) for side in sides]
+            used = {part.text or part.op for side in sides for part in walk(side)}
+            scalars = (notation.indices(*sides) | used & {"x"}) & set("tuxzs")
+            if len(scalars) == 1 and used.isdisjoint(("k", "y")):
+                sides = [substitute(side, {min(scalars): atom("k")}) for side in sides]
         claims = []
         for at, sign in enumerate(signs):
             left, right = sides[at : at + 2]
@@ -312,6 +325,11 @@ class _Reader:
     def _pd(self, formula: str, is_denied: bool, keyword: str, has_map: bool) -> list[_Claim]:
         if formula == "...":
             return []
+        unused = self._notation.features[-1:]
+        if (
+            (has_map or "feature" in self._recalled) and unused and unused[0] not in formula
+        ):  # The map must give this kernel.
+            formula += f" = dot({unused[0]}(x), {unused[0]}(y))"
         claims, sides = self._chain(formula, keyword)
         if any(claim.relation != "=" for claim in claims):
             raise Objection(Sentence.bad_claim)
@@ -356,13 +374,15 @@ class _Reader:
 class _Reasons:
     """What the words around some claims say."""
 
-    is_signed: bool  # whether they say that weights are not negative
+    words: str  # of the whole sentence
     rules: list[str] = field(default_factory=list)
     cited: list[str] = field(default_factory=list)
     cases: list[str] = field(default_factory=list)  # the indices in phrases such as "for n = 0"
     cites_course: bool = False  # its numbers are those of a lecture's rules, not of steps
 
-    def cite(self, labels: str) -> None:
+    def cite(self, labels: str, clause: str) -> None:
+        if re.search("constant|dividing|multipl|ones", clause):
+            return  # This number is a value.
         if span := re.fullmatch(r"\(?([0-9]{1,2})\)? ?- ?\(?([0-9]{1,2})\)?", labels):
             self.cited += map(str, range(int(span[1]), int(span[2]) + 1))
         elif not self.cites_course:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from itertools import groupby
 
 from ..language.spelling import plain
@@ -44,13 +45,19 @@ _MARKUP = [
     (r"(?<![\w)])\*\*(?=\w)(.+?)\*\*(?![\w(])", r"\1"),
     (r"(?<=[+,，])\s*…+", "..."),
 ]
-_PHRASES = [
+_PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(?:np|numpy|math|sp)\.", ""),
     (r" ([_^!'])", r"\1"),
     (r"([_^]) ", r"\1"),
     (r"\( ", "("),
     (r" \)", ")"),
     (r"\bln\b", "log"),
+    (
+        r"\b(?i:exp|cosh|sinh|sqrt|log|lim|limit|sum|factorial)(?=[(_])",
+        lambda name: name[0].lower(),
+    ),
+    (r"\bfact\(", "factorial("),
+    (r"\| (?=by\b|\(?[a-zA-Z]{4})", ", "),
     (r"(?:\+ ?)?\b(?i:infinity|infty|inf)\b|(?<=[>^(,]) ?\+ ?oo\b", "oo"),
     (r"(?<=[_^])(?:infinity|infty|inf)\b", "oo"),
     (r":=", "="),
@@ -74,9 +81,9 @@ _PHRASES = [
     (r"(?i:\b(?:(?:valid|mercer|legal|proper|pd) +)*kernels?(?: functions?)?\b)", " pd "),
     (r"\b(is|are) valid\b", r"\1 pd"),
     (r"\bpd(?: +pd\b)+", "pd"),
-    (r"(^|\bpd) *->", r"\1 so "),
+    (r"(^|\bpd|\bpd \([^()]*\)) *->", r"\1 so "),
     # Sums and limits
-    (r"\b(?:Sum|SUM|Sigma)(?=[(_])", "sum"),
+    (r"\bSigma(?=[(_])", "sum"),
     (r"\b(?:sum(?=[(_^]| \(?(?:[kK][(^]|1/|frac))|(?<== )sum\b(?: of)?)", "Σ"),
     (r"\blim(?:it)?(?=[(_])|(?<== )limit\b(?: of)?", "lim"),
     (r"\b(?:int|integral)(?=_)", "∫"),
@@ -89,6 +96,8 @@ _PHRASES = [
     (r"\b(?:goes|tends|tend|go|converges?|approach(?:es)?)(?: pointwise)? to\b", "->"),
     (r"\blim(?: as)? \(?(\w) ?-> ?oo\b\)?(?: of)?|\blim\((\w) ?-> ?oo\)", r"lim_(\1\2) "),
     (r"(?:,| as) ?(\w) ?-> ?oo\)", r", \1)"),
+    (r"(?<=[a-z]{2}) ?[+/] ?(?=[a-z]{3,}\b(?!\())", " and "),
+    (r"(?<=[a-z]{3})-(?=[a-z]{4,}\b(?!\())|(?<=\b\w)-(?=fold|th\b)", " "),
     (r"\b(?:equals|is equal to)\b", "="),
     # The range of an index
     (r"\b([a-zA-Z]) ?= ?([0-9]) ?,(?: ?[0-9] ?,)* ?\.\.\.(?! ?, ?\w(?:$|[ ,.:]))", r"\1 >= \2"),
@@ -106,8 +115,8 @@ def respelt(line: str) -> str:
     line = "".join(_scripted(mark, "".join(run)) for mark, run in groupby(line, _script))
     line = plain(line.translate(str.maketrans(_SYMBOLS)))
     line = _CHINESE.sub(lambda words: f" {CHINESE[words[0]]} ", line)
-    for phrase, replacement in _COMPILED:
-        line = phrase.sub(replacement, " ".join(line.split()))
+    for phrase, spelling in _COMPILED:
+        line = phrase.sub(spelling, " ".join(line.split()))
     return " ".join(line.split())
 
 

@@ -19,7 +19,7 @@ _RULE_WORDS = {
     " divide divided division",
     "sum": "sum summing summation addition adding add added additivity combination plus",
     "product": "product schur hadamard multiplication multiplying multiply multiplied times",
-    "power": "power squaring square",
+    "power": "power squaring",
     "power sum": "induction inductive inductively polynomial",
     "limit": "limit limiting convergence converge convergent converging",
     "series": "series infinite countable",
@@ -30,45 +30,60 @@ _RULE_WORDS = {
     "pullback": "pullback",
     "min": "minimum",
     "integral": "integral integration integrating integrand",
-    "counterexample": "counterexample",
+    "counterexample": "counterexample counter example",
 }
 _RULES = {word: rules.split() for rules, words in _RULE_WORDS.items() for word in words.split()}
-_FILLERS = set(
-    """a an the of in on to under over at is are be been being was it its itself this that these
-    those they them their we i us our have has know get gets obtain see seen conclude follows
-    follow give gives yield yields use used using apply applied applying take taking letting let
-    define set put write written denote consider recall note now first next finally also again
-    still too well each every all both two such same just simply clearly obviously trivially
-    pd rule property theorem lemma proposition fact result closure closed preserve preserves
-    preserved keeps remain remains stay stays lecture class notes course slide known standard
-    step line above previous term partial finite finitely many pointwise elementwise entrywise
-    repeated repeatedly copy together combine combining combined can may will must proof qed done
-    complete completes proves proved shown shows required desired claimed base case exponential
-    exp everywhere absolutely always pass passing map point up out via itself cone sequence
-    statement problem question integer or then""".split()
-)
+_FILLER_WORDS = """
+    a an the of in on to under over at up out via into inside within through along after before
+    is are be been was it its itself this that these those they them their themselves there here
+    we i us our you have has had can may will must do does did what why how exactly precisely
+    know get obtain obtained see seen conclude conclusion deduce follow following give giving yield
+    use used using apply applied applying application take taking letting let send sending define
+    defined set put write writing written denote consider recall note notice observe observation
+    now first second next last finally also again still too well further furthermore moreover
+    similarly likewise indeed namely particular general additionally already just simply once
+    each every all both two such same other another clear clearly obviously trivial trivially
+    immediate immediately directly rule property theorem lemma proposition corollary fact result
+    resulting closure closed preserve preserved preserving keep keeping remain stay stable lecture
+    class notes course slide textbook book exercise question problem statement known standard usual
+    basic step line above previous earlier term summand partial finite finitely many pointwise
+    elementwise entrywise repeated repeatedly iterating iterated successive copy fold th together
+    combine combining combined putting proof prove proved proven qed done complete finish finished
+    end show shown showed want wanted required desired claim claimed base case hold true
+    exponential exp everywhere absolutely absolute always exist entire whole radius pass passing map
+    point pair input argument number integer natural cone sequence family operation construction
+    build built form make made become or then start starting begin truncated truncation order
+    degree equation eq thus reason justification answer solution oo ones
+"""
+_FILLERS = frozenset(_FILLER_WORDS.split())
 _SIGN = r"(?:positive|nonnegative|conic|convex(?= comb))"
 _WEIGHT = r"(?:coefficient|coeff|weight|constant|scalar|multiple|number|factor|scaling)s?"
 _SIGNED_WEIGHT = re.compile(
     rf"\b(?:any )?{_SIGN} (?:(?:linear|weighted|real) )?(?:{_WEIGHT}|(?=combination|sum|integer))"
-    rf"|\b{_WEIGHT} (?:(?:are|is|all) )*{_SIGN}\b"
+    rf"|\b{_WEIGHT} (?:(?:are|is|all|§\d+) )*{_SIGN}\b"
 )
 _POSITIVE_VALUES = re.compile(
-    rf"\b(?:entries|entry|values|exp|it) (?:(?:are|is|all|always) )*{_SIGN}|{_SIGN} (?:entries|values)"
+    rf"\b(?:entries|entry|values|exp|it) (?:(?:are|is|all|always) )*{_SIGN}"
+    rf"|{_SIGN} (?:entries|values)"
+)
+_HARMLESS = re.compile(
+    r"(?<=exp) function|(?<=exponential) function|(?<=constant) function|(?<=pd) function"
+    r"|(?:all|every|any|each) (?:real(?: values?| numbers?|s)?|values?|points?|pairs?)\b"
+    r"|\bpower(?= series)|\b(?:positive|nonnegative)(?= power| exponent)|\bexponents?\b"
+    r"|\bany(?= finite| two| power| product| sum| pd)"
 )
 # These name a rule only where the sentence also says that the weights are not negative.
 _NEEDS_SIGN = re.compile(r"\b(?:combinations?|(?<!taylor )polynomials?)\b")
 _FILLERS_WITH_SIGN = ("linear", "weighted", "any")
 
 
-def has_signed_weights(sentence: str) -> bool:
-    return bool(_SIGNED_WEIGHT.search(sentence))
-
-
-def rules_in(words: str, is_signed: bool) -> list[str]:
-    """The rules that `words` name. Raises an objection if any word is unknown."""
+def rules_in(words: str, sentence: str) -> list[str]:
+    """The rules that `words`, a part of `sentence`, name. An unknown word raises an objection."""
+    is_signed = bool(_SIGNED_WEIGHT.search(sentence) or re.search(f"§\\d+ .*{_SIGN}$", sentence))
     words = _POSITIVE_VALUES.sub(" positivity ", _SIGNED_WEIGHT.sub(" scaling ", words))
-    words = re.sub(r"\b(?:exp|exponential) function\b", "exp", words)
+    words = _HARMLESS.sub(" ", words)
+    if re.search("hadamard|schur|wise", sentence) or not re.search("prod|power|exp|mult", sentence):
+        words = re.sub(r"\b(?:gram|matrix|matrices)\b", " ", words)  # Not the matrix product.
     if not is_signed and (unsigned := _NEEDS_SIGN.search(words)):
         raise Objection(Wording.misspelt, word=unsigned[0], nearest=f"nonnegative {unsigned[0]}")
     rules, unknown = [], []
@@ -86,7 +101,8 @@ def rules_in(words: str, is_signed: bool) -> list[str]:
 
 
 _CHINESE_FOR = {
-    "pd": "正定 半正定 正定核 半正定核 核 核函数 正定核函数 半正定核函数 正定性 半正定性 有效核 合法核",
+    "pd": "正定 半正定 正定核 半正定核 核 核函数 正定核函数 半正定核函数"
+    " 正定性 半正定性 有效核 合法核",
     "valid": "有效的 合法的 有效 合法",
     "is": "是 为 均为 都是 也是 仍是 仍为 亦为 仍然是",
     "is not": "不是 不 并非",
@@ -95,7 +111,8 @@ _CHINESE_FOR = {
     "by": "由 根据 依据 利用 通过 据 按 用",
     "if": "若 如果",
     "let": "令 记 设 定义 取",
-    "for all": "对 对于 对任意 对所有 对于任意 对于所有 对每个 对一切 任意 对任意的 对所有的 对于任意的",
+    "for all": "对 对于 对任意 对所有 对于任意 对于所有"
+    " 对每个 对一切 任意 对任意的 对所有的 对于任意的",
     "as": "当 作为",
     "and": "且 并且 和 与 及 以及 又 而 再 并",
     "where": "其中",
@@ -111,6 +128,9 @@ _CHINESE_FOR = {
     "positive": "正 正的",
     "positive number": "正数 正实数",
     "nonnegative": "非负 非负的",
+    "positive integer": "正整数",
+    "matrix": "矩阵",
+    "symmetric": "对称 对称性",
     "nonnegative scaling": "非负数乘 正数乘 非负数",
     "combination": "线性组合 组合",
     "sum": "求和 加法 之和 的和 相加 有限和 和的 加和 可加性",
@@ -132,7 +152,10 @@ _CHINESE_FOR = {
     "real": "实数",
     ",": "时",
     ". qed": "证毕 得证 证完 命题得证",
-    "": "的 也 仍 仍然 都 均 亦 显然 我们 一个 个 了 定理 性质 规则 封闭 封闭性 逐点 有限 证明 第 步 步骤"
+    "": "的 也 仍 仍然 都 均 亦 显然 我们 一个 个 了 定理 性质 规则 封闭 封闭性 逐点 有限 证明"
+    " 第 步 步骤 两 还 上 后 列 序列 中 这 该 此 这些 各 每 每个 所有 项 同理 同样 继续 不断 多次 次 自身"
+    " 自己 已 就 便 可 将 把 来 以 依然 依旧 必 一定 构成 处处 绝对 上式 上述 课上 讲义 课堂 事实 考虑 写"
+    " 存在 易 函数的 逐元素 意义 都有 之 者 一 任何 固定 前 阶 作 做 进行 要 结合 基础 恒"
     " 保持 成立 指数函数 运算 首先 其次 最后 注意到 结论 引理 命题 反复 可以 写成 在 下 点 式",
 }
 CHINESE = {word: english for english, words in _CHINESE_FOR.items() for word in words.split()}
