@@ -20,7 +20,7 @@ _PRONOUNS = [
     (IT, r"(?:it|this|which|they)"),
     (
         TERM,
-        r"(?:each|every|all|the)(?: the)? (?:term|summand|integrand)s?(?: (?:of|in) the (?:series|sum))?",
+        r"(?:(?:each|every|all|the) )+(?:term|summand|integrand)s?(?: (?:of|in) th\w+ \w+)?",
     ),
     (PARTIAL_SUM, r"(?:(?:each|every|all|the|its) )*(?:finite )?partial sums?"),
     (LIMIT, r"(?:^|(?<=so ))(?:the|its|their) (?:pointwise )?(?:limit|series|(?:infinite )?sum)"),

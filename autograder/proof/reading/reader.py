@@ -42,7 +42,8 @@ _ANNOUNCES = re.compile(
     r"|we (?:show|prove)|wts|要证|求证|目标)(?: that)?:? (.* pd)"
 )
 _MARK = re.compile(
-    r"#(?P<label>\w+)|§(?P<formula>\d+)(?P<sign>(?: is| are| all| always)* (?:positive|nonnegative)$)?"
+    r"#(?P<label>\w+)|§(?P<formula>\d+)"
+    r"(?P<sign>(?: is| are| all| always)* (?:positive|nonnegative)$)?"
 )
 _LABELS = re.compile(r"[0-9()+ -]+|[0-9.]+")
 _COURSE_RULE = re.compile(r"\b(?:propert\w+|rules|lemma|theorem|proposition|facts?|exercise) [§#]")

@@ -53,7 +53,7 @@ _FILLER_WORDS = """
     exponential exp everywhere absolutely absolute always exist entire whole radius pass passing map
     point pair input argument number integer natural cone sequence family operation construction
     build built form make made become or then start starting begin truncated truncation order
-    degree equation eq thus reason justification answer solution oo ones
+    degree equation eq thus reason justification answer solution oo ones pd
 """
 _FILLERS = frozenset(_FILLER_WORDS.split())
 _SIGN = r"(?:positive|nonnegative|conic|convex(?= comb))"
@@ -72,6 +72,7 @@ _HARMLESS = re.compile(
     r"|\bpower(?= series)|\b(?:positive|nonnegative)(?= power| exponent)|\bexponents?\b"
     r"|\bany(?= finite| two| power| product| sum| pd)"
 )
+_CIRCULAR = re.compile(r"\bexp\w* +(?:of|preserves?|keeps?|is) +(?:the +)?pd")
 # These name a rule only where the sentence also says that the weights are not negative.
 _NEEDS_SIGN = re.compile(r"\b(?:combinations?|(?<!taylor )polynomials?)\b")
 _FILLERS_WITH_SIGN = ("linear", "weighted", "any")
@@ -84,6 +85,8 @@ def rules_in(words: str, sentence: str) -> list[str]:
     words = _HARMLESS.sub(" ", words)
     if re.search("hadamard|schur|wise", sentence) or not re.search("prod|power|exp|mult", sentence):
         words = re.sub(r"\b(?:gram|matrix|matrices)\b", " ", words)  # Not the matrix product.
+    if circular := _CIRCULAR.search(words):
+        raise Objection(Wording.unknown_words, words=circular[0])
     if not is_signed and (unsigned := _NEEDS_SIGN.search(words)):
         raise Objection(Wording.misspelt, word=unsigned[0], nearest=f"nonnegative {unsigned[0]}")
     rules, unknown = [], []
@@ -153,8 +156,10 @@ _CHINESE_FOR = {
     ",": "时",
     ". qed": "证毕 得证 证完 命题得证",
     "": "的 也 仍 仍然 都 均 亦 显然 我们 一个 个 了 定理 性质 规则 封闭 封闭性 逐点 有限 证明"
-    " 第 步 步骤 两 还 上 后 列 序列 中 这 该 此 这些 各 每 每个 所有 项 同理 同样 继续 不断 多次 次 自身"
-    " 自己 已 就 便 可 将 把 来 以 依然 依旧 必 一定 构成 处处 绝对 上式 上述 课上 讲义 课堂 事实 考虑 写"
+    " 第 步 步骤 两 还 上 后 列 序列"
+    " 中 这 该 此 这些 各 每 每个 所有 项 同理 同样 继续 不断 多次 次 自身"
+    " 自己 已 就 便 可 将 把 来 以 依然 依旧 必 一定 构成"
+    " 处处 绝对 上式 上述 课上 讲义 课堂 事实 考虑 写"
     " 存在 易 函数的 逐元素 意义 都有 之 者 一 任何 固定 前 阶 作 做 进行 要 结合 基础 恒"
     " 保持 成立 指数函数 运算 首先 其次 最后 注意到 结论 引理 命题 反复 可以 写成 在 下 点 式",
 }
