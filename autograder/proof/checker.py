@@ -34,7 +34,7 @@ def check_proof(
 
     budget = Budget()
     page = Page(context, budget)
-    for passage in read(rows, context.given):
+    for passage in read(rows, context.given, goal):
         page.add(passage)
     lines = tuple(page.lines)
     verdict = _verdict(page, context)

@@ -10,6 +10,21 @@ from .language.meaning import Claim
 from .maths.closed_forms import converges
 from .maths.symbols import BINDERS, Expr, FiniteSum, Limit, Scope, Series, bind, enter
 
+_LATER = ("product", "limit", "pullback")  # Where another rule fits too, it is the plainer one.
+
+
+def likely_rules(claim: Claim, rules: tuple[str, ...]) -> list[str]:
+    """The rules in the order to try them, less those that the claim's shape rules out."""
+    kernel = claim.sides[0]
+    fits = {
+        "sum": kernel.has(sp.Add, FiniteSum),
+        "power": kernel.has(sp.Pow),
+        "product": kernel.is_Mul or kernel.is_Pow or kernel.func is sp.exp,
+        "limit": not claim.scope or kernel.has(Limit, Series),
+        "series": not claim.scope or kernel.has(Limit, Series),
+    }
+    return sorted((rule for rule in rules if fits.get(rule, True)), key=_LATER.__contains__)
+
 
 def is_built(
     claim: Claim, rules: tuple[str, ...], premises: tuple[Claim, ...], context: Context
@@ -27,7 +42,9 @@ def is_built(
         return follows(claim, known)
 
     def follows(part: Claim, known: tuple[Claim, ...]) -> bool:
-        return any(inference(part, rule, known, context) == VALID for rule in rules)
+        return any(
+            inference(part, rule, known, context) == VALID for rule in likely_rules(part, rules)
+        )
 
     return claim.relation == "pd" and attempt(build) is True
 

@@ -7,7 +7,7 @@ from enum import IntEnum
 from . import judgements
 from .budget import Budget
 from .context import Context
-from .finding import is_built, unwritten_identity
+from .finding import is_built, likely_rules, unwritten_identity
 from .judgements import OUT_OF_TIME, Judgement
 from .language.meaning import Claim
 from .language.statements import parse_statement
@@ -83,6 +83,8 @@ class Page:
             unread = Fact(None, "unread", Footing.UNCONFIRMED, passage.problem, label=passage.label)
             self.facts.append(unread)
         own = self.facts[above:]
+        if any(fact.verdict != "valid" for fact in own):  # The claims of a line lean on each other.
+            self.facts[above:] = [replace(fact, is_cited=False) for fact in own]
         worst = min(own, key=lambda fact: _WORST_FIRST.index(fact.verdict), default=Fact(None))
         number = int(passage.label) if passage.label and passage.label.isdecimal() else None
         readings = tuple(_reading(fact) for fact in own if fact.shown)
@@ -95,7 +97,7 @@ class Page:
     def is_within_reach(self, claim: Claim, cited: Sequence[Fact] | None = None) -> bool:
         """Whether only routine is missing: a citation, an identity, or some rules of closure."""
         standing = [fact for fact in self._available() if fact.footing < Footing.INVALID]
-        if self._derive(claim, self._rules, standing).verdict != "invalid":
+        if self._derive(claim, likely_rules(claim, self._rules), standing).verdict != "invalid":
             return True
         sources = [fact for fact in cited or standing if fact in standing]
         # Unless a line claims it, a family is not taken to point to its sum or limit.
@@ -109,7 +111,7 @@ class Page:
         if not fact.claim or fact.claim.relation != ">=":
             return False
         constants = {index.symbol for index in fact.claim.scope}
-        constants |= set(getattr(self._context.given, "parameters", ()))
+        constants |= set(self._context.given.parameters)
         return any(side.free_symbols - constants for side in fact.claim.sides)
 
     def _hypothesis(self, kernel: str) -> Fact:
@@ -129,8 +131,11 @@ class Page:
             if fact.verdict == "valid":
                 break
         best = min(tried, key=lambda fact: (fact.footing, fact.claim is None))
-        if step.is_supposed and best.footing is Footing.INVALID:
-            return replace(best, verdict="unconfirmed", footing=Footing.UNCONFIRMED)
+        is_excused = step.is_supposed or (step.is_guessed and best.is_refuted)
+        if is_excused and best.footing is Footing.INVALID:
+            return replace(
+                best, verdict="unconfirmed", footing=Footing.UNCONFIRMED, is_refuted=False
+            )
         return best
 
     def _judge(self, step: Step, form: Form, beside: list[Fact]) -> Fact:
@@ -147,7 +152,9 @@ class Page:
             footing = max(support, Footing.UNCONFIRMED)
             return replace(fact, verdict="unconfirmed", footing=footing, reason=doubt)
         if support is Footing.VALID:
-            is_bare = not step.rules and all(f.rule == "hypothesis" for f in self.facts)
+            is_bare = not (step.rules or step.arguments) and all(
+                f.rule == "hypothesis" for f in self.facts
+            )
             if is_bare and fact.rule != "hypothesis" and self.states_goal(claim):
                 reason = text(Wording.bare_goal, rules=", ".join(self._rules))
                 return Fact(claim, "unconfirmed", Footing.UNCONFIRMED, reason)
@@ -184,12 +191,13 @@ class Page:
         if not step.is_strict and any(fact.claim == claim for fact in pool):
             akin |= {"rewrite"} if akin else set()  # It only says again what is known.
         rules = tuple(rule for rule in self._rules if rule in akin or not named)
-        found = self._derive(claim, rules, pool)
-        if found.verdict == "invalid":
+        found = self._derive(claim, rules if named else likely_rules(claim, rules), pool)
+        if found.verdict != "valid":
             found = self._combine(claim, step, rules, pool) or found
         if found.verdict == "invalid":
             return literal if step.is_strict else found
         is_cited = found.is_cited and all(premise in cited for premise in found.premises)
+        is_cited &= step.is_strict or bool(step.cited) or found.rule in ("hypothesis", "constant")
         return replace(found, is_cited=is_cited)
 
     def _combine(
@@ -202,6 +210,16 @@ class Page:
                 found = self._derive(claim, rules, [premise, Fact(identity)])
                 if found.verdict == "valid":
                     return replace(found, premises=(premise,), is_cited=premise.is_cited)
+        # "A = B, so A is pd" may give the reason why B is.
+        last = valid[-1].claim if valid and not step.is_strict else None
+        if last and (last.relation, last.scope) == ("=", claim.scope):
+            for this, other in (last.sides, last.sides[::-1]):
+                if this == claim.sides[0]:
+                    equal = claim._replace(sides=(other,))
+                    found = self._derive(equal, likely_rules(equal, rules), valid)
+                    if found.verdict == "valid":
+                        premises = (*found.premises, valid[-1])
+                        return replace(found, claim=claim, premises=premises, is_cited=False)
         stated = {*step.rules, *self.recalled}
         if step.is_strict or _operations(stated) < 2:
             return None
@@ -237,6 +255,9 @@ class Page:
             facts = [fact for fact in pool if fact.claim and fact.footing <= footing]
             doubts, refusal = [], None
             for rule in rules:
+                # Most steps follow from the last lines, and few premises are quick to try.
+                if len(facts) > 2 and attempt(rule, facts[-2:]).verdict == "valid":
+                    facts = facts[-2:]
                 verdict, reason = attempt(rule, facts)
                 if verdict == "valid":
                     for spare in list(facts):

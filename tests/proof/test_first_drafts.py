@@ -43,7 +43,7 @@ def test_most_drafts_in_steps_need_no_ta():
 def test_the_reading_has_the_claim_its_rule_and_its_premises():
     report = check("(1) K psd\n(2) $\\frac{K(x,z)^n}{n!}$ is a valid kernel")
     (reading,) = report.lines[1].readings
-    assert str(reading) == r"$\frac{{k}^{n}}{n!}$ is pd for n ≥ 0, by `product` from step 1"
+    assert str(reading) == r"$\frac{{k}^{n}}{n!}$ is pd for n ≥ 0, by `power` from step 1"
     assert r"$\frac{{k}^{n}}{n!}$" in report._repr_html_()
 
 
@@ -86,3 +86,31 @@ def test_an_unread_line_names_its_fix_and_goes_to_a_ta(line, advice):
     report = check(f"k is pd\n{line}" if "it" not in line.split() else line)
     assert (report.verdict, report.lines[-1].verdict) == ("unconfirmed", "unread")
     assert advice in str(report.lines[-1].message)
+
+
+@pytest.mark.parametrize(
+    ("given", "goal", "proof", "slip"),
+    [
+        ("x, y in R^d", "(1 + dot(x, y))^2", "⟨x, x'⟩ pd\n1 + x^T y pd\n(1 + x·y)² pd", "+→-"),
+        ("k1, k2 are pd", "k1*k2", "k_1(x,x') k_2(x,x') is a kernel (Schur)", "Schur→sum"),
+        ("x, y in R", "x^2*y^2", "x^2 y^2 is pd with feature map φ(x) = x^2", "= x^2→= x^3"),
+        (
+            "x, y > 0",
+            "1/(x + y)",
+            "For t > 0, e^{-tx} e^{-ty} is pd by feature\n"
+            r"$\frac{1}{x+y} = \int_0^\infty e^{-tx}e^{-ty}\,dt$, so it is pd",
+            "_0→_1",
+        ),
+        (
+            "x, y in R",
+            "(x - y)^2",
+            "Take x1 = 0, x2 = 1 and α = (1, −1).\nK = [[0, 1], [1, 0]], so α^T K α = -2 < 0.\n"
+            "So k is not a valid kernel.",
+            "-2→-3",
+        ),
+    ],
+)
+def test_proofs_about_other_kernels_are_read_too(given, goal, proof, slip):
+    goal = f"{goal} is pd?"
+    assert check(proof, goal, given=given).verdict == "proved"
+    assert check(proof.replace(*slip.split("→")), goal, given=given).verdict != "proved"

@@ -11,7 +11,7 @@ _QUANTIFIER = re.compile(
     r"(?P<lead>\b(?i:for|fix|let|where|with) (?:(?:all|every|each|any|an?|fixed|finite) )*)?"
     r"(?P<kind>(?:(?:nonnegative|positive|natural|real) )?(?:(?:integer|number|power|point)s? )?)"
     r"(?(lead)|(?:^|(?<=, )|(?<= \()))"
-    r"(?:(?P<points>x(?:, ?| and )(?:y|z|x')(?: in [XR](?:\^[dn])?)?)|(?P<name>[a-zA-Z])"
+    r"(?:(?P<points>x(?:, ?| and )(?:y|z|x')(?: in [XR](?:\^[dn])?)?)|(?P<name>[a-zA-WZ])"
     r"(?: ?(?P<sign>>=?) ?(?P<low>-?[0-9]+)| in (?P<set>R|\(-?\w+, ?-?\w+\)))?)"
     r"(?=$| ?[,:)]| [\w(])"
 )
@@ -84,7 +84,11 @@ def _scan(text: str, parts: list[str], formulas: list[str]) -> None:
                 continue
             is_last = not text[at:].strip(" ,")
             is_remark = parts[-1:] == ["pd"] or (
-                is_apart and in_formula and is_last and re.search(r"[=<>]|^\([0-9, ]+\)$", token)
+                is_apart
+                and in_formula
+                and is_last
+                and formulas[-1].strip()[-1] not in "=+-*/"
+                and re.search(r"[=<>]|^\([0-9, ]+\)$", token)
             )
             if token.endswith(")") and (is_remark or _has_words(token)):
                 parts += [",", "by"]

@@ -1,6 +1,7 @@
 """The student's own names: `K` for the kernel, `z` for the second point, `S_N` for a sum."""
 
 import re
+from contextlib import suppress
 
 from ..language.given import Given
 from ..limits import MAX_STEP_LENGTH
@@ -24,12 +25,16 @@ _HEAD = re.compile(
 
 
 class Notation:
-    def __init__(self, given: Given) -> None:
+    def __init__(self, given: Given, goal: str) -> None:
         self.given = given
         self.features: list[str] = []  # the functions of a point that were defined, and not used
         self._definitions: dict[str, tuple[tuple[str, ...], Term]] = {}
         self._aliases = _KERNEL_NAMES if given.kernels == ("k",) else ()
         self._points: tuple[Term, ...] | None = None
+        self.goal: Term | None = None  # where no kernel is given, `k` means this one
+        if not given.kernels:
+            with suppress(Objection):
+                self.goal = self.read(goal)
 
     @property
     def known(self) -> set[str]:
@@ -76,7 +81,7 @@ class Notation:
             if name in used or used.isdisjoint(self._aliases):
                 return None
         meaning = self.read(body)
-        if len(unknown := self.indices(meaning) - set(parameters)) > (not parameters):
+        if len(unknown := self.indices(meaning) - set(parameters)) > (parameters in ((), ("x",))):
             raise Objection(Wording.unknown_names, names=", ".join(sorted(unknown)))
         if parameters[-1:] and parameters[-1] in self._aliases:  # P_N(k)
             parameters = (*parameters[:-1], "k")
@@ -106,6 +111,9 @@ class Notation:
             name, args = name[:-1] + args[0].text, args[1:]  # k_1 is k1
         if name in BINDERS and (args[1].op != "atom" or args[1].text in self.known):
             raise Objection(Sentence.cannot_bind, name=args[1].text or args[1].op)
+        if name in ("k", "K") and self.goal and name not in (*self._definitions, *self.given.names):
+            points = () if self._are_the_points(args) else map(self._resolve, args)
+            return substitute(self.goal, dict(zip("xy", points, strict=False)))
         if name not in self._definitions:
             if name in PRONOUNS:
                 raise Objection(Wording.unclear_subject)
@@ -115,11 +123,16 @@ class Notation:
         args = tuple(map(self._resolve, args))
         if name in self._definitions:
             return self._expand(name, args)
+        if name == "*" and self.given.domain == "vectors":
+            *scalars, left = args[0].args if args[0].op == "*" else args[:1]
+            if left.text in ("x", "y") and args[1].text in ("x", "y", *_SECOND_POINTS):  # 2 x·y
+                inner = apply("dot", left, args[1])
+                return apply("*", *scalars, inner) if scalars else inner
         if name == "pow" and len(args) == 2:
             return apply("^", *args)
         if name == "dot" and [arg.op for arg in args] == ["list", "list"]:
             return _dot_product(*args)
-        if name == "dot" and getattr(self.given, "domain", None) == "numbers":
+        if name == "dot" and self.given.domain == "numbers":
             return apply("*", *args)
         is_known = name in (*FUNCTIONS, *BINDERS, "neg", "list", *self.given.names)
         if args and name[0].isalpha() and not is_known:
@@ -161,4 +174,4 @@ def _dot_product(left: Term, right: Term) -> Term:
 
 def functions_in(given: Given) -> list[str]:
     """The declared names that take one argument."""
-    return [head.name for head in getattr(given, "heads", ()) if head.kind != "kernel"]
+    return [head.name for head in given.heads if head.kind != "kernel"]

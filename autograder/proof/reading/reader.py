@@ -19,6 +19,7 @@ from .respelling import respelt
 from .terms import BINDERS, FIRST, Term, apply, atom, strict, substitute, walk
 from .typesetting import typeset
 from .vocabulary import FALLACY, rules_in
+from .witness import Witness
 from .wording import Wording
 
 _LABEL = re.compile(
@@ -48,7 +49,6 @@ _MARK = re.compile(
 _LABELS = re.compile(r"[0-9()+ -]+|[0-9.]+")
 _COURSE_RULE = re.compile(r"\b(?:propert\w+|rules|lemma|theorem|proposition|facts?|exercise) [§#]")
 _RELATION = re.compile(r"(->|[<>]=?|=)")
-_WITNESS = re.compile(r"(x|alpha|a|c)(?:_?\(?([0-9])\)?)? ?= ?(.*)")
 _FIRST_INDICES = "012"
 _NOT_BINDING = ("hypothesis", "calculation", "rewrite", "constant")
 
@@ -70,6 +70,7 @@ class Step:
     cited: tuple[str, ...] = ()
     arguments: str = ""
     is_strict: bool = False  # written wholly in the strict language
+    is_guessed: bool = False  # has a word such as "it", which we may have misread
     is_supposed: bool = False  # after "if": it must hold too, but its failure refutes nothing
 
 
@@ -90,9 +91,13 @@ class _Claim(NamedTuple):
     keyword: str  # the word that began its clause
 
 
-def read(lines: list[str], given: Given) -> Iterator[Passage]:
+def read(lines: list[str], given: Given, goal: str) -> Iterator[Passage]:
     reals = integrated("\n".join(map(plain, lines)))
-    reader = _Reader(given, "\n".join(respelt(line[:MAX_STEP_LENGTH]) for line in lines), reals)
+    reader = _Reader(
+        Notation(given, respelt(goal).partition(" is ")[0]),
+        "\n".join(respelt(line[:MAX_STEP_LENGTH]) for line in lines),
+        reals,
+    )
     for source in _unwrapped(lines):
         yield reader.passage(source)
 
@@ -124,15 +129,15 @@ def _given_for_pd(steps: list[Step]) -> list[str]:
 
 
 class _Reader:
-    def __init__(self, given: Given, whole: str, reals: frozenset[str]) -> None:
-        self._given = given
-        self._notation = Notation(given)
+    def __init__(self, notation: Notation, whole: str, reals: frozenset[str]) -> None:
+        self._given = notation.given
+        self._notation = notation
         self._reals = reals | integrated(whole) | set(re.findall(r"∫.{,200}?d ?([a-z])\b", whole))
         self._ranges: dict[str, Range] = {}  # from a sentence such as "Let n >= 1."
         self._recalled: list[str] = []  # the rules that were named since the last claim
         self._count = 0  # of the lines that have a label
         self._said: set[tuple[Term, ...]] = set()
-        self._witness: dict[str, dict[str, str]] = {}
+        self._witness = Witness(self._notation)
 
     def passage(self, source: str) -> Passage:
         label, body = _label(source)
@@ -200,12 +205,14 @@ class _Reader:
                     own = [rule for rule in rules if rule != "hypothesis" or len(claims) == 1]
                     step.rules = tuple(dict.fromkeys(own))
                     step.cited = tuple(reasons.cited) if self._count else ()
+                step.is_guessed = any(sign in formula for formula in formulas for sign in PRONOUNS)
                 step.is_supposed = claim.keyword in _SUPPOSES
-                step.arguments = self._arguments() if claim.relation == "is not pd" else ""
+                step.arguments = self._witness.arguments if claim.relation == "is not pd" else ""
                 steps.append(step)
             # A reason beside a claim that is only said again, or is no pd claim, is still to use.
             is_used = any(c.relation == "is pd" and c.sides not in self._said for c in claims)
             self._recalled = [] if is_used else [*self._recalled, *reasons.rules]
+            self._recalled += reasons.ahead
             self._said |= {claim.sides for claim in claims}
         if FALLACY in self._recalled or (FALLACY in named and FALLACY not in _given_for_pd(steps)):
             self._recalled = []
@@ -218,10 +225,10 @@ class _Reader:
         """The claims between one "so" and the next. All else there goes into `reasons`."""
         claims: list[_Claim] = []
         subjects: list[str] = []  # as `k` in "k and 1 are pd"
-        keyword = ""
+        keyword = joint = ""
         for clause in filter(None, map(str.strip, _CLAUSE.split(words))):
             if _CLAUSE.fullmatch(clause):
-                keyword = keyword if clause == "and" else clause
+                keyword, joint = keyword if clause == "and" else clause, clause
                 continue
             before = len(claims), len(subjects), len(reasons.cases)
             if is_pd := _IS_PD.search(clause) or _IS_BUILT.match(clause):
@@ -255,7 +262,9 @@ class _Reader:
                 if not is_harmless:
                     unknown = " ".join((keyword, *clause.split(), *mentions))
                     raise Objection(Wording.unknown_words, words=unknown)
-            reasons.rules += rules_in(clause, reasons.words)
+            # In "A is pd and the series converges, so B", the series is a reason for B.
+            is_ahead = joint == "and" and not keyword and claims and is_empty
+            (reasons.ahead if is_ahead else reasons.rules).extend(rules_in(clause, reasons.words))
         if subjects:
             raise Objection(Wording.no_claim, text=subjects[0])
         return claims
@@ -313,14 +322,16 @@ class _Reader:
     def _relations(self, formula: str, keyword: str, reasons: "_Reasons") -> list[_Claim]:
         if re.fullmatch(r"\w ?-> ?oo", formula):
             reasons.rules += ["limit", "calculation"]
-        elif (witness := _WITNESS.fullmatch(formula)) and (witness[2] or "," in witness[3]):
-            name = "x" if witness[1] == "x" else "alpha"
-            value = strict(self._notation.read(witness[3]))
-            self._witness.setdefault(name, {})[witness[2] or ""] = value
+        elif re.fullmatch(r"x ?->.*", formula) and "pullback" in reasons.words:
+            self._notation.read(formula.partition("->")[2])
+        elif entries := self._witness.entries(formula):
+            return [_Claim("=", entry, keyword) for entry in entries]
+        elif self._witness.choose(formula):
+            reasons.rules.append("counterexample")
         elif case := re.fullmatch(r"([ijmnN]) ?= ?[0-9]", formula):
             reasons.cases.append(case[1])
         else:
-            return self._chain(formula, keyword)[0]
+            return self._chain(self._witness.with_form(formula), keyword)[0]
         return []
 
     def _pd(self, formula: str, is_denied: bool, keyword: str, has_map: bool) -> list[_Claim]:
@@ -339,14 +350,6 @@ class _Reader:
         ends = dict.fromkeys((sides[-1], sides[0]))
         ordered = sorted(ends, key=lambda side: -len(list(walk(side))))
         return claims + [_Claim(relation, (side,), keyword) for side in ordered]
-
-    def _arguments(self) -> str:
-        """The points and weights that were given, as the rule `counterexample` takes them."""
-        lists = {
-            name: values.get("") or f"({', '.join(values[at] for at in sorted(values))})"
-            for name, values in self._witness.items()
-        }
-        return ", ".join(f"{name} = {values}" for name, values in lists.items())
 
     def _forms(self, claim: _Claim, ranges: dict[str, Range], cases: list[str]) -> tuple[Form, ...]:
         indices = sorted(self._notation.indices(*claim.sides))
@@ -377,6 +380,7 @@ class _Reasons:
 
     words: str  # of the whole sentence
     rules: list[str] = field(default_factory=list)
+    ahead: list[str] = field(default_factory=list)  # rules for the next claim
     cited: list[str] = field(default_factory=list)
     cases: list[str] = field(default_factory=list)  # the indices in phrases such as "for n = 0"
     cites_course: bool = False  # its numbers are those of a lecture's rules, not of steps

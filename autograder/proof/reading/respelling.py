@@ -34,6 +34,8 @@ _BOUND = r"(\+? ?oo|\w(?: ?[-+] ?1)?)"
 _RANGE = rf"([a-zA-Z]) ?= ?([0-9]) ?(?:\.\.+|to|:|,(?: ?\.\.\. ?,)?|->) ?{_BOUND}"
 _DEFINITE = r"(?:positive|non-?negative)[ -]*(?:\(?semi[ -]*\)?[ -]*)?definite(?:ness)?"
 _MARKUP = [
+    (r"\\begin\{[pb]matrix\}(.*?)\\\\(.*?)\\end\{[pb]matrix\}", r"((\1),(\2))"),
+    (r"(?<=\d) ?& ?(?=-?\d)", ","),
     (r"\\(?:begin|end)\{\w+\*?\}|\\[][(),;:! \\]|\\$", " "),
     (
         r"\\(?:text\w*|math\w+|operatorname|bm|boldsymbol|vec|emph) ?(?:\{([^{}]*)\}|(\w))",
@@ -56,6 +58,12 @@ _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         r"\b(?i:exp|cosh|sinh|sqrt|log|lim|limit|sum|factorial)(?=[(_])",
         lambda name: name[0].lower(),
     ),
+    (r"\^T(?=[a-z]\b)", "^T "),
+    (r"\bmin\b(?! ?\()", "minimum"),
+    (r"\bintegral\b(?![(_])", "integration"),
+    (r"\b(?:inner|dot|scalar) product|\blinear(?= kernel)|\bidentity(?= feature)", "feature"),
+    (r"\b(?:change of variables?|pull-back)", "pullback"),
+    (r"\b(?:is )?not symmetric\b", "counterexample"),
     (r"\bfact\(", "factorial("),
     (r"\| (?=by\b|\(?[a-zA-Z]{4})", ", "),
     (r"(?:\+ ?)?\b(?i:infinity|infty|inf)\b|(?<=[>^(,]) ?\+ ?oo\b", "oo"),

@@ -53,7 +53,7 @@ _FILLER_WORDS = """
     exponential exp everywhere absolutely absolute always exist entire whole radius pass passing map
     point pair input argument number integer natural cone sequence family operation construction
     build built form make made become or then start starting begin truncated truncation order
-    degree equation eq thus reason justification answer solution oo ones pd
+    degree equation eq thus reason justification answer solution oo ones choose pick quadratic pd
 """
 _FILLERS = frozenset(_FILLER_WORDS.split())
 _SIGN = r"(?:positive|nonnegative|conic|convex(?= comb))"
@@ -133,6 +133,7 @@ _CHINESE_FOR = {
     "nonnegative": "非负 非负的",
     "positive integer": "正整数",
     "matrix": "矩阵",
+    "pullback": "变量替换 换元",
     "symmetric": "对称 对称性",
     "nonnegative scaling": "非负数乘 正数乘 非负数",
     "combination": "线性组合 组合",
