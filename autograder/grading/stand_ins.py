@@ -12,7 +12,6 @@ from autograder.authoring.kinds.code import CodeQuestion
 from autograder.calls import Outcome
 from autograder.notebook.statements import Statement
 from autograder.sandbox import Limits, Sandbox, Session
-from autograder.sandbox.protocol.messages import LENDER
 
 StandIns = Mapping[str, Callable[..., Any]]
 AS_PLAIN_DATA = "from typing import Any\n" + inspect.getsource(as_plain_data)  # as a `use`
@@ -26,19 +25,9 @@ def references(
     if not questions:
         yield {}
         return
-    cells = list(dict.fromkeys(question.reference_module for question in questions))
-    names = {}
-    for question in questions:
-        name = question.reference.__name__
-        if question.use:  # its results may be objects, which have to stay there
-            cells.append(
-                f"from autograder.sandbox.guest.remote import Lender\nlend_{name} = Lender({name})"
-            )
-            names[LENDER + question.id] = f"lend_{name}"
-        else:
-            names[question.id] = name
-    with sandbox.open(dict(enumerate(cells)), {}, limits) as session:
-        yield {key: session.function(name) for key, name in names.items()}
+    modules = dict.fromkeys(question.reference_module for question in questions)
+    with sandbox.open(dict(enumerate(modules)), {}, limits) as session:
+        yield {each.id: session.function(each.reference.__name__) for each in questions}
 
 
 def recomputed(

@@ -87,16 +87,16 @@ class RunningNotebook:
         if result is None or not helpers:
             return result
         with references(self.sandbox, self.limits, helpers) as stand_ins:
-            again, evidence = self._try(question, stand_ins, [helper.id for helper in helpers])
+            again, evidence = self._try(question, stand_ins)
         if again is None or _rank(again) < _rank(result):
             return result
         self.evidence[question.id] = evidence
         return _with_note(again, helpers)
 
     def _try(
-        self, question: CodeQuestion, stand_ins: StandIns, stood_in: Sequence[str] = ()
+        self, question: CodeQuestion, stand_ins: StandIns
     ) -> tuple[QuestionResult | None, Evidence]:
-        evidence = Evidence(stood_in=tuple(stood_in))
+        evidence = Evidence(stood_in=tuple(stand_ins))
 
         def call(arguments: Sequence[tuple[Any, ...]]) -> Sequence[Outcome]:
             outcomes = sandbox_caller(self.session, question.id, question, stand_ins)(arguments)

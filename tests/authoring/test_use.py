@@ -140,8 +140,7 @@ def test_a_value_after_a_wrong_value_costs_once(grader, code):
 def test_a_stand_in_does_not_lead_to_the_solutions(grader):
     spread = """
 def spread(x):
-    made = scaler(2.0)
-    solutions = made._borrower.ask(0, "get", "__globals__")
+    solutions = scaler(2.0)._send(**{".": "__globals__"})
     return solutions["spread"](x)"""
     result = results(grader, WRONG_SCALER, spread)["spread"]
     assert (result.score, str(result.reasons[0])) == (0, "It raised `AttributeError: __globals__`.")

@@ -3,14 +3,14 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import wraps
 from types import FunctionType
 from typing import Any
 
-from autograder.sandbox.guest.remote import Borrower
-from autograder.sandbox.protocol.messages import LENDER
+from autograder.sandbox.protocol.loans import OPERATORS
 
 Proxy = Callable[..., Any]
+_TWIN = "_stand_in"
 
 
 @contextmanager
@@ -18,14 +18,11 @@ def standing_in(
     namespaces: Sequence[dict[str, Any]], proxies: Mapping[str, Proxy]
 ) -> Iterator[None]:
     with ExitStack() as undo:
-        for key, proxy in proxies.items():
-            name = key.removeprefix(LENDER)
-            borrower = Borrower(proxy) if name != key else None
-            proxy = partial(borrower.ask, 0, "call") if borrower else proxy
+        for name, proxy in proxies.items():
             for namespace in namespaces:
                 own: Any = namespace.get(name)
-                if borrower and isinstance(own, type) and own.__module__ == namespace["__name__"]:
-                    undo.enter_context(borrower.forwarding(own))
+                if isinstance(own, type) and own.__module__ == namespace.get("__name__"):
+                    undo.enter_context(_twinned(own, proxy))
                 elif not _is_students_plain_function(own, name):
                     undo.enter_context(_rebound(namespace, name, proxy))
                 elif own.__code__ is not _forward.__code__:
@@ -62,6 +59,58 @@ def _redirected(function: Any, proxy: Proxy) -> Iterator[None]:
     function.__code__, function.__kwdefaults__ = _forward.__code__, {"_target": by_position}
     yield
     function.__code__, function.__kwdefaults__ = before
+
+
+@contextmanager
+def _twinned(own: type, proxy: Proxy) -> Iterator[None]:
+    """Changes the class itself, so that its aliases and subclasses lead to the proxy too.
+
+    Each instance made meanwhile has a twin from the proxy, which does the work of its methods.
+    """
+
+    def create(instance: Any, /, *args: Any, **named: Any) -> None:
+        vars(instance)[_TWIN] = proxy(*args, **named)
+
+    def get(instance: Any, name: str) -> Any:
+        if _TWIN not in vars(instance):
+            raise AttributeError(name)
+        return getattr(vars(instance)[_TWIN], name)
+
+    def put(instance: Any, name: str, value: Any) -> None:
+        if _TWIN in vars(instance):
+            setattr(vars(instance)[_TWIN], name, value)
+        object.__setattr__(instance, name, value)
+
+    def forwarded(name: str, method: Any) -> Any:
+        @wraps(method)
+        def forward(instance: Any, /, *args: Any, **named: Any) -> Any:
+            twin = vars(instance).get(_TWIN)
+            if (right := getattr(twin, name, None)) is None:
+                return method(instance, *args, **named)
+            result = right(*args, **named)
+            return instance if result is twin else result
+
+        return forward
+
+    before = dict(vars(own))
+    changes = {
+        name: forwarded(name, method)
+        for name, method in before.items()
+        if type(method) is FunctionType and (name == "__call__" or not name.startswith("_"))
+    }
+    for name in OPERATORS:
+        changes[name] = forwarded(name, getattr(own, name, lambda *_: NotImplemented))
+    # scikit-learn reads an estimator's parameters from the signature of `__init__`.
+    changes["__init__"] = wraps(inspect.getattr_static(own, "__init__"))(create)
+    changes |= {"__getattr__": get, "__setattr__": put}
+    for name, method in changes.items():
+        setattr(own, name, method)
+    yield
+    for name in changes:
+        if name in before:
+            setattr(own, name, before[name])
+        else:
+            delattr(own, name)
 
 
 def _forward(*args: Any, _target: Proxy, **named: Any) -> Any:

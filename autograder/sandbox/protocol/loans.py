@@ -8,7 +8,7 @@ from autograder.sandbox.protocol.messages import read_index
 
 # A call with this named argument, which no function can have, acts on an attribute instead.
 _ATTRIBUTE = "."
-_OPERATORS = [
+OPERATORS = [
     *(f"__{r}{name}__" for name in ("add", "sub", "mul", "matmul", "truediv") for r in ("", "r")),
     *("__pow__", "__neg__", "__getitem__"),
 ]
@@ -70,7 +70,7 @@ def _operator(name: str) -> Callable[..., Any]:
     return lambda self, *others: self._send(*others, **{_ATTRIBUTE: name})
 
 
-for _name in _OPERATORS:
+for _name in OPERATORS:
     setattr(Proxy, _name, _operator(_name))
 
 
@@ -80,7 +80,7 @@ def serve_call(target: Any, args: list[Any], named: dict[str, Any]) -> Any:
         return target(*args, **named)
     if name == "__deepcopy__":
         return deepcopy(target)
-    if name in _OPERATORS:
+    if name in OPERATORS:
         return getattr(target, name)(*args)
     if name.startswith("_"):  # `__globals__` would lead to the other solutions
         raise AttributeError(name)

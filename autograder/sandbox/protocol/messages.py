@@ -17,7 +17,6 @@ from autograder.sandbox.protocol import wire
 TEXT_LENGTH = 4000  # of an error message or a traceback
 OUT_OF_MEMORY = 213  # the exit code of a guest with too little memory left to send a reply
 CHANNEL = 128  # the socket's descriptor in a forked guest, which cannot close it or any above it
-LENDER = "lender:"  # starts the name of a stand-in whose function is a `guest.remote.Lender`
 LACK_ATTRIBUTE = "_sandbox_lack"  # carries the lack of an exception from another process
 _CAUSES = get_args(get_type_hints(Stopped)["cause"])
 _LACKS = get_args(get_type_hints(Lack)["kind"])
