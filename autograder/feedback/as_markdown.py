@@ -53,6 +53,7 @@ def _remarks(grade: QuestionGrade, catalogue: Catalogue) -> Iterator[str]:
     # Where a TA gave full marks, what the grader found is overruled.
     if not (grade.status == "reviewed" and standing(grade) == "full"):
         yield from map(say, grade.reasons)
+    if not grade.override:
         if result.hint:
             yield say(text("Hint: {hint}", hint=result.hint))
         if example := result.example:

@@ -22,12 +22,17 @@ _lock = Lock()  # loading an assignment changes the import system
 @routes.get("/<assignment>/similar")
 def pairs(assignment: str) -> str:
     found = _compared(assignment)
-    everything = found.pairs()
+    handles = [*map(_handle, found.works)]
+    # Ties go by handle, as the order of ids would give hidden names away.
+    either_way = (sorted(each, key=handles.__getitem__) for each in found.pairs())
+    everything = sorted(
+        (-found.strength[a, b], handles[a], handles[b], a, b) for a, b in either_way
+    )
     page = max(request.args.get("page", 1, type=int), 1)
-    rows = []
-    for pair in everything[(page - 1) * _ROWS_A_PAGE :][:_ROWS_A_PAGE]:
-        works = sorted((found.works[index] for index in pair), key=_handle)
-        rows.append((works, [*map(_handle, works)], found.strength[pair], found.evidence(*pair)))
+    rows = [
+        ((found.works[a], found.works[b]), named, found.strength[a, b], found.evidence(a, b))
+        for _, *named, a, b in everything[(page - 1) * _ROWS_A_PAGE :][:_ROWS_A_PAGE]
+    ]
     more = len(everything) > page * _ROWS_A_PAGE
     return render_template("similar.html", assignment=assignment, rows=rows, page=page, more=more)
 

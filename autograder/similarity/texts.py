@@ -19,6 +19,7 @@ Form = Literal["code", "proof", "write-up"]
 PASSAGE: dict[Form, int] = {"code": 15, "proof": 30, "write-up": 30}
 
 _DOCSTRING = re.compile(r"""(?ms)("{3}|'{3}).*?\1|^[ \t]*(["'])[^\n"']*\2(?=[ \t]*(#|$))""")
+_IMPORT = re.compile(r"(?m)^[ \t]*(from +\S+ +)?import .*")
 _MEMBER = re.compile(r"(?<=\.)(?<!self\.)[A-Za-z_]\w*")
 _COMMENT = re.compile(r"#.*")
 _VARIABLE = re.compile(r"\b[A-Za-z]\b")
@@ -59,11 +60,11 @@ def fingerprinted(text: str, form: Form) -> Fingerprinted:
 
 
 def _reduced_code(text: str) -> tuple[str, list[int]]:
-    """Without comments, docstrings and spaces, and with one letter for every name.
+    """Without imports, comments, docstrings and spaces, and with one letter for every name.
 
     A library's names, such as the `sum` of `np.sum`, cannot be changed, so each keeps a sign.
     """
-    reduced, removed = filter_code(_blanked(_DOCSTRING, text), "", "python")
+    reduced, removed = filter_code(_blanked(_IMPORT, _blanked(_DOCSTRING, text)), "", "python")
     # Each row of `removed` is a place in the reduced text, and how much was cut before that place.
     places = np.arange(len(reduced))
     rows = np.minimum(np.searchsorted(removed[1:, 0], places) + 1, len(removed) - 1)
