@@ -44,7 +44,8 @@ def check_proof(
         return Report(verdict, None, lines, summary, 1.0, lang)
     fault = _first(lines, "invalid", "unread")
     valid = (fact.claim for fact in page.facts if fact.claim and fact.footing is Footing.VALID)
-    share = progress(valid, context, budget)
+    denies = any(fact.claim and fact.claim.relation == "not pd" for fact in page.facts)
+    share = 0.0 if denies else progress(valid, context, budget)
     summary = _for_a_ta(page, goal) if verdict == "unconfirmed" else _refusal(fault, goal)
     return Report(verdict, fault.label if fault else None, lines, summary, share, lang)
 

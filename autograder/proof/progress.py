@@ -3,7 +3,8 @@
 Counting lines would reward padding. Every route to an exponential passes the same four stages
 instead, and each stage counts once: powers of any degree are pd; so is a family that adds up or
 tends to an exponential; that sum or limit is worked out; the goal follows. The stages of any other
-goal are its parts, and the goal itself.
+goal are its parts, its form as a series or integral if it is a formula in the points, and the goal
+itself. A counter-example has no stages, and nor has the way to a false goal.
 """
 
 from collections.abc import Iterable, Iterator
@@ -16,7 +17,10 @@ from .judgements import attempt
 from .language.meaning import Claim
 from .maths.algebra import in_exponentials, powers, terms
 from .maths.closed_forms import closed_form, closed_form_off_zero
-from .maths.symbols import BINDERS, Expr, FiniteSum, K, Limit, Scope, Series, bind, enter
+from .maths.symbols import BINDERS, Expr, FiniteSum, Integral, K, Limit, Scope, Series, bind, enter
+from .maths.moving import points_in
+from .maths.variables import Varying
+from .rules.disproof import find_witness
 from .rules.premises import Premises
 
 Stages = tuple[bool, ...]
@@ -24,9 +28,15 @@ Stages = tuple[bool, ...]
 
 def progress(valid: Iterable[Claim], context: Context, budget: Budget) -> float:
     goal = context.goals[0]
+    if goal.relation != "pd" or budget.ask(_is_false, goal, otherwise=False):
+        return 0.0
     by_claim = (budget.ask(_stages, claim, goal, otherwise=None) for claim in valid)
     reached = [any(stage) for stage in zip(*filter(None, by_claim), strict=True)]
     return sum(reached) / (len(reached) + 1)
+
+
+def _is_false(goal: Claim) -> bool:
+    return attempt(lambda: find_witness(goal) is not None) is True
 
 
 def _stages(claim: Claim, goal: Claim) -> Stages | None:
@@ -34,24 +44,45 @@ def _stages(claim: Claim, goal: Claim) -> Stages | None:
 
     def find() -> list[bool]:
         value = closed_form(goal.sides[0], goal.scope)
-        if _is_exponential(value):
+        if value.atoms(Varying) == {K} and _is_exponential(value):
             return [*_powers_and_family(claim), _works_out(claim, value)]
-        premises = Premises((claim,), hopeful=False)
+        premises = Premises((claim,), goal.given)
         parts = dict.fromkeys(_parts(goal.sides[0], goal.scope))
-        return [premises.give(part, scope) for part, scope in parts]
+        if not goal.given.domain:
+            return [premises.give(part, scope) for part, scope in parts]
+        parts |= dict.fromkeys((factor, goal.scope) for factor in _factors(value))
+        useful = (
+            (part, scope)
+            for part, scope in parts
+            if len(points_in(part)) == 2
+            and not _is_false(goal._replace(sides=(part,), scope=scope))
+        )
+        others = premises.equals(goal.sides[0], goal.scope)
+        return [
+            any(other.has(Series, Integral) for other in others),
+            *(premises.give(*p) for p in useful),
+        ]
 
     reached = attempt(find)
     return tuple(reached) if isinstance(reached, list) else None
 
 
 def _parts(whole: Expr, scope: Scope) -> Iterator[tuple[Expr, Scope]]:
-    """The terms, factors and bases inside `whole`, without their constants, and other than k."""
-    core = whole.as_independent(K, as_Add=False)[1]
+    """The terms, factors and bases inside `whole`, without their constants, and other than symbols."""
+    core = whole.as_independent(Varying, as_Add=False)[1]
     inside = [enter(core, scope)] if core.func in BINDERS else [(arg, scope) for arg in core.args]
     for part, inner in inside:
-        if (kernel := part.as_independent(K, as_Add=False)[1]) != K and part.has(K):
+        if (kernel := part.as_independent(Varying, as_Add=False)[1]).has(
+            Varying
+        ) and not kernel.is_Atom:
             yield kernel, inner
             yield from _parts(kernel, inner)
+
+
+def _factors(whole: Expr) -> Iterator[Expr]:
+    """Factors that show once exponents are multiplied out, as exp(x y) in a Gaussian."""
+    for base, exponent in powers(whole).items():
+        yield from (base**part for part in sp.Add.make_args(exponent) if exponent.is_Add)
 
 
 def _powers_and_family(claim: Claim) -> tuple[bool, bool]:

@@ -1,7 +1,7 @@
 """A proof, which the checker in `autograder.proof` judges step by step."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from types import EllipsisType, NoneType
 
@@ -20,6 +20,7 @@ _STEP = r"(?i:^\W*\d+\W.*\bis +(?:pd|psd|positive).*\bby +\w)"
 # but a small letter, are Python's.
 _BACKSLASH = re.compile(r"""(\\[\\\n"']|\\[nt](?![a-z])|\\u[0-9a-fA-F]{4})|\\""")
 _FENCE = re.compile(r"""(?m)^\s*(?:```\w*|(?:\w+ *= *r?)?\"\"\")""")
+_ENDING = re.compile(r"(?i)is\s*(?:not\s+)?(?:an?\s+)?p(?:\.?[sd]|ositive).*")
 _STATUS: dict[str, QuestionStatus] = {
     "proved": "correct",
     "invalid": "wrong",
@@ -61,6 +62,28 @@ class ProofQuestion(Question):
         """Raises `ValueError` for a bad goal, given or rule."""
         return check(answer, self.goal, given=self.given, rules=self.rules)
 
+    def flaws(self) -> Iterator[str]:
+        try:
+            report = self.check(self.model_answer)
+        except ValueError as error:
+            yield str(error)
+            return
+        if report.verdict != "proved":
+            yield f"The model answer does not prove the goal. {report.summary}"
+            return
+        opposite = "is not pd" if self._is_pd() else "is pd"
+        turned = re.sub(r"(?s)(.*)\bis (?:not )?pd", rf"\1{opposite}", self.model_answer)
+        if any(self._proves(answer, opposite) for answer in (self.model_answer, turned)):
+            yield f"The opposite of the model answer passes too: that it {opposite}."
+
+    def _is_pd(self) -> bool:
+        """The true side of the question, by the model answer."""
+        return self._proves(self.model_answer, "is pd")
+
+    def _proves(self, answer: str, ending: str) -> bool:
+        goal = f"{_ENDING.sub('', self.goal)} {ending}"
+        return check(answer, goal, given=self.given, rules=self.rules).verdict == "proved"
+
     def grade(self, submission: Submission) -> QuestionResult | None:
         outcome = submission.read(self.id)
         answer = outcome.value if isinstance(outcome, Returned) else None
@@ -76,6 +99,8 @@ class ProofQuestion(Question):
         if report.verdict == "empty":
             return None
         partial = round(self.points * _MOST_CREDIT_UNPROVED * report.progress, 2)
+        if partial and self.goal.rstrip().endswith("?") and not self._is_pd():
+            partial = 0
         lines = (ProofLine(x.source, x.verdict, x.message, x.readings) for x in report.lines)
         return QuestionResult(
             _STATUS[report.verdict],
