@@ -84,7 +84,12 @@ def pay_to_search(expr: Expr) -> bool:
 def _nesting(expr: Expr) -> int:
     """How deep functions, and powers other than whole ones, lie inside each other."""
     counts = expr.is_Function or (expr.is_Pow and not expr.exp.is_Integer)
-    return int(counts) + max(map(_nesting, expr.args), default=0)
+    # A factorial is as hard as two: its asymptotic expansion holds n^n.
+    return (
+        int(counts)
+        + (expr.func in (sp.factorial, sp.binomial, sp.gamma))
+        + max(map(_nesting, expr.args), default=0)
+    )
 
 
 @remembered

@@ -125,6 +125,8 @@ def build(function: Any, *args: Expr) -> Expr:
     if function is sp.Pow:
         _limit_arguments(args[1])
         _limit_digits(args[0], _size(args[1]))
+    elif function is sp.Add:
+        spend(_degree_in_signed_symbols(args) ** 3 // 8)
     elif function is FiniteSum:
         _limit_arguments(*args[2:])
         if _length(function(*args)) > MAX_TERMS:
@@ -143,6 +145,15 @@ def build(function: Any, *args: Expr) -> Expr:
 @lru_cache(CACHE_SIZE)
 def nodes(expr: Expr) -> int:
     return 1 + sum(map(nodes, expr.args))
+
+
+def _degree_in_signed_symbols(terms: tuple[Expr, ...]) -> int:
+    """To tell the sign of a polynomial in a symbol that has one, SymPy isolates its roots."""
+    powers = (power for term in terms for power in term.atoms(sp.Pow) if power.exp.is_Integer)
+    signed = (
+        p for p in powers if any(s.is_nonnegative or s.is_nonpositive for s in p.free_symbols)
+    )
+    return int(max((abs(power.exp) for power in signed), default=0))
 
 
 def _limit_arguments(*args: Expr) -> None:

@@ -134,10 +134,16 @@ def _choices(expr: Expr, claim: Claim) -> Iterator[tuple[Point, dict[Head, Expr]
     ]
     constants += [end for end in x.span[:2] if end.free_symbols]
     numbers = list(numeric.points(claim.scope, *constants))
+    numbers.sort(key=lambda point: sum(map(_dullness, point.values())))
     formulas = islice(product(*(pool[head.kind] for head in heads)), _MOST_EXAMPLES)
     pairs = product(enumerate(numbers), enumerate(formulas))
     for (_, values), (_, chosen) in sorted(pairs, key=lambda pair: pair[0][0] + pair[1][0]):
         yield values, dict(zip(heads, chosen, strict=True))
+
+
+def _dullness(value: Expr) -> Expr:
+    """Small values come first, but 0 tends to hide a fault."""
+    return abs(value) if value else 3
 
 
 def _heads(expr: Expr) -> set[Head]:
