@@ -1,9 +1,10 @@
 """Parse a claim: `[for RANGES:] E is pd`, `E is not pd`, `E = F` or `E >= F`."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from ..limits import MAX_STEP_LENGTH
+from ..limits import CACHE_SIZE, MAX_STEP_LENGTH
 from ..sentences import Sentence
 from ..text import Objection
 from .expressions import Node, Reader
@@ -44,6 +45,7 @@ class Statement(NamedTuple):
     given: Given
 
 
+@lru_cache(CACHE_SIZE)
 def parse_statement(
     text: str, given: Given, reals: frozenset[str] = frozenset()
 ) -> tuple[Statement, tuple[str, ...]]:
