@@ -49,6 +49,15 @@ def is_built(
     return claim.relation == "pd" and attempt(build) is True
 
 
+def other_side(identity: Claim | None, claim: Claim) -> Claim | None:
+    """The same claim, about what the identity makes its kernel equal to."""
+    if identity and identity.scope == claim.scope:
+        for this, other in (identity.sides, identity.sides[::-1]):
+            if this == claim.sides[0]:
+                return claim._replace(sides=(other,))
+    return None
+
+
 def unwritten_identity(claim: Claim, premise: Claim, context: Context) -> Claim | None:
     """That the claimed kernel is the premise's kernel, or the sum or limit of its family."""
 

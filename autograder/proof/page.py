@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
+import sympy as sp
+
 from . import judgements
 from .budget import Budget
 from .context import Context
-from .finding import is_built, likely_rules, unwritten_identity
+from .finding import is_built, likely_rules, other_side, unwritten_identity
 from .judgements import OUT_OF_TIME, Judgement
 from .language.meaning import Claim
 from .language.statements import parse_statement
@@ -82,6 +84,9 @@ class Page:
         if passage.problem:
             unread = Fact(None, "unread", Footing.UNCONFIRMED, passage.problem, label=passage.label)
             self.facts.append(unread)
+        if passage.has_fallacy:
+            reason = text(Wording.not_a_rule)
+            self.facts.append(Fact(None, "invalid", Footing.INVALID, reason, label=passage.label))
         own = self.facts[above:]
         if any(fact.verdict != "valid" for fact in own):  # The claims of a line lean on each other.
             self.facts[above:] = [replace(fact, is_cited=False) for fact in own]
@@ -113,6 +118,9 @@ class Page:
         constants = {index.symbol for index in fact.claim.scope}
         constants |= set(self._context.given.parameters)
         return any(side.free_symbols - constants for side in fact.claim.sides)
+
+    def _has_refuted(self) -> bool:
+        return any(fact.is_refuted and fact.footing is Footing.INVALID for fact in self.facts)
 
     def _hypothesis(self, kernel: str) -> Fact:
         statement, _ = parse_statement(f"{kernel} is pd", self._context.given)
@@ -187,7 +195,7 @@ class Page:
         ]
         akin = {rule for name in named for rule in (name, *_AKIN.get(name, ()))}
         if FALLACY in named:
-            return Fact(claim, "invalid", Footing.INVALID, text(Wording.not_a_weight))
+            return Fact(claim, "invalid", Footing.INVALID, text(Wording.not_a_rule))
         if not step.is_strict and any(fact.claim == claim for fact in pool):
             akin |= {"rewrite"} if akin else set()  # It only says again what is known.
         rules = tuple(rule for rule in self._rules if rule in akin or not named)
@@ -205,21 +213,26 @@ class Page:
     ) -> Fact | None:
         """A step may take several rules at once, or an identity, if its words name them."""
         valid = [fact for fact in pool if fact.footing is Footing.VALID]
-        if "calculation" in map(rule_named, step.rules) and not step.is_strict:
-            for premise, identity in self._identities(claim, valid):
-                found = self._derive(claim, rules, [premise, Fact(identity)])
-                if found.verdict == "valid":
-                    return replace(found, premises=(premise,), is_cited=premise.is_cited)
+        identities = [fact for fact in valid if fact.claim and fact.claim.relation == "="]
+        leant_on = [fact for fact in identities if fact.label in step.cited]
         # "A = B, so A is pd" may give the reason why B is.
-        last = valid[-1].claim if valid and not step.is_strict else None
-        if last and (last.relation, last.scope) == ("=", claim.scope):
-            for this, other in (last.sides, last.sides[::-1]):
-                if this == claim.sides[0]:
-                    equal = claim._replace(sides=(other,))
-                    found = self._derive(equal, likely_rules(equal, rules), valid)
-                    if found.verdict == "valid":
-                        premises = (*found.premises, valid[-1])
-                        return replace(found, claim=claim, premises=premises, is_cited=False)
+        for identity in leant_on or [fact for fact in identities if fact in valid[-2:]]:
+            if equal := other_side(identity.claim, claim):
+                found = self._derive(equal, likely_rules(equal, rules), valid)
+                if found.verdict == "valid":
+                    premises = (*found.premises, identity)
+                    return replace(found, claim=claim, premises=premises, is_cited=False)
+        # "By limit" need not spell out the limit, if the checker can confirm it.
+        is_limit = not {"limit", "series"}.isdisjoint(rules) and bool(step.rules)
+        if (
+            is_limit
+            and not (leant_on or self._has_refuted())
+            and "calculation" in self._context.rules
+        ):
+            for premise, unwritten in self._identities(claim, valid):
+                found = self._derive(claim, rules, [premise, Fact(unwritten)])
+                if found.verdict == "valid":
+                    return replace(found, premises=(premise,), is_cited=False)
         stated = {*step.rules, *self.recalled}
         if step.is_strict or _operations(stated) < 2:
             return None
@@ -302,12 +315,15 @@ class Page:
         if witness := self._ask(judgements.disproof, claim, self._context, otherwise=None):
             reason = text(Sentence.both, first=reason, second=witness)
             return replace(refusal, reason=reason, is_refuted=True)
-        if any(fact.is_refuted and fact.footing is Footing.INVALID for fact in self.facts):
+        if self._has_refuted():
             return replace(refusal, reason=reason)  # With a false claim in it, this is no sketch.
         is_gap = not any(map(self.is_bound, cited))
         is_gap = is_gap and self.is_within_reach(claim, cited if is_explicit else ())
         if not (is_gap or is_explicit or bounds):
-            is_gap = not self.states_goal(claim) or self._has_an_idea(claim, step)
+            # With one abstract kernel, an exponential of it is as far off as the goal.
+            is_far = self._context.given.names == ("k",) and claim.sides[0].has(sp.exp)
+            is_far &= {"limit", "series", "calculation"}.isdisjoint(step.rules)
+            is_gap = not (is_far or self.states_goal(claim)) or self._has_an_idea(claim, step)
         if not is_gap:
             return replace(refusal, reason=reason)
         verdict: LineVerdict = "invalid" if step.is_strict else "unconfirmed"

@@ -10,14 +10,14 @@ from .notation import IT, LIMIT, PARTIAL_SUM, TERM
 _QUANTIFIER = re.compile(
     r"(?P<lead>\b(?i:for|fix|let|where|with) (?:(?:all|every|each|any|an?|fixed|finite) )*)?"
     r"(?P<kind>(?:(?:nonnegative|positive|natural|real) )?(?:(?:integer|number|power|point)s? )?)"
-    r"(?(lead)|(?:^|(?<=, )|(?<= \()))"
+    r"(?(lead)|(?:^|(?<=, )|(?<=,)|(?<= \()))"
     r"(?:(?P<points>x(?:, ?| and )(?:y|z|x')(?: in [XR](?:\^[dn])?)?)|(?P<name>[a-zA-WZ])"
     r"(?: ?(?P<sign>>=?) ?(?P<low>-?[0-9]+)| in (?P<set>R|\(-?\w+, ?-?\w+\)))?)"
     r"(?=$| ?[,:)]| [\w(])"
 )
 _AHEAD = r"(?= (?:(?:is|are|also|still|again|an?|all|each|every|both|not) )*pd\b| ?(?:->|>|=))"
 _PRONOUNS = [
-    (IT, r"(?:it|this|which|they)"),
+    (IT, r"(?:it|this|which|they|(?:this|these) (?:partial )?(?:sums?|series|sequence))"),
     (
         TERM,
         r"(?:(?:each|every|all|the) )+(?:term|summand|integrand)s?(?: (?:of|in) th\w+ \w+)?",
@@ -78,7 +78,8 @@ def _scan(text: str, parts: list[str], formulas: list[str]) -> None:
             at = _closing(text, at)
             token = text[piece.start() : at]
             is_apart = not in_formula or formulas[-1].endswith(" ")
-            after_word = bool(parts) and parts[-1].isalpha()
+            last = [part for part in parts if part != ","][-1:]
+            after_word = bool(parts) and (parts[-1].isalpha() or "#" in "".join(last))
             if after_word and _CITATION.fullmatch(token) and parts[-1] != "is":
                 parts.append(f"#{token[1:-1]}")
                 continue

@@ -14,7 +14,7 @@ from ..rules import RULES, rule_named
 from ..sentences import Sentence
 from ..text import Objection, Text
 from .clauses import Range, outline, take_ranges
-from .notation import PRONOUNS, Notation
+from .notation import PARTIAL_SUM, PRONOUNS, Notation
 from .respelling import respelt
 from .terms import BINDERS, FIRST, Term, apply, atom, strict, substitute, walk
 from .typesetting import typeset
@@ -24,9 +24,11 @@ from .wording import Wording
 
 _LABEL = re.compile(
     r"(?:[-*•·+>]\s+|•)?(?:\**(?:step|步骤)\s*(\d{1,9})\s*[.:：)、]?\**|第(\w{1,2})步[:：，,、]?"
-    r"|[(（[]?(\d{1,9}|[a-h]|[ivx]{1,4})[)）\]][.:]?(?!\s*[-+*/^!=])|(\d{1,9})[.:、。．：](?!\d)|([①-⑳]))?",
+    r"|[(（[]?(\d{1,9}|[a-h]|[ivx]{1,4})[)）\]][.:]?(?!\s*[-+*/^!=])|(\d{1,9})[.:、。．：](?!\d)"
+    r"|([a-d]|[ivx]{1,4})\.(?= )|([①-⑳]))?",
     re.I,
 )
+_NEXT_STEP = re.compile(r"(?<=[\w)])(?: /|;) (?=\d+\. [^#]* by )")
 _DANGLING = re.compile(r"(?:[=+]|\b(?:for|the|of|and|is|are|a|by|to|that|from|all|every))\s*$")
 _CONTINUES = re.compile(r"&?\s*=(?!>)|(?:by|from) [^,]*(?:, ?\d+)*$")
 _SO = re.compile(r"\b(?:so|hence|thus|therefore|then|consequently|implies|means)\b")
@@ -39,7 +41,7 @@ _IS_PD = re.compile(
 )
 _IS_BUILT = re.compile(r"§(\d+) is ()(?=.* pd\b)")  # "k^2 is a product of pd kernels"
 _ANNOUNCES = re.compile(
-    r"(?i:claim|goal|to (?:show|prove)|(?:we |i )?(?:(?:want|need|have) to|will) (?:show|prove)"
+    r"(?i:claim|goal|want|aim|to (?:show|prove)|(?:we |i )?(?:(?:want|need|have) to|will) (?:show|prove)"
     r"|we (?:show|prove)|wts|要证|求证|目标)(?: that)?:? (.* pd)"
 )
 _MARK = re.compile(
@@ -50,7 +52,7 @@ _LABELS = re.compile(r"[0-9()+ -]+|[0-9.]+")
 _COURSE_RULE = re.compile(r"\b(?:propert\w+|rules|lemma|theorem|proposition|facts?|exercise) [§#]")
 _RELATION = re.compile(r"(->|[<>]=?|=)")
 _FIRST_INDICES = "012"
-_NOT_BINDING = ("hypothesis", "calculation", "rewrite", "constant")
+_NOT_BINDING = ("hypothesis", "calculation", "rewrite", "constant", "scaling")
 
 
 class Form(NamedTuple):
@@ -82,6 +84,7 @@ class Passage:
     label: str | None
     steps: list[Step] = field(default_factory=list)
     problem: Text | None = None
+    has_fallacy: bool = False  # a false reason stands by itself, with no claim of being pd
     recalled: list[str] = field(default_factory=list)  # as in "sums of pd kernels are pd"
 
 
@@ -104,7 +107,7 @@ def read(lines: list[str], given: Given, goal: str) -> Iterator[Passage]:
 
 def _unwrapped(lines: list[str]) -> list[str]:
     joined: list[str] = []
-    for line in lines:
+    for line in (part for row in lines for part in _steps_in(row)):
         is_open = joined and "#" not in joined[-1] and not _label(line)[0]
         is_complete = joined and re.search(r"\bby\b", joined[-1])
         continues = _CONTINUES.match(line) and not is_complete
@@ -113,6 +116,11 @@ def _unwrapped(lines: list[str]) -> list[str]:
         else:
             joined.append(line)
     return joined
+
+
+def _steps_in(line: str) -> list[str]:
+    """Numbered steps may share a line, with `/` or `;` between them."""
+    return [line] if "#" in line else _NEXT_STEP.split(line)
 
 
 def _label(line: str) -> tuple[str | None, str]:
@@ -182,6 +190,7 @@ class _Reader:
         words = re.sub(r"\bso (?=is|are)|\bas (?=well)|\bfor (?=pd\b)", "", words)
         if not re.search(r"\b(?:pd|not)\b", words):  # Every rule keeps a kernel symmetric.
             words = re.sub(r"(?:§\d+ )?(?:is |are |also |clearly )*symmetr(?:ic|y)", "", words)
+        words = re.sub(r"\bincreasing and (?:always )?positive\b", "increasing", words)
         steps, named = [], []
         for formula in formulas if "feature" in words else ():  # The map may follow its use.
             head, _, body = formula.partition("=")
@@ -198,6 +207,8 @@ class _Reader:
             # "Sums are pd, so ..." gives the reason for what follows.
             binding = [rule for rule in self._recalled if rule not in _NOT_BINDING]
             rules = (*reasons.rules, *(binding if number else ()))
+            if rules and PARTIAL_SUM in formulas:
+                rules += ("sum",)
             is_main = [claim.keyword not in _SUPPORTS + _SUPPOSES for claim in claims]
             for main, claim in sorted(zip(is_main, claims, strict=True), key=lambda pair: pair[0]):
                 step = Step(self._forms(claim, self._ranges | ranges, reasons.cases))
@@ -216,7 +227,7 @@ class _Reader:
             self._said |= {claim.sides for claim in claims}
         if FALLACY in self._recalled or (FALLACY in named and FALLACY not in _given_for_pd(steps)):
             self._recalled = []
-            raise Objection(Wording.not_a_weight)
+            passage.has_fallacy = True
         if not steps:
             self._ranges |= ranges
         passage.steps += steps

@@ -1,6 +1,6 @@
 """The words that a reason may be made of. Any other word leaves its sentence unread.
 
-No filler can deny a claim, narrow it, or name a false rule. That is why "not", "difference",
+No filler can deny a claim, narrow it, or name a false rule. That is why "not",
 "matrix" and "function" are absent, and why "positive" counts only beside a weight.
 """
 
@@ -12,13 +12,14 @@ from .wording import Wording
 
 FALLACY = "comparison"  # a reason that is understood, and that no step follows by
 _RULE_WORDS = {
-    FALLACY: "comparison monotone monotonic monotonicity increasing positivity inequality bound",
+    FALLACY: "comparison monotone monotonic monotonicity increasing positivity composition"
+    " inverse reciprocal difference subtraction",
     "hypothesis": "hypothesis assumption assumed given premise",
     "constant": "constant",
     "scaling": "scaling scale scaled rescaling scalar multiple coefficient weight factor dividing"
     " divide divided division",
     "sum": "sum summing summation addition adding add added additivity combination plus",
-    "product": "product schur hadamard multiplication multiplying multiply multiplied times",
+    "product": "product prod schur hadamard multiplication multiplying multiply multiplied times",
     "power": "power squaring",
     "power sum": "induction inductive inductively polynomial",
     "limit": "limit limiting convergence converge convergent converging",
@@ -53,11 +54,12 @@ _FILLER_WORDS = """
     exponential exp everywhere absolutely absolute always exist entire whole radius pass passing map
     point pair input argument number integer natural cone sequence family operation construction
     build built form make made become or then start starting begin truncated truncation order
-    degree equation eq thus reason justification answer solution oo ones choose pick quadratic pd
+    degree equation eq thus reason justification answer solution stability
+    ptwise oo ones choose pick quadratic pd
 """
 _FILLERS = frozenset(_FILLER_WORDS.split())
 _SIGN = r"(?:positive|nonnegative|conic|convex(?= comb))"
-_WEIGHT = r"(?:coefficient|coeff|weight|constant|scalar|multiple|number|factor|scaling)s?"
+_WEIGHT = r"(?:coefficient|coeff|coef|weight|constant|scalar|multiple|number|factor|scaling)s?"
 _SIGNED_WEIGHT = re.compile(
     rf"\b(?:any )?{_SIGN} (?:(?:linear|weighted|real) )?(?:{_WEIGHT}|(?=combination|sum|integer))"
     rf"|\b{_WEIGHT} (?:(?:are|is|all|§\d+) )*{_SIGN}\b"
@@ -69,7 +71,8 @@ _POSITIVE_VALUES = re.compile(
 _HARMLESS = re.compile(
     r"(?<=exp) function|(?<=exponential) function|(?<=constant) function|(?<=pd) function"
     r"|(?:all|every|any|each) (?:real(?: values?| numbers?|s)?|values?|points?|pairs?)\b"
-    r"|\bpower(?= series)|\b(?:positive|nonnegative)(?= power| exponent)|\bexponents?\b"
+    r"|\b(?:positive|nonnegative)(?= power| exponent)|\bexponents?\b"
+    r"|(?<=increasing)(?: and| strictly| always| positive| function)+|(?<=monotone) function"
     r"|\bany(?= finite| two| power| product| sum| pd)"
 )
 _CIRCULAR = re.compile(r"\bexp\w* +(?:of|preserves?|keeps?|is) +(?:the +)?pd")
@@ -82,7 +85,7 @@ def rules_in(words: str, sentence: str) -> list[str]:
     """The rules that `words`, a part of `sentence`, name. An unknown word raises an objection."""
     is_signed = bool(_SIGNED_WEIGHT.search(sentence) or re.search(f"§\\d+ .*{_SIGN}$", sentence))
     words = _POSITIVE_VALUES.sub(" positivity ", _SIGNED_WEIGHT.sub(" scaling ", words))
-    words = _HARMLESS.sub(" ", words)
+    words = _HARMLESS.sub(" ", words if is_signed else words.replace("power series", "series"))
     if re.search("hadamard|schur|wise", sentence) or not re.search("prod|power|exp|mult", sentence):
         words = re.sub(r"\b(?:gram|matrix|matrices)\b", " ", words)  # Not the matrix product.
     if circular := _CIRCULAR.search(words):

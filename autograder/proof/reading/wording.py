@@ -32,6 +32,7 @@ class Wording(StrEnum):
     a_bound = "It does not follow from the inequality {claim}."
     gap = "This does not follow from the lines above in one small step. Add the steps between, one rule each: `{rules}`."
     bare_goal = "This only states the goal. Name the rule that gives it: `{rules}`."
+    not_a_rule = "Being positive or increasing does not make a kernel pd, nor does a difference, an inverse or a composition. Build it by sums, products and limits of kernels that are pd."
     not_a_weight = "The size or sign of its values does not make a kernel pd. Build it from kernels that are pd, and write `is pd` for each."
 
     # The verdict on a whole proof
