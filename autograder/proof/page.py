@@ -1,8 +1,9 @@
 """Judge each step by what it rests on, finding its rule and premises where it names none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import Any
 
 import sympy as sp
 
@@ -67,6 +68,7 @@ class Page:
         self.recalled: list[str] = []  # the rules that were stated in words, with no claim
         self._context = context
         self._ask = budget.ask
+        self._search = Budget().ask  # its own, so that no search uses up what written steps need
         self._rules = tuple(r for r in context.rules if r not in ("calculation", "counterexample"))
         self._hypotheses = [self._hypothesis(name) for name in context.given.kernels]
 
@@ -102,7 +104,8 @@ class Page:
     def is_within_reach(self, claim: Claim, cited: Sequence[Fact] | None = None) -> bool:
         """Whether only routine is missing: a citation, an identity, or some rules of closure."""
         standing = [fact for fact in self._available() if fact.footing < Footing.INVALID]
-        if self._derive(claim, likely_rules(claim, self._rules), standing).verdict != "invalid":
+        found = self._derive(claim, likely_rules(claim, self._rules), standing)
+        if found.verdict == "valid" or (found.verdict == "unconfirmed" and not cited):
             return True
         sources = [fact for fact in cited or standing if fact in standing]
         # Unless a line claims it, a family is not taken to point to its sum or limit.
@@ -179,8 +182,8 @@ class Page:
             rule = "counterexample" if claim.relation == "not pd" else "calculation"
             if step.is_strict and (named[0] not in RULES or rule == "counterexample"):
                 rule = step.rules[0]
-            return self._derive(claim, (rule,), cited * (rule != "calculation"), step.arguments)
-        literal = self._derive(claim, step.rules if step.is_strict else (), cited)
+            return self._derive(claim, (rule,), cited * (rule != "calculation"), step)
+        literal = self._derive(claim, step.rules if step.is_strict else (), cited, step)
         missing = set(step.cited) - {fact.label for fact in cited}
         if step.is_strict and (literal.verdict != "invalid" or missing or named[0] not in RULES):
             return literal
@@ -194,6 +197,8 @@ class Page:
             or (fact.claim and fact.claim.relation == "=")
         ]
         akin = {rule for name in named for rule in (name, *_AKIN.get(name, ()))}
+        if named == ("scaling",) and not step.is_strict:  # "The coefficients are positive."
+            akin |= {"sum", "series"}
         if FALLACY in named:
             return Fact(claim, "invalid", Footing.INVALID, text(Wording.not_a_rule))
         if not step.is_strict and any(fact.claim == claim for fact in pool):
@@ -216,12 +221,14 @@ class Page:
         identities = [fact for fact in valid if fact.claim and fact.claim.relation == "="]
         leant_on = [fact for fact in identities if fact.label in step.cited]
         # "A = B, so A is pd" may give the reason why B is.
-        for identity in leant_on or [fact for fact in identities if fact in valid[-2:]]:
+        for identity in (fact for fact in identities if fact in (*leant_on, *valid[-2:])):
             if equal := other_side(identity.claim, claim):
                 found = self._derive(equal, likely_rules(equal, rules), valid)
                 if found.verdict == "valid":
                     premises = (*found.premises, identity)
                     return replace(found, claim=claim, premises=premises, is_cited=False)
+        if any(fact.label in step.cited and fact not in valid for fact in self.facts):
+            return None
         # "By limit" need not spell out the limit, if the checker can confirm it.
         is_limit = not {"limit", "series"}.isdisjoint(rules) and bool(step.rules)
         if (
@@ -245,23 +252,32 @@ class Page:
 
     def _is_built(self, claim: Claim, rules: tuple[str, ...], facts: Sequence[Fact]) -> bool:
         claims = tuple(dict.fromkeys(fact.claim for fact in facts if fact.claim))
-        return self._ask(is_built, claim, rules, claims, self._context, otherwise=False)
+        return self._search(is_built, claim, rules, claims, self._context, otherwise=False)
 
     def _identities(self, claim: Claim, facts: Sequence[Fact]) -> Iterator[tuple[Fact, Claim]]:
         for fact in reversed(facts):
-            found = self._ask(unwritten_identity, claim, fact.claim, self._context, otherwise=None)
+            found = self._search(
+                unwritten_identity, claim, fact.claim, self._context, otherwise=None
+            )
             if found:
                 yield fact, found
 
     def _derive(
-        self, claim: Claim, rules: Sequence[str], pool: Sequence[Fact], arguments: str = ""
+        self, claim: Claim, rules: Sequence[str], pool: Sequence[Fact], written: Step | None = None
     ) -> Fact:
-        """Use the firmest premises that suffice, so that a spare one never does harm."""
+        """Use the firmest premises that suffice, so that a spare one never does harm.
 
-        def attempt(rule: str, facts: Sequence[Fact]) -> Judgement:
+        `written` is the step, where this checks it as it stands and is no search.
+        """
+        ask, arguments = (self._ask, written.arguments) if written else (self._search, "")
+
+        def attempt(
+            rule: str, facts: Sequence[Fact], ask: Callable[..., Any] = self._search
+        ) -> Judgement:
             claims = tuple(dict.fromkeys(fact.claim for fact in facts if fact.claim))
             about = (claim, rule, claims, self._context, arguments)
-            return self._ask(judgements.inference, *about, otherwise=OUT_OF_TIME)
+            judgement: Judgement = ask(judgements.inference, *about, otherwise=OUT_OF_TIME)
+            return judgement
 
         refusal = None
         for footing in sorted({Footing.VALID, *(fact.footing for fact in pool)}):
@@ -269,9 +285,9 @@ class Page:
             doubts, refusal = [], None
             for rule in rules:
                 # Most steps follow from the last lines, and few premises are quick to try.
-                if len(facts) > 2 and attempt(rule, facts[-2:]).verdict == "valid":
+                if not written and len(facts) > 2 and attempt(rule, facts[-2:]).verdict == "valid":
                     facts = facts[-2:]
-                verdict, reason = attempt(rule, facts)
+                verdict, reason = attempt(rule, facts, ask)
                 if verdict == "valid":
                     for spare in list(facts):
                         fewer = [fact for fact in facts if fact is not spare]
@@ -326,7 +342,7 @@ class Page:
             is_gap = not (is_far or self.states_goal(claim)) or self._has_an_idea(claim, step)
         if not is_gap:
             return replace(refusal, reason=reason)
-        verdict: LineVerdict = "invalid" if step.is_strict else "unconfirmed"
+        verdict: LineVerdict = "invalid" if step.is_strict or step.cited else "unconfirmed"
         return Fact(claim, verdict, Footing.UNCONFIRMED, reason)
 
     def _has_an_idea(self, goal: Claim, step: Step) -> bool:

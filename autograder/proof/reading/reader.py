@@ -298,6 +298,8 @@ class _Reader:
             else:
                 pieces.append(piece)
         texts, signs = [piece.strip() for piece in pieces[::2]], pieces[1::2]
+        if not all(texts):
+            raise Objection(Wording.unclear_subject)
         if signs[:1] == ["="] and (named := self._notation.define(texts[0], texts[1])):
             return [named, *map(self._notation.read, texts[2:])], signs[1:]
         return list(map(self._notation.read, texts)), signs
@@ -365,7 +367,9 @@ class _Reader:
     def _forms(self, claim: _Claim, ranges: dict[str, Range], cases: list[str]) -> tuple[Form, ...]:
         indices = sorted(self._notation.indices(*claim.sides))
         unranged = [name for name in indices if name not in ranges]
-        if len(unranged) > 1 or any(name in cases or len(name) > 1 for name in unranged):
+        if (unranged and len(indices) > 1) or any(
+            name in cases or len(name) > 1 for name in unranged
+        ):
             raise Objection(Wording.unknown_names, names=", ".join(unranged))
         headers = []
         for name in indices:
