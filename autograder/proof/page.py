@@ -171,8 +171,11 @@ class Page:
                 return Fact(claim, "unconfirmed", Footing.UNCONFIRMED, reason)
             return fact
         weak = next(premise for premise in fact.premises if premise.footing is support)
-        reason = text(Sentence.rests_on, label=weak.label) if weak.label else None
-        reason = reason or text(Wording.rests_on_claim, claim=weak.shown)
+        reason = (
+            text(Sentence.rests_on, label=weak.label)
+            if weak.label
+            else text(Wording.rests_on_claim, claim=weak.shown)
+        )
         return replace(fact, verdict="blocked", footing=support, reason=reason)
 
     def _infer(self, claim: Claim, step: Step, cited: list[Fact], beside: list[Fact]) -> Fact:

@@ -11,8 +11,13 @@ from .terms import DOTS, INFINITY, Term, apply, atom, free_names, spare_name, su
 from .wording import Wording
 
 _ARITHMETIC: dict[str, Callable[..., float]] = {
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv},
-    **{"neg": operator.neg, "^": math.pow, "!": lambda n: math.gamma(n + 1)},
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "neg": operator.neg,
+    "^": math.pow,
+    "!": lambda n: math.gamma(n + 1),
 }
 _FIRST_INDICES = range(4)
 

@@ -41,7 +41,8 @@ _IS_PD = re.compile(
 )
 _IS_BUILT = re.compile(r"§(\d+) is ()(?=.* pd\b)")  # "k^2 is a product of pd kernels"
 _ANNOUNCES = re.compile(
-    r"(?i:claim|goal|want|aim|to (?:show|prove)|(?:we |i )?(?:(?:want|need|have) to|will) (?:show|prove)"
+    r"(?i:claim|goal|want|aim|to (?:show|prove)"
+    r"|(?:we |i )?(?:(?:want|need|have) to|will) (?:show|prove)"
     r"|we (?:show|prove)|wts|要证|求证|目标)(?: that)?:? (.* pd)"
 )
 _MARK = re.compile(

@@ -112,7 +112,8 @@ _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r", ?([a-z]) ?>= ?([0-9])\)(?<!\A)", r", \1, \2, oo)"),
     (r" for (\w) in range\(([^(),]+)\)\)", r", \1, 0, \2-1)"),
     (
-        r"\b(?:goes|tends|tend|go|converges?|approach(?:es)?)(?: pointwise| simply| absolutely| everywhere)? to\b",
+        r"\b(?:goes|tends|tend|go|converges?|approach(?:es)?)"
+        r"(?: pointwise| simply| absolutely| everywhere)? to\b",
         "->",
     ),
     (r"\blim(?: as)? \(?(\w) ?-> ?oo\b\)?(?: of)?|\blim\((\w) ?-> ?oo\)", r"lim_(\1\2) "),
