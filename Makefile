@@ -27,9 +27,11 @@ templates: .venv/installed
 	$(BIN)/python -m autograder.release.template assignments student_templates
 
 .venv/installed: pyproject.toml
+	@echo "Installing into .venv. This happens once, and can take a few minutes."
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
-	$(BIN)/python -m compileall -q autograder
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable .
+	@# pip would compile on one core, and the libraries' own tests too. Some files are not Python 3.
+	$(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ autograder .venv/lib || true
 	touch $@
 
 .venv/installed-dev: .venv/installed

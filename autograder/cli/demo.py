@@ -1,55 +1,72 @@
 """`kernelgrade demo`."""
 
+import io
+import shlex
+import shutil
+import sys
+import time
 from collections import Counter
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from autograder.authoring.shipped import shipped_folders
 from autograder.cli.grade import run_grade
-from autograder.cli.outputs import run_export, run_feedback
-from autograder.cli.terminal import say, table
+from autograder.cli.outputs import run_feedback
+from autograder.cli.terminal import say
 from autograder.demo.download import ASSIGNMENT, write_download
-from autograder.feedback.as_text import points
+from autograder.feedback.exports import export
+from autograder.feedback.pages import page_paths
 from autograder.gradebook import Course, StudentGrade
 
-_MISTAKES_SHOWN = 6
+_MISTAKES_SHOWN = 3
 
 
 def run_demo(folder: Path) -> None:
+    start = time.perf_counter()
     download, sheet = write_download(folder)
-    say(f"A made-up class, as Canvas would give it: {download}")
-    say(f"$ kernelgrade grade {ASSIGNMENT} {download} --roster {sheet} --course {folder}")
-    # The notebooks are our own, so they may run where there is no sandbox.
-    run_grade(str(shipped_folders()[ASSIGNMENT]), download, folder, sheet, allow_unsandboxed=True)
+    pages, upload = folder / "feedback" / ASSIGNMENT, sheet.with_name("upload.csv")
+    say(f"Grading a made-up class, as Canvas would give it: {download}")
+    with redirect_stdout(io.StringIO()):  # progress and warnings still show, on standard error
+        # The notebooks are our own, so they may run where there is no sandbox.
+        assignment = str(shipped_folders()[ASSIGNMENT])
+        run_grade(assignment, download, folder, sheet, allow_unsandboxed=True)
+        run_feedback(ASSIGNMENT, folder, "en", pages)
     with Course.open(folder) as course:
-        grades = [grade for grade in course.gradebook.grades(ASSIGNMENT) if grade.questions]
-    _scores(grades)
-    _mistakes(grades)
-    upload = sheet.with_name("upload.csv")
-    run_export(ASSIGNMENT, folder, "canvas", sheet, None, "en", True, upload)
-    run_feedback(ASSIGNMENT, folder, "en", None)
-    say(f"The sheet for Canvas:     {upload}")
-    say(f"Mark the write-ups with:  kernelgrade review --course {folder}")
+        grades = list(course.gradebook.grades(ASSIGNMENT))
+        filled = export(course, ASSIGNMENT, "canvas", sheet=sheet, allow_unmarked=True)
+    upload.write_bytes(filled.text.encode())
+
+    statuses = Counter(grade.status for grade in grades).most_common()
+    counts = ", ".join(f"{count} {status}" for status, count in statuses)
+    say(f"\n{len(grades)} students in {time.perf_counter() - start:.0f} s: {counts}.")
+    say(f"{sum(len(g.pending) for g in grades if g.status == 'graded')} answers wait for a TA.")
+    say(f"The grades so far, ready for Canvas: {upload}\n\nThe commonest mistakes:")
+    mistakes = _mistakes(grades)
+    for question, reason, students in mistakes[:_MISTAKES_SHOWN]:
+        say(f"  {len(students)} in {question}: {reason}")
+    example = mistakes[0][2][0] if mistakes else grades[0].student.id
+    page = page_paths([grade.student.id for grade in grades])[example]
+    say("\nThree things to open:")
+    say(f"  1. A student's feedback  {pages / page}")
+    say(f"  2. The class report      {pages / 'report.html'}")
+    say(f"  3. The marking app       {_command()} review --course {shlex.quote(str(folder))}")
 
 
-def _scores(grades: list[StudentGrade]) -> None:
-    names = list(grades[0].questions) if grades else []
-    rows = []
+def _mistakes(grades: list[StudentGrade]) -> list[tuple[str, str, list[str]]]:
+    """Each named mistake's question, its words and who made it, commonest first."""
+    students: dict[tuple[str, str], list[str]] = {}
     for grade in grades:
-        scores = [question.score for question in grade.questions.values()]
-        cells = ["?" if score is None else points(score) for score in (*scores, grade.score)]
-        rows.append((grade.student.name, *cells))
-    numbers = [f"Q{number}" for number in range(1, len(names) + 1)]
-    table(("Student", *numbers, "Total"), rows, numbers=range(1, len(names) + 2))
-    say(", ".join(f"{q} {name}" for q, name in zip(numbers, names, strict=True)) + ".")
-    say("A ? waits for a TA.\n\nThe commonest mistakes:")
+        for name, question in grade.questions.items():
+            if question.result.mistakes and not question.result.behaviour:
+                key = name, str(question.result.reasons[0])
+                students.setdefault(key, []).append(grade.student.id)
+    return sorted(((*key, ids) for key, ids in students.items()), key=lambda row: -len(row[2]))
 
 
-def _mistakes(grades: list[StudentGrade]) -> None:
-    counts = Counter(
-        (name, question.result.mistakes[0], str(question.result.reasons[0]))
-        for grade in grades
-        for name, question in grade.questions.items()
-        if question.result.mistakes and not question.result.behaviour
-    )
-    rows = ((str(count), *mistake) for mistake, count in counts.most_common(_MISTAKES_SHOWN))
-    table(("Students", "Question", "Mistake", "What they are told"), rows, numbers=range(1))
+def _command() -> str:
+    """How to run kernelgrade again. After `make demo` it is not on the PATH."""
+    program = Path(sys.argv[0])
+    if shutil.which("kernelgrade") or program.stem != "kernelgrade":
+        return "kernelgrade"
+    here = Path.cwd()
+    return shlex.quote(str(program.relative_to(here) if here in program.parents[1:] else program))

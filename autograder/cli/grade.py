@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 from autograder.cli.assignments import load_for_course
@@ -17,6 +18,12 @@ from autograder.grading.workers.pools import cores
 from autograder.lms import Roster, read_roster
 from autograder.release.versions import changes_since_release
 from autograder.sandbox import available_isolation
+
+# A larger class whose lists have more rows than this gets a summary, and the lists in a file.
+_SMALL_CLASS = 50
+_MOST_ROWS = 20
+
+_Row = tuple[str, str, str]
 
 
 def run_grade(
@@ -53,9 +60,7 @@ def run_grade(
         after = {grade.student.id: grade for grade in grades}
         unchanged = "" if count or after != before else " Nothing has changed."
         say(f"Graded {count} of {len(submissions)} submission(s) in {seconds:.1f} s.{unchanged}")
-        _summarise(folder, before, after)
-        for path, reason in submissions.not_graded.items():
-            warn(f"Not graded: {path}. {reason}")
+        _summarise(folder, assignment.name, before, after, submissions.not_graded)
         changes = changes_since_release(folder, assignment.name)
         warnings = course.gradebook.warnings(assignment.name)
         for warning in (*submissions.notes, *changes, *run.warnings, *warnings):
@@ -63,7 +68,11 @@ def run_grade(
 
 
 def _summarise(
-    folder: Path, before: dict[str, StudentGrade], after: dict[str, StudentGrade]
+    folder: Path,
+    assignment: str,
+    before: dict[str, StudentGrade],
+    after: dict[str, StudentGrade],
+    not_graded: dict[str, str],
 ) -> None:
     statuses, trouble, unmarked = Counter[str](), [], 0
     for grade in after.values():
@@ -76,14 +85,46 @@ def _summarise(
     if groups := Counter(each.student.group for each in after.values() if each.student.group):
         largest = max(groups.values())
         say(f"Group work: {len(groups)} group(s) of up to {largest}, each with one grade.")
-    if trouble:
-        table(("Student", "Status", "Cause"), trouble)
-    if moves := moved_scores(before, after):
-        say(f"{len(moves)} score(s) moved:")
-        rows = ((move.student, _total(move.before), _total(move.after)) for move in moves)
-        table(("Student", "Before", "After"), rows, numbers=range(1, 3))
+    moves = [(m.student, _total(m.before), _total(m.after)) for m in moved_scores(before, after)]
+    log = folder / f"{assignment}-grade.log"
+    log.unlink(missing_ok=True)  # an earlier run's lists are out of date
+    if len(after) > _SMALL_CLASS and len(trouble) + len(moves) + len(not_graded) > _MOST_ROWS:
+        log.touch(0o600)
+        with (
+            log.open("w", encoding="utf-8", errors="replace") as file,
+            redirect_stdout(file),
+            redirect_stderr(file),
+        ):
+            _list(trouble, moves, not_graded)
+        _count(trouble, moves, not_graded)
+        say(f"Each student and file is named in {log}")
+    else:
+        _list(trouble, moves, not_graded)
     if unmarked:
         say(f"{unmarked} answer(s) wait for a TA: kernelgrade review --course {folder}")
+
+
+def _list(trouble: list[_Row], moves: list[_Row], not_graded: dict[str, str]) -> None:
+    if trouble:
+        table(("Student", "Status", "Cause"), trouble)
+    if moves:
+        say(f"{len(moves)} score(s) moved:")
+        table(("Student", "Before", "After"), moves, numbers=range(1, 3))
+    for path, reason in not_graded.items():
+        warn(f"Not graded: {path}. {reason}")
+
+
+def _count(trouble: list[_Row], moves: list[_Row], not_graded: dict[str, str]) -> None:
+    """What `_list` prints, as numbers, with one student's cause for each status."""
+    if trouble:
+        examples = {status: f"{student}: {cause}" for student, status, cause in reversed(trouble)}
+        statuses = Counter(status for _, status, _ in trouble).most_common()
+        rows = ((str(count), status, examples[status]) for status, count in statuses)
+        table(("Students", "Status", "For example"), rows, numbers=range(1))
+    if moves:
+        say(f"{len(moves)} score(s) moved.")
+    if not_graded:
+        warn(f"Not graded: {len(not_graded)} file(s).")
 
 
 def _total(score: float | None) -> str:

@@ -11,6 +11,7 @@ from autograder.authoring.shipped import shipped_folders
 from autograder.demo.students import Students
 from autograder.errors import UserError
 from autograder.gradebook import Course
+from autograder.gradebook.folder import SETTINGS
 
 ASSIGNMENT = "hw1"
 _SIZE = 24
@@ -24,6 +25,10 @@ def write_download(folder: Path) -> tuple[Path, Path]:
         if course.assignments.names() and not download.exists():
             raise UserError(f"{folder} holds real grades. Give the demo another --course.")
     assignment = load_assignment(shipped_folders()[ASSIGNMENT])
+    # One answer loops for ever, and the demo waits until it is stopped.
+    settings = (folder / SETTINGS).read_text(encoding="utf-8")
+    shorter = settings.replace("# [limits]\n# seconds = 5", "[limits]\nseconds = 2")
+    (folder / SETTINGS).write_text(shorter, encoding="utf-8")
     download.parent.mkdir(exist_ok=True)
     with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, content in enumerate(_notebooks(Students(assignment)), start=1):

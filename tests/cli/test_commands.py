@@ -40,7 +40,10 @@ def test_an_error_is_one_line_that_says_what_to_do(tmp_path, arguments, code, wo
 def test_the_demo_goes_from_a_canvas_zip_to_a_canvas_sheet(tmp_path):
     shown = kernelgrade("demo", "--course", "course", cwd=tmp_path).stdout
     assert "commonest mistakes" in shown
-    assert (tmp_path / "course/feedback/hw1/report.html").exists()
+    assert len(shown.splitlines()) <= 20
+    page, report, app = (line.split("  ")[-1] for line in shown.splitlines()[-3:])
+    assert (tmp_path / page).exists() and (tmp_path / report).exists()
+    assert app == "kernelgrade review --course course"
     grades = exported("hw1", tmp_path)
     assert {grade["status"] for grade in grades.values()} == {"graded", "unreadable", "missing"}
     statuses = {q["status"] for grade in grades.values() for q in grade["questions"].values()}

@@ -76,6 +76,18 @@ def test_every_notebook_that_is_not_graded_is_named(tmp_path, grade):
     assert "--layout" in printed
 
 
+def test_a_large_class_gets_a_summary_and_a_file_with_every_name(tmp_path, grade):
+    students = [f"student-{number:02}" for number in range(60)]
+    write(tmp_path / "class", {f"{student}.ipynb": b"" for student in students})
+    write(tmp_path / "class", {"s1/hw1.ipynb": RIGHT, "s1/Untitled.ipynb": ELSE})
+    _, printed = grade("class")
+    log = tmp_path / "course/hw1-grade.log"
+    assert len(printed.splitlines()) < 15
+    assert all(words in printed for words in ("60 unreadable", "empty", str(log)))
+    listed = log.read_text(encoding="utf-8")
+    assert all(name in listed for name in (*students, "Not graded: s1/Untitled.ipynb."))
+
+
 def test_a_groups_work_leaves_the_participant_with_its_number(tmp_path, grade):
     write(
         tmp_path, {"class/Team A_12_assignsubmission_file/a.ipynb": RIGHT, "w.csv": MOODLE_GROUPS}
