@@ -28,11 +28,16 @@ PAGES = {
 TESTED_ELSEWHERE = ("proof-", "authoring")
 # How the lines start that are not run here. Those of `kernelgrade` are still parsed.
 NOT_RUN = {
-    "installs": r"\S*python3? -m (venv|pip) |\S*pip install |source \S*activate|source/setup",
+    "installs, or needs that install": r"\S*python3? -m (venv|pip) |\S*pip install |source \S*activate|source/(setup|run_)|cat results/",
     "is the test suite or a benchmark": r"make |\.ci/|\S*pytest |\S*python -m tests\.",
     "serves until stopped": r"jupyter |dask |kernelgrade review(?!.* --\w+-tas?\b)",
     "needs Canvas or a cluster": r"read -rs |kernelgrade (fetch|post|grade .* --scheduler) ",
     "has a test of its own": r"kernelgrade (demo|audit)|otter run ",
+}
+# A line with these words needs this command to have run.
+NEEDS = {
+    "release/": "kernelgrade release hw1",
+    "--format moodle": "kernelgrade grade hw1 moodle.zip --roster worksheet.csv",
 }
 RIGHT = code("def rkhs_norm_squared(K, alpha): return alpha @ K @ alpha")
 FILES = {
@@ -52,6 +57,7 @@ FILES = {
         }
     ),
     "notebooks/student-01.ipynb": RIGHT,
+    "class/student-01.ipynb": RIGHT,
     "roster.csv": "id,name\nstudent-01,Student 01\n",
     "stats/files/wine.csv": "alcohol\n13.2\n",
     "answers/divides_by_n.ipynb": code("import numpy\nsample_variance = lambda x: numpy.var(x)"),
@@ -68,7 +74,7 @@ def blocks(*languages, skip=TESTED_ELSEWHERE):
 
 
 def lines(block):
-    return [line for line in block.replace("\\\n", " ").splitlines() if line.strip()]
+    return [line for line in re.split(r"\n| && ", block.replace("\\\n", " ")) if line.strip()]
 
 
 def kernelgrade(line):
@@ -112,12 +118,13 @@ def test_commands(here, block):
     for line in lines(block):
         if any(re.match(start, line) for start in NOT_RUN.values()):
             continue
+        for words, command in NEEDS.items():
+            if words in line.partition("#")[0]:
+                kernelgrade(command)
         if line.startswith("kernelgrade "):
             kernelgrade(line)
         else:
             shell.append(line)
-    if any("release/" in line for line in shell):
-        kernelgrade("kernelgrade release hw1")
     subprocess.run(["bash", "-euc", "\n".join(shell)], check=True)
 
 
