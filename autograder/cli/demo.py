@@ -44,7 +44,7 @@ def run_demo(folder: Path) -> None:
     mistakes = _mistakes(grades)
     for question, reason, students in mistakes[:_MISTAKES_SHOWN]:
         say(f"  {len(students)} in {question}: {reason}")
-    example = mistakes[0][2][0] if mistakes else grades[0].student.id
+    example = next((students[0] for *_, students in mistakes), grades[0].student.id)
     page = page_paths([grade.student.id for grade in grades])[example]
     say("\nThree things to open:")
     say(f"  1. A student's feedback  {pages / page}")
@@ -65,8 +65,5 @@ def _mistakes(grades: list[StudentGrade]) -> list[tuple[str, str, list[str]]]:
 
 def _command() -> str:
     """How to run kernelgrade again. After `make demo` it is not on the PATH."""
-    program = Path(sys.argv[0])
-    if shutil.which("kernelgrade") or program.stem != "kernelgrade":
-        return "kernelgrade"
-    here = Path.cwd()
-    return shlex.quote(str(program.relative_to(here) if here in program.parents[1:] else program))
+    is_off_path = Path(sys.argv[0]).stem == "kernelgrade" and not shutil.which("kernelgrade")
+    return shlex.quote(sys.argv[0]) if is_off_path else "kernelgrade"

@@ -41,7 +41,7 @@ def test_the_demo_goes_from_a_canvas_zip_to_a_canvas_sheet(tmp_path):
     shown = kernelgrade("demo", "--course", "course", cwd=tmp_path).stdout
     assert "commonest mistakes" in shown
     assert len(shown.splitlines()) <= 20
-    page, report, app = (line.split("  ")[-1] for line in shown.splitlines()[-3:])
+    page, report, app = (line.split("  ")[-1].strip() for line in shown.splitlines()[-3:])
     assert (tmp_path / page).exists() and (tmp_path / report).exists()
     assert app == "kernelgrade review --course course"
     grades = exported("hw1", tmp_path)
