@@ -13,7 +13,8 @@ from .limits import CACHE_SIZE
 from .maths.printing import with_names
 from .maths.variables import Span, variable
 from .rules import RULES, rule_named
-from .text import Objection
+from .sentences import Sentence
+from .text import Objection, Text, text
 
 
 class Context(NamedTuple):
@@ -40,14 +41,15 @@ def _read_goals(goal: str, given: Given) -> tuple[Claim, ...]:
         statement, names = parse_statement(wording.rstrip("? "), given)
     except Objection as objection:
         raise ValueError(f"Bad goal {goal!r}: {objection.message}") from None
+    too_hard: tuple[Claim | None, Text | None] = None, text(Sentence.out_of_time)
     try:
-        claim, doubt = Budget().ask(interpret, statement, otherwise=(None, None))
+        claim, doubt = Budget().ask(interpret, statement, otherwise=too_hard)
     except Objection as objection:
         unmet = variable("undefined", Span(), varies=True)
         claim, doubt = Claim(statement.relation, (unmet,), (), given), objection.message
     # A goal that is undefined somewhere in a declared domain is just a goal that no proof meets:
     # the step that states it is told where.
-    if doubt and given.domain is None:
+    if doubt and (given.domain is None or claim is None):
         raise ValueError(f"Bad goal {goal!r}: {with_names(doubt, names)}")
     if claim is None or claim.relation not in ("pd", "not pd"):
         raise ValueError(f"Bad goal {goal!r}: write it as `E is pd`, `E is not pd` or `E is pd?`.")

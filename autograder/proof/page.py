@@ -14,6 +14,7 @@ from .finding import is_built, likely_rules, other_side, unwritten_identity
 from .judgements import OUT_OF_TIME, Judgement
 from .language.meaning import Claim
 from .language.statements import parse_statement
+from .maths.moving import points_in
 from .maths.printing import with_names
 from .reading.reader import Form, Passage, Step
 from .reading.vocabulary import FALLACY
@@ -115,12 +116,10 @@ class Page:
         return self._is_built(claim, rules, sources) or any(self._identities(claim, ends))
 
     def is_bound(self, fact: Fact) -> bool:
-        """Whether it is an inequality between values of kernels, not just the sign of a weight."""
+        """Whether it compares values of kernels, not the sign of a weight or feature."""
         if not fact.claim or fact.claim.relation != ">=":
             return False
-        constants = {index.symbol for index in fact.claim.scope}
-        constants |= set(self._context.given.parameters)
-        return any(side.free_symbols - constants for side in fact.claim.sides)
+        return len(points_in(fact.claim.sides[0]) | points_in(fact.claim.sides[1])) == 2
 
     def _has_refuted(self) -> bool:
         return any(fact.is_refuted and fact.footing is Footing.INVALID for fact in self.facts)

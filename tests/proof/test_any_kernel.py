@@ -60,7 +60,8 @@ def is_psd(kernel, domain, parameter, rng):
     code = compile(kernel.replace("^", "**"), "claim", "eval")
     for _ in range(10):
         a, points = rng.uniform(*parameter), [rng.uniform(*domain) for _ in range(6)]
-        gram = np.array([[eval(code, NAMES, dict(x=x, y=y, a=a)) for y in points] for x in points])
+        rows = ([{"x": x, "y": y, "a": a} for y in points] for x in points)
+        gram = np.array([[eval(code, NAMES, values) for values in row] for row in rows])
         if not np.allclose(gram, gram.T) or np.linalg.eigvalsh(gram)[0] < -1e-9 * abs(gram).max():
             return False
     return True

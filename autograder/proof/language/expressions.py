@@ -86,7 +86,7 @@ class Reader:
         for token in tokens:
             applied = token.type == "NAME" and self._is_applied(token, text[token.end_pos :])
             parser.feed_token(token.update("FUNCTION") if applied else token)
-        tree: Tree[Any] = parser.feed_eof(tokens[-1] if tokens else None)
+        tree: Tree[Any] = parser.feed_eof(tokens[-1] if tokens else None)  # type: ignore[no-untyped-call]
         return tree
 
     def _is_applied(self, name: str, rest: str) -> bool:

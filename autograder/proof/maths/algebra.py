@@ -22,6 +22,7 @@ Vector = Mapping[Expr, Expr]
 
 _LARGEST_TRIAL_DIVISOR = 1000
 _SMALL = 12
+_SEARCHABLE = (sp.exp, sp.log, sp.cosh, sp.sinh, sp.factorial, sp.binomial, sp.Abs)
 _WORK_OF_A_SEARCH = 100_000
 
 
@@ -76,6 +77,8 @@ def pay_to_search(expr: Expr) -> bool:
     """Whether `expr` is small enough for one of SymPy's open-ended searches. That is counted."""
     numbers = (max(abs(number.p), number.q) for number in expr.atoms(sp.Rational))
     if nodes(expr) > 2 * _SMALL or max([degree(expr), *numbers]) > _SMALL or _nesting(expr) > 2:
+        return False
+    if any(part.func not in _SEARCHABLE for part in expr.atoms(sp.Function)):
         return False
     spend(_WORK_OF_A_SEARCH)
     return True

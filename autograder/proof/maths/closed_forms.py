@@ -110,7 +110,7 @@ def _finite_sum(term: Expr, scope: Scope) -> Expr | None:
     count = sp.expand(high - low + 1)
     if count.is_Integer:
         return sp.Add(*(substitute(term, {m: low + i}) for i in range(count)))
-    if term.is_polynomial(m) and pay_to_expand(term) and pay_to_expand(high ** degree(term)):
+    if term.is_polynomial(m) and pay_to_expand(term) and pay_to_expand(count ** degree(term)):
         return sp.summation(term, (m, low, high))
     return binomial_sum(term, scope)
 
@@ -279,7 +279,7 @@ def _constant_limit(term: Expr, scope: Scope) -> Expr | None:
         return None if core.has(n) else weight * core
     if (rate := _growth_rate(core, scope)) not in (None, 1):
         return sp.S.Zero if rate < 1 else None
-    if core.is_polynomial(n) or core.has(sp.sin, sp.cos) or not pay_to_search(core):
+    if core.is_polynomial(n) or not pay_to_search(core):
         return None
     known = _plain_number(sp.limit_seq(core, n))
     return None if known is None else weight * known

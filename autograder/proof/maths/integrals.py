@@ -9,7 +9,7 @@ from sympy.simplify.fu import TR8
 from ..budget import spend
 from .algebra import normal, powers, terms
 from .signs import defined, provably
-from .symbols import BINDERS, Expr, Indicator, Scope, build, extend_real, substitute
+from .symbols import BINDERS, Expr, Indicator, Scope, build, extend_real, span_of, substitute
 from .variables import Span
 
 _MOST_WAVES = 4
@@ -37,20 +37,20 @@ class _Integrand(NamedTuple):
 
 def integral(term: Expr, scope: Scope) -> Expr | None:
     """The integral of `term` over the last variable of the scope, if the table has it."""
-    t, low, high = scope[-1]
+    t, (low, high, *_) = scope[-1].symbol, span_of(scope[-1])
     outer = scope[:-1]
     if term.has(*BINDERS):
         return None
     if term.has(Indicator):
         return _cut_off(term, scope)
-    if low.is_infinite and high.is_infinite:
-        whole = _term_by_term(term, t, outer, _over_the_line)
-        return (
-            whole if whole is not None else _on_half_line(term + term.xreplace({t: -t}), t, outer)
-        )
     if low.is_infinite or high.is_infinite:
-        shifted = substitute(term, {t: high - t if low.is_infinite else low + t})
-        return _on_half_line(shifted, t, outer)
+        is_line = low.is_infinite and high.is_infinite
+        if is_line and (whole := _term_by_term(term, t, outer, _over_the_line)) is not None:
+            return whole
+        s = extend_real(outer, Span(sp.S.Zero))[-1].symbol
+        rays = [s, -s] if is_line else [high - s if low.is_infinite else low + s]
+        folded = sp.Add(*(substitute(term, {t: ray}) for ray in rays))
+        return _term_by_term(folded, s, outer, _over_the_half_line)
     if (
         low == 0
         and (found := _term_by_term(term, t, outer, lambda f: _from_zero(f, high))) is not None
@@ -61,16 +61,11 @@ def integral(term: Expr, scope: Scope) -> Expr | None:
 
 def is_proper(term: Expr, scope: Scope) -> bool:
     """Whether the integrand is defined on a closed, bounded interval, and so bounded there."""
-    t, low, high = scope[-1]
+    t, (low, high, *_) = scope[-1].symbol, span_of(scope[-1])
     if low.is_infinite or high.is_infinite or term.has(*BINDERS):
         return False
     closed = extend_real(scope[:-1], Span(low, high, low_open=False, high_open=False))
     return not term.has(sp.atanh) and defined(term.xreplace({t: closed[-1].symbol}), closed)
-
-
-def _on_half_line(term: Expr, t: Expr, outer: Scope) -> Expr | None:
-    s = extend_real(outer, Span(sp.S.Zero))[-1].symbol
-    return _term_by_term(substitute(term, {t: s}), s, outer, _over_the_half_line)
 
 
 def _term_by_term(
@@ -207,7 +202,7 @@ def _by_antiderivative(f: _Integrand, low: Expr, high: Expr) -> Expr | None:
 
 def _cut_off(term: Expr, scope: Scope) -> Expr | None:
     """Indicators of t < a or t > a move the ends of the integral."""
-    t, low, high = scope[-1]
+    t, (low, high, *_) = scope[-1].symbol, span_of(scope[-1])
     lows, highs, rest = [low], [high], sp.S.One
     for factor in sp.Mul.make_args(term):
         base, times = factor.as_base_exp()

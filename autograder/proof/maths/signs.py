@@ -118,7 +118,7 @@ def _prove(expr: Expr, wanted: Property, scope: Scope) -> bool:
     if (
         wanted == "nonzero"
         and expr.has(Variable)
-        and any(_prove(e, "positive", scope) for e in (expr, -expr))
+        and any(provably(e, "positive", scope) for e in (expr, -expr))
     ):
         return True
     if wanted != "integer" and expr.has(*KINKS):
@@ -196,8 +196,11 @@ def _relaxations(expr: Expr) -> Iterator[Expr]:
         if product.head == DOT or expr.has(first, second):
             distance = sp.Dummy(nonnegative=True)
             cosine = variable(f"cos {product}", unit)
-            yield substitute(expr, {product: (first + second - distance) / 2})
-            yield substitute(expr, {product: cosine * sp.sqrt(first) * sp.sqrt(second)})
+            forms = [(first + second - distance) / 2, cosine * sp.sqrt(first) * sp.sqrt(second)]
+            # In a ball, what matters is mostly the size of the product; elsewhere, the distance.
+            in_a_ball = any(symbol.span.high.is_finite for symbol in variables(first))
+            for form in reversed(forms) if in_a_ball else forms:
+                yield substitute(expr, {product: form})
 
 
 def _over_spans(expr: Expr) -> Iterator[Expr]:
@@ -274,8 +277,11 @@ def _evident(expr: Expr, wanted: Property, derivatives: int = _MOST_DERIVATIVES)
         spend(polynomial.degree() ** 3)
         if polynomial.domain.is_Numerical and polynomial.count_roots() == 0:
             return bool(getattr(polynomial.eval(0), fact))
-    if any(getattr(form, fact) for form in _forms(expr)):
-        return True
+    spend(nodes(expr) ** 2 // 4)
+    for form in _forms(expr):
+        spend(10 * nodes(form))
+        if getattr(form, fact):
+            return True
     return wanted in ("positive", "nonnegative") and (
         _is_a_square_and_more(expr, wanted) or _rises(expr, wanted, derivatives)
     )
@@ -345,7 +351,7 @@ def _near_roots(expr: Expr, wanted: Property, scope: Scope) -> Point | None:
 
 def _roots(expr: Expr, k: Expr) -> list[Expr]:
     """The real roots of those factors that are of degree 1 or 2, in k or in exp(k)."""
-    found = []
+    found: list[Expr] = []
     for base in powers(in_exponentials(expr)):
         for unknown, inverse in ((k, sp.Id), (sp.exp(k), sp.log)):
             polynomial = base.as_poly(unknown) if expandable(base) else None

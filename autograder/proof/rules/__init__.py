@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..language.meaning import Claim
 from ..maths.algebra import ratio
-from ..maths.symbols import Expr, Scope
+from ..maths.symbols import Expr, Scope, TooLarge
 from ..maths.variables import Varying
 from ..reasons import Reason
 from ..sentences import Sentence
@@ -91,7 +91,10 @@ def follows(
 
 def _denial_follows(claim: Claim, rule: str, cited: tuple[Claim, ...], arguments: str) -> bool:
     if rule == "counterexample":
-        counterexample(claim, arguments)
+        try:
+            counterexample(claim, arguments)
+        except TooLarge as error:  # The points may be good ones all the same.
+            raise Undecided(error.message.template, **error.message.values) from None
         return True
     if not any(premise.relation == "not pd" for premise in cited):
         raise Objection(Reason.needs_counterexample)
@@ -109,7 +112,7 @@ def _may_be_our_fault(claim: Claim, rule: str, premises: Premises) -> bool:
     There, a step that did not match is invalid only if its claim is false, or its rule has
     nothing to work on.
     """
-    heads = (symbol.head for symbol in claim.sides[0].atoms(Varying))
-    in_points = any(head is None or head.kind != "kernel" for head in heads)
+    kernels = set(map(claim.given.value, claim.given.kernels))
+    in_points = bool(claim.sides[0].atoms(Varying) - kernels)
     workable = premises.kernels if takes_premises(rule) else rule not in ("hypothesis", "constant")
     return in_points and bool(workable) and find_witness(claim) is None

@@ -121,7 +121,6 @@ def _never_negative(expr: Expr, scope: Scope) -> bool:
         or provably(expr, "nonnegative", scope)
         or (
             expr.free_symbols == {K}
-            and not expr.has(sp.cos, sp.sin)
             and pay_to_search(expr)
             and bool(sp.minimum(expr, K, sp.S.Reals).is_nonnegative)
         )

@@ -56,6 +56,8 @@ def counterexample(claim: Claim, arguments: str) -> None:
         for p in given.parameters
         if p.name in choices
     }
+    if any(value.has(*given.parameters) for value in values.values()):
+        raise Objection(Reason.counterexample_usage)
     local = _with_a_domain(given, points)
     formulas = {head: choices[head.name] for head in given.heads if head.name in choices}
     example = Example(

@@ -39,6 +39,9 @@ def pullback(target: Expr, scope: Scope, premises: Premises) -> None:
 def _maps_into_domain(g: Expr, scope: Scope, premises: Premises) -> bool:
     """The cited step holds on the domain only. An undeclared domain is any set at all."""
     x, domain = premises.given.points[0], premises.given.domain
+    indices = {index.symbol for index in scope}
+    if g.free_symbols - indices - set(variables(g)):  # It would fall under a sum in the kernel.
+        return False
     if domain is None:
         return defined(g, scope)
     if is_vector(g) != x.is_vector or not defined(g, scope):
