@@ -11,7 +11,7 @@ MAX_TERMS = 2000  # of an expansion, or of nested sums
 
 MAX_POINTS = 12  # of a counter-example
 
-STEP_WORK = 400_000  # in the units of `budget.spend`
-PROOF_WORK = 3_000_000
+STEP_WORK = 800_000  # in the units of `budget.spend`
+PROOF_WORK = 5_000_000
 
 CACHE_SIZE = 4096

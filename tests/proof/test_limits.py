@@ -94,5 +94,5 @@ def test_a_fault_in_the_algebra_goes_to_a_ta(monkeypatch, forgetful):
 def test_renamed_steps_share_their_work():
     check("1. for m >= 4: sum(k^j, j, 0, m) = 1 by taylor")
     misses = answer_and_cost.cache_info().misses
-    check("8) for N>3: sum(k**i,i,0,N) = 1 by taylor")
+    check("8) for N>=4: sum(k**i,i,0,N) = 1 by taylor")
     assert answer_and_cost.cache_info().misses == misses

@@ -23,7 +23,7 @@ Vector = Mapping[Expr, Expr]
 _LARGEST_TRIAL_DIVISOR = 1000
 _SMALL = 12
 _SEARCHABLE = (sp.exp, sp.log, sp.cosh, sp.sinh, sp.factorial, sp.binomial, sp.Abs)
-_WORK_OF_A_SEARCH = 100_000
+_WORK_OF_A_SEARCH = 200_000
 
 
 def degree(expr: Expr) -> int:

@@ -126,7 +126,7 @@ def build(function: Any, *args: Expr) -> Expr:
         _limit_arguments(args[1])
         _limit_digits(args[0], _size(args[1]))
     elif function is sp.Add:
-        spend(_degree_in_signed_symbols(args) ** 3 // 8)
+        spend(_degree_in_signed_symbols(args) ** 3 // 2)
     elif function is FiniteSum:
         _limit_arguments(*args[2:])
         if _length(function(*args)) > MAX_TERMS:
