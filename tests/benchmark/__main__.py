@@ -2,105 +2,108 @@
 
 import argparse
 import compileall
-import random
 import re
 import shutil
 import statistics
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import autograder
 from autograder.authoring.loading import load_assignment
-from autograder.demo.students import Students
 from autograder.gradebook import Course
 from autograder.grading.workers.pools import cores
 from autograder.proof import check
 from autograder.review import create_app
 from tests.benchmark import peers
+from tests.benchmark.classes import write_class
 from tests.benchmark.measuring import measure
 
 ROOT = Path(".bench").resolve()
 WORK = ROOT / "work"
-KERNELGRADE = Path(sys.executable).with_name("kernelgrade")
 HW1 = load_assignment("hw1")
 
 
-def write_class(size):
-    """Distinct filled-in templates, in which a quarter of the answers are wrong."""
-    folder = WORK / f"class-{size}"
-    folder.mkdir(parents=True)
-    students, rng = Students(HW1), random.Random(0)
-    for number in range(size):
-        answers = students.answers(rng, 0.25)
-        # Without this, two cells could be the same text and a cache could skip the second.
-        signed = {name: f"{answer}\n# student-{number:04}" for name, answer in answers.items()}
-        (folder / f"student-{number:04}.ipynb").write_bytes(students.notebook(signed))
-    return folder
-
-
 def run(*arguments, course):
-    return measure([KERNELGRADE, *arguments, "--course", course], cwd=WORK)
+    return measure([sys.executable, "-m", "autograder", *arguments, "--course", course], cwd=WORK)
 
 
-def report(label, usage, count, parent=True):
-    memory = f"parent {usage.parent_mb:.0f} MB, " if parent else ""
-    print(
-        f"{label}: {count} in {usage.seconds:.1f} s, {1000 * usage.seconds / count:.1f} ms each; "
-        f"{memory}all processes {usage.total_mb:.0f} MB",
-        flush=True,
-    )
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def compare(sample):
-    folder = write_class(300)
-    ours = run("grade", "hw1", folder, course="course-300")
-    report("kernelgrade", ours, 300)
-    notebooks = sorted(folder.iterdir())[:sample]
+def report(label, grader, usage, count, ratio=""):
+    each = f"{1000 * usage.seconds / count:,.0f} ms"
+    parent = "" if ratio else f"{usage.parent_mb:.0f} MB"
+    total = f"{usage.total_mb:.0f} MB"
+    row(label, grader, f"{count:,}", f"{usage.seconds:.1f} s", each, ratio, parent, total)
+
+
+def grade(label, assignment, size, name, outputs=False):
+    """Writes the class `name`, and grades it into the course `name`-course."""
+    folder = write_class(assignment, size, WORK / name, outputs)
+    usage = run("grade", assignment.name, folder, course=f"{name}-course")
+    report(label, "kernelgrade", usage, size)
+    return usage
+
+
+def compare(label, size, name, options, outputs=False):
+    """The peers grade the first notebooks of the same class."""
+    each = grade(label, HW1, size, name, outputs).seconds / size
+    notebooks = sorted((WORK / name).iterdir())[: options.sample]
     if not notebooks:
         return
-    with Course.open(WORK / "course-300") as course:
+    with Course.open(WORK / f"{name}-course") as course:
         right = {
-            (path.stem, name)
+            (path.stem, question)
             for path in notebooks
-            for name, found in course.gradebook.grade("hw1", path.stem).questions.items()
+            for question, found in course.gradebook.grade("hw1", path.stem).questions.items()
             # The peers have nothing like "one mistake costs once", which leaves a reason.
             if found.status == "correct" and (found.outline.kind == "proof" or not found.reasons)
         }
-    for label, timed in ("Otter", peers.time_otter), ("nbgrader", peers.time_nbgrader):
-        usage, passed = timed(HW1, notebooks, ROOT, WORK / label, cores())
-        report(label, usage, sample, parent=False)
-        ratio = (usage.seconds / sample) / (ours.seconds / 300)
-        print(f"  ratio {ratio:.1f}; {len(right ^ passed)} verdicts differ, {len(right)} are right")
+    for peer, timed in ("Otter 7.0", peers.time_otter), ("nbgrader 0.9", peers.time_nbgrader):
+        work = WORK / f"{name}-{peer.split()[0]}"
+        usage, passed = timed(HW1, notebooks, options.peers.resolve(), work, cores())
+        report(label, peer, usage, len(notebooks), f"{usage.seconds / len(notebooks) / each:.1f}")
+        if passed != right:
+            print(f"{peer} disagrees on {sorted(right ^ passed)}", file=sys.stderr)
 
 
-def scale(size):
-    report("kernelgrade", run("grade", "hw1", write_class(size), course=f"course-{size}"), size)
-
-
-def everyday():
-    folder = write_class(500)
-    run("grade", "hw1", folder, course="course-500")
-    print(
-        f"unchanged rerun of 500: {run('grade', 'hw1', folder, course='course-500').seconds:.2f} s"
-    )
-    print(f"500 feedback pages: {run('feedback', 'hw1', course='course-500').seconds:.1f} s")
-    with Course.open(WORK / "course-500") as course:
-        browser = create_app(course, "token").test_client()
-        browser.get("/?token=token")
-        for page in "/hw1/questions", "/hw1/students", "/hw1/question/ex72_writeup":
-            assert browser.get(page, follow_redirects=True).status_code == 200
-            took = median_seconds(lambda page=page: browser.get(page, follow_redirects=True))
-            print(f"review page {page} with 500 students: {1000 * took:.0f} ms")
+def everyday(size):
+    """Tasks on the graded class whose notebooks have outputs."""
+    print("\n| Task | Measured | Target |\n| --- | --: | --: |")
+    folder, course = WORK / "outputs", "outputs-course"
     one = folder / "student-0000.ipynb"
-    cold = [run("grade", "hw1", one, course=f"course-cold-{n}").seconds for n in range(5)]
-    print(f"one submission from a cold start: {statistics.median(cold):.2f} s")
-    print(f"--help: {median_seconds(lambda: measure([KERNELGRADE, '--help'], cwd=WORK)):.2f} s")
+    cold = [run("grade", "hw1", one, course=f"cold-{n}").seconds for n in range(5)]
+    row("One submission from a cold start (median of 5)", f"{statistics.median(cold):.1f} s", "2 s")
+    took = run("grade", "hw1", folder, course=course).seconds
+    row(f"An unchanged rerun of {size} notebooks of 1 MB", f"{took:.1f} s", "3 s")
+    took = run("feedback", "hw1", course=course).seconds
+    row(f"{size} feedback pages and the report", f"{took:.1f} s", "30 s")
+    took = slowest_review_page(WORK / course)
+    task = f"The slowest of three review pages with {size} students, on the server (median of 9)"
+    row(task, f"{1000 * took:.0f} ms", "100 ms")
     proof = next(q.model_answer for q in HW1.questions if q.id == "ex72_proof")
     check(proof)
     letters = iter("abcdfghjpqr")  # another variable each time, so that no line is in the cache
     took = median_seconds(lambda: check(rename(proof, next(letters))))
-    print(f"the usual proof, warm: {1000 * took:.1f} ms")
+    task = "The model proof with a new variable name, warm (median of 9)"
+    row(task, f"{1000 * took:.1f} ms", "50 ms")
+    took = median_seconds(lambda: measure([sys.executable, "-m", "autograder", "--help"], cwd=WORK))
+    row("`kernelgrade --help` (median of 9)", f"{took:.2f} s", "0.3 s")
+
+
+def slowest_review_page(folder):
+    with Course.open(folder) as course:
+        browser = create_app(course, "token").test_client()
+        browser.get("/?token=token")
+
+        def fetch(page):
+            assert browser.get(page, follow_redirects=True).status_code == 200
+
+        pages = "/hw1/questions", "/hw1/students", "/hw1/question/ex72_writeup"
+        return max(median_seconds(partial(fetch, page)) for page in pages)
 
 
 def rename(proof, letter):
@@ -119,20 +122,29 @@ def median_seconds(action):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sample", type=int, default=20, help="notebooks for each peer")
-    parser.add_argument("--size", type=int, default=3000, help="notebooks in the large class")
-    parser.add_argument("--only", choices=["compare", "scale", "everyday"])
+    parser.add_argument("--peers", type=Path, default=ROOT / "venvs", help="where their venvs go")
+    sizes = parser.add_argument_group("the size of each class; 0 leaves it out")
+    sizes.add_argument("--plain", type=int, default=300, help="hw1, beside the peers")
+    sizes.add_argument("--outputs", type=int, default=500, help="the same with 1 MB of outputs")
+    sizes.add_argument("--hw4", type=int, default=40, help="where students' code takes real time")
+    sizes.add_argument("--size", type=int, default=3000, help="a large class of hw1")
     options = parser.parse_args()
     shutil.rmtree(WORK, ignore_errors=True)
     compileall.compile_dir(Path(autograder.__file__).parent, quiet=1)
-    print(f"{cores()} cores")
-    parts = {
-        "compare": lambda: compare(options.sample),
-        "scale": lambda: scale(options.size),
-        "everyday": everyday,
-    }
-    for name, part in parts.items():
-        if options.only in (None, name):
-            part()
+    print(f"{cores()} cores\n")
+    memory = "Parent's memory", "All processes"
+    row("Class", "Grader", "Notebooks", "Time", "Each", "Ratio", *memory)
+    row("---", "---", *["--:"] * 6)
+    if options.plain:
+        compare("hw1", options.plain, "plain", options)
+    if options.outputs:
+        compare("hw1, 1 MB of outputs", options.outputs, "outputs", options, outputs=True)
+    if options.hw4:
+        grade("hw4", load_assignment("hw4"), options.hw4, "hw4-class")
+    if options.size:
+        grade("hw1", HW1, options.size, "large")
+    if options.outputs:
+        everyday(options.outputs)
 
 
 main()

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -13,6 +14,7 @@ from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.kinds.written import WrittenQuestion
 from autograder.calls import Formula, Returned
 from autograder.grading.draws import own_draw
+from autograder.notebook.template import Template
 from tests.benchmark.measuring import measure
 
 LIBRARIES = ["ipykernel", "lark", "matplotlib", "numpy", "scipy", "sympy"]
@@ -30,7 +32,7 @@ def test_hidden({name}):
 
 def installed(root, name, requirement):
     """The folder of a venv's commands. pip compiles the bytecode as it installs."""
-    venv = root / "venvs" / name
+    venv = root / name
     if not (venv / "ready").exists():
         subprocess.run([sys.executable, "-m", "venv", "--clear", venv], check=True)
         subprocess.run([venv / "bin/pip", "install", "-q", requirement, *LIBRARIES], check=True)
@@ -75,18 +77,16 @@ def time_otter(assignment, notebooks, root, work, jobs):
         (work / "tests" / f"{question.id}.py").write_text(test)
     files = ["hidden.py", "hidden.pickle", "proofcheck"]
     measure(in_venv(commands, "otter", "generate", "--no-requirements", *files), cwd=work)
-    for path in notebooks:
-        (work / "class" / path.stem).mkdir(parents=True)
-        shutil.copy(path, work / "class" / path.stem / assignment.master.name)
-    one = f"otter run -a autograder.zip -o class/{{}} class/{{}}/{assignment.master.name}"
-    usage = measure(
-        in_venv(commands, "sh", "-c", f"ls class | xargs -P {jobs} -I{{}} {one}"), cwd=work
-    )
+    copies = [work / "class" / path.stem / assignment.master.name for path in notebooks]
+    for path, copy in zip(notebooks, copies, strict=True):
+        copy.parent.mkdir(parents=True)
+        copy.write_text(json.dumps(trimmed(assignment, path)))
+    loop = in_venv(commands, "python", "-P", Path(__file__).with_name("otter_loop.py"))
+    usage = measure(*([*loop, *copies[job::jobs]] for job in range(jobs)), cwd=work)
     return usage, {
-        (results.parent.name, test["name"])
-        for results in work.glob("class/*/results.json")
-        for test in json.loads(results.read_bytes())["tests"]
-        if test.get("score")
+        (copy.parent.name, name)
+        for copy in copies
+        for name in copy.with_name("passed.txt").read_text().split()
     }
 
 
@@ -116,14 +116,28 @@ def time_nbgrader(assignment, notebooks, root, work, jobs):
     return usage, {row for book in books for row in book.execute(query)}
 
 
+def trimmed(assignment, path):
+    """The notebook without the code that kernelgrade skips, or Otter's cells, which it makes inert.
+
+    Their outputs stay, so that every grader reads as much.
+    """
+    notebook, template = json.loads(path.read_bytes()), Template(assignment.given)
+    for cell in notebook["cells"]:
+        source = "".join(cell["source"])
+        given = template.unchanged(source)
+        is_skipped = not given.is_needed if given else re.search(r"\b(otter|grader)\.", source)
+        if cell["cell_type"] == "code" and is_skipped:
+            cell["source"] = []
+    return notebook | {"cells": [c for c in notebook["cells"] if c["source"] or c.get("outputs")]}
+
+
 def for_nbgrader(assignment, path):
-    """The same notebook, with nbgrader's test cells in place of Otter's cells."""
-    notebook = json.loads(path.read_bytes())
-    cells = [cell for cell in notebook["cells"] if "grader." not in "".join(cell["source"])][1:]
+    """The same notebook, with nbgrader's test cells at its end."""
+    notebook = trimmed(assignment, path)
     for question in automatic(assignment):
         marks = {"grade": True, "solution": False, "locked": True, "task": False}
         marks |= {"grade_id": question.id, "points": question.points, "schema_version": 3}
         source = f"import hidden\nhidden.check({question.id!r}, {question.id})"
         test = {"cell_type": "code", "execution_count": None, "outputs": [], "source": source}
-        cells.append(test | {"metadata": {"nbgrader": marks}})
-    return json.dumps(notebook | {"cells": cells})
+        notebook["cells"].append(test | {"metadata": {"nbgrader": marks}})
+    return json.dumps(notebook)
