@@ -5,12 +5,14 @@ and credit. Feedback quotes only the third, so that hard-coding its examples win
 """
 
 import hashlib
+from collections.abc import Callable, Iterable
 from copy import deepcopy
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from autograder.authoring.kinds.code import CodeQuestion
+from autograder.calls import Returned
 from autograder.grading.trials import SolvedCase, solve
 
 _FEWEST_CASES = 12  # on one or two, a wrong answer could match a mistake by chance
@@ -24,7 +26,11 @@ def own_draw(question: CodeQuestion, seed: bytes) -> list[SolvedCase]:
     return [solve(question, case) for case in question.cases(rng)]
 
 
-def shared_draw(question: CodeQuestion, purpose: Literal["common", "example"]) -> list[SolvedCase]:
+def shared_draw(
+    question: CodeQuestion,
+    purpose: Literal["common", "example"],
+    is_wanted: Callable[[SolvedCase], bool] = lambda _: True,
+) -> list[SolvedCase]:
     """The same cases for every student and seed. A question with few is drawn several times."""
     key = id(question), purpose
     if key not in _shared:
@@ -35,8 +41,24 @@ def shared_draw(question: CodeQuestion, purpose: Literal["common", "example"]) -
         # A case with nothing random in it comes again, and is no further evidence.
         distinct = {(number, repr(case.calls)): case for number, case in numbered}
         _shared[key] = question, [solve(question, case) for case in distinct.values()]
-    # An author's judge that writes into an argument must not reach the next student.
-    return deepcopy(_shared[key][1])
+    return _copies(filter(is_wanted, _shared[key][1]))
+
+
+def _copies(cases: Iterable[SolvedCase]) -> list[SolvedCase]:
+    """An author's judge that writes into an argument must not reach the next student."""
+    memo: dict[int, Any] = {}  # calls that share an argument share its copy
+    return [
+        SolvedCase(
+            case.name,
+            [{name: deepcopy(value, memo) for name, value in call.items()} for call in case.calls],
+            [
+                Returned(deepcopy(want.value, memo)) if isinstance(want, Returned) else want
+                for want in case.expected
+            ],
+            case.size,
+        )
+        for case in cases
+    ]
 
 
 def _generator(seed: bytes, question_id: str, purpose: str) -> np.random.Generator:

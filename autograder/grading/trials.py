@@ -83,7 +83,7 @@ def judge_trial(
 ) -> Trial:
     answers, judged, failure = [], [], None
     for call, want, got in zip(calls, expected, outcomes, strict=True):
-        answer, own_failure = _parse(question, call, want, got)
+        answer, own_failure = parse_outcome(question, call, want, got)
         answers.append(answer)
         failure = failure or own_failure
         if isinstance(want, Returned):
@@ -163,7 +163,7 @@ def _expected(question: CodeQuestion, name: str, arguments: Arguments) -> Return
         raise
 
 
-def _parse(
+def parse_outcome(
     question: CodeQuestion, arguments: Arguments, want: Returned | Raised, got: Outcome
 ) -> tuple[Any, Text | None]:
     """The parsed answer, or why there is none: an error, a stop, or a wrong type or shape."""

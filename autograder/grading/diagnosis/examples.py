@@ -77,8 +77,9 @@ def _cases(
     question: CodeQuestion, classes: Collection[str], least: int, most: int
 ) -> list[SolvedCase]:
     rank = {name: position for position, name in enumerate(classes)}
-    cases = shared_draw(question, "example")
-    fitting = [case for case in cases if case.name in rank and least <= case.size < most]
+    fitting = shared_draw(
+        question, "example", lambda it: it.name in rank and least <= it.size < most
+    )
     fitting.sort(key=lambda case: (rank[case.name], case.size))
     return [_tidied(question, case) for case in fitting[:_MOST_TRIES]]
 

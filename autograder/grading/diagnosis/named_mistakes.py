@@ -10,7 +10,7 @@ from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.mistakes import Mistake, Observation
 from autograder.authoring.shapes import Wrong, real_array
 from autograder.calls import Outcome, Raised, Returned
-from autograder.grading.trials import Trial, call_trusted, judge_trial, single_calls
+from autograder.grading.trials import Trial, call_trusted, parse_outcome, single_calls
 
 
 def matched(question: CodeQuestion, trials: Sequence[Trial]) -> Iterator[Mistake]:
@@ -26,6 +26,8 @@ def matched(question: CodeQuestion, trials: Sequence[Trial]) -> Iterator[Mistake
 
 def recognised(question: CodeQuestion, trials: Sequence[Trial]) -> Iterator[Mistake]:
     """The mistakes whose `recognise` function accepts the answer's calls."""
+    if not any(mistake.recognise for mistake in question.mistakes):
+        return
     calls = [seen for trial in trials for seen in _observations(question, trial)]
     for mistake in question.mistakes:
         found = False
@@ -64,8 +66,14 @@ def _same_behaviour(question: CodeQuestion, trial: Trial, theirs: Sequence[Outco
         elif not (isinstance(got, Raised) and isinstance(other, Raised)):
             return False
     if both_returned and all(trial.answers[index] is not None for index, _, _ in both_returned):
-        others = judge_trial(question, trial.name, trial.calls, trial.expected, theirs).answers
-        rows = [(trial.calls[i], trial.answers[i], others[i]) for i, _, _ in both_returned]
+        rows = [
+            (
+                trial.calls[i],
+                trial.answers[i],
+                parse_outcome(question, trial.calls[i], trial.expected[i], theirs[i])[0],
+            )
+            for i, _, _ in both_returned
+        ]
         with suppress(Wrong):
             complete = all(other is not None for _, _, other in rows)
             return complete and question.judge.alike(*zip(*rows, strict=True))

@@ -13,11 +13,14 @@ def tune_process() -> None:
     # Collecting garbage while the libraries load, and again at exit, finds next to nothing.
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)
+    # Once a block this large has been freed, glibc keeps smaller ones for reuse. Otherwise the
+    # memory for each large notebook comes fresh from the kernel, which slows reading by half.
+    bytes(16 * 2**20)
 
 
 def tune_worker() -> None:
     tune_process()
     if sys.platform == "linux":
-        # Or each of a sandbox's replies would interrupt it to wake the worker.
+        # SCHED_BATCH stops this worker from pre-empting the sandbox on every reply.
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
