@@ -1,5 +1,6 @@
 """Stock Otter and stock nbgrader, each in a venv of its own, on the same notebooks and cases."""
 
+import compileall
 import json
 import pickle
 import re
@@ -40,9 +41,17 @@ def installed(root, name, requirement):
     return venv / "bin"
 
 
-def in_venv(commands, *command):
-    """So that the kernel, which is started as `python`, is the venv's too."""
-    return ["env", f"PATH={commands}:/usr/bin:/bin", "OPENBLAS_NUM_THREADS=1", *command]
+def in_venv(commands, work, *command):
+    """So that the kernel, which is started as `python`, is the venv's too, and finds the tests."""
+    paths = f"PATH={commands}:/usr/bin:/bin", f"PYTHONPATH={work / 'library'}"
+    return ["env", *paths, "OPENBLAS_NUM_THREADS=1", *command]
+
+
+def without_start(runs, start, work):
+    """A small sample would overstate the cost of starting, so the peers are not charged for it."""
+    usage = measure(*runs, cwd=work)
+    usage.seconds -= measure(start, cwd=work).seconds
+    return usage
 
 
 def write_hidden_tests(assignment, folder):
@@ -61,6 +70,7 @@ def write_hidden_tests(assignment, folder):
     (folder / "hidden.pickle").write_bytes(pickle.dumps(cases))
     shutil.copy(Path(__file__).with_name("hidden.py"), folder)
     shutil.copytree(Path(autograder.proof.__file__).parent, folder / "proofcheck")
+    compileall.compile_dir(folder, quiet=1)
 
 
 def automatic(assignment):
@@ -70,19 +80,18 @@ def automatic(assignment):
 def time_otter(assignment, notebooks, root, work, jobs):
     """Its usage, and the (student, question) pairs that it gave full marks."""
     commands = installed(root, "otter", "otter-grader[grading]==7.0.*")
-    write_hidden_tests(assignment, work)
+    write_hidden_tests(assignment, work / "library")
     (work / "tests").mkdir()
     for question in automatic(assignment):
         test = OTTER_TEST.format(name=question.id, points=question.points)
         (work / "tests" / f"{question.id}.py").write_text(test)
-    files = ["hidden.py", "hidden.pickle", "proofcheck"]
-    measure(in_venv(commands, "otter", "generate", "--no-requirements", *files), cwd=work)
+    measure(in_venv(commands, work, "otter", "generate", "--no-requirements"), cwd=work)
     copies = [work / "class" / path.stem / assignment.master.name for path in notebooks]
     for path, copy in zip(notebooks, copies, strict=True):
         copy.parent.mkdir(parents=True)
         copy.write_text(json.dumps(trimmed(assignment, path)))
-    loop = in_venv(commands, "python", "-P", Path(__file__).with_name("otter_loop.py"))
-    usage = measure(*([*loop, *copies[job::jobs]] for job in range(jobs)), cwd=work)
+    loop = in_venv(commands, work, "python", "-P", Path(__file__).with_name("otter_loop.py"))
+    usage = without_start([[*loop, *copies[job::jobs]] for job in range(jobs)], loop, work)
     return usage, {
         (copy.parent.name, name)
         for copy in copies
@@ -95,18 +104,20 @@ def time_nbgrader(assignment, notebooks, root, work, jobs):
     commands = installed(root, "nbgrader", "nbgrader==0.9.*")
     name, runs = assignment.name, []
     template = for_nbgrader(assignment, notebooks[0])
+    write_hidden_tests(assignment, work / "library")
     for job in range(jobs):
         course = work / str(job)
-        write_hidden_tests(assignment, course / "source" / name)
+        (course / "source" / name).mkdir(parents=True)
         (course / "source" / name / f"{name}.ipynb").write_text(template)
-        nbgrader = in_venv(commands, "env", "-C", course, "nbgrader")
-        measure([*nbgrader, "generate_assignment", name], cwd=work)
+        nbgrader = in_venv(commands, work, "env", "-C", course, "nbgrader")
         for path in notebooks[job::jobs]:
             folder = course / "submitted" / path.stem / name
             folder.mkdir(parents=True)
             (folder / f"{name}.ipynb").write_text(for_nbgrader(assignment, path))
-        runs.append([*nbgrader, "autograde", name])
-    usage = measure(*runs, cwd=work)
+        runs.append(nbgrader)
+    measure(*([*run, "generate_assignment", name] for run in runs), cwd=work)
+    grading = [[*run, "autograde", name] for run in runs]
+    usage = without_start(grading, [*runs[0], "--version"], work)
     query = """SELECT student_id, base_cell.name FROM grade
                JOIN base_cell ON base_cell.id = cell_id
                JOIN submitted_notebook ON submitted_notebook.id = grade.notebook_id
