@@ -92,7 +92,7 @@ class Page:
             self.facts.append(Fact(None, "invalid", Footing.INVALID, reason, label=passage.label))
         own = self.facts[above:]
         if any(fact.verdict != "valid" for fact in own):  # The claims of a line lean on each other.
-            self.facts[above:] = [replace(fact, is_cited=False) for fact in own]
+            self.facts[above:] = map(_uncited, own)
         worst = min(own, key=lambda fact: _WORST_FIRST.index(fact.verdict), default=Fact(None))
         number = int(passage.label) if passage.label and passage.label.isdecimal() else None
         readings = tuple(_reading(fact) for fact in own if fact.shown)
@@ -184,7 +184,9 @@ class Page:
             rule = "counterexample" if claim.relation == "not pd" else "calculation"
             if step.is_strict and (named[0] not in RULES or rule == "counterexample"):
                 rule = step.rules[0]
-            return self._derive(claim, (rule,), cited * (rule != "calculation"), step)
+            fact = self._derive(claim, (rule,), cited * (rule != "calculation"), step)
+            # The points of a counter-example may have come from any line above.
+            return fact if step.is_strict or claim.relation != "not pd" else _uncited(fact)
         literal = self._derive(claim, step.rules if step.is_strict else (), cited, step)
         missing = set(step.cited) - {fact.label for fact in cited}
         if step.is_strict and (literal.verdict != "invalid" or missing or named[0] not in RULES):
@@ -358,6 +360,10 @@ class Page:
                 for fact in standing
             )
         )
+
+
+def _uncited(fact: Fact) -> Fact:
+    return replace(fact, is_cited=False)
 
 
 def _operations(rules: set[str]) -> int:
