@@ -7,7 +7,7 @@ from functools import wraps
 from types import FunctionType
 from typing import Any
 
-from autograder.sandbox.protocol.loans import OPERATORS
+from autograder.sandbox.protocol import loans
 
 Proxy = Callable[..., Any]
 _TWIN = "_stand_in"
@@ -74,7 +74,14 @@ def _twinned(own: type, proxy: Proxy) -> Iterator[None]:
     def get(instance: Any, name: str) -> Any:
         if _TWIN not in vars(instance):
             raise AttributeError(name)
-        return getattr(vars(instance)[_TWIN], name)
+        twin = vars(instance)[_TWIN]
+        found = getattr(twin, name)
+
+        def send(*args: Any, **named: Any) -> Any:
+            result = found(*args, **named)
+            return instance if result is twin else result  # as after `return self`
+
+        return loans.Proxy(send) if isinstance(found, loans.Proxy) else found
 
     def put(instance: Any, name: str, value: Any) -> None:
         if _TWIN in vars(instance):
@@ -84,11 +91,11 @@ def _twinned(own: type, proxy: Proxy) -> Iterator[None]:
     def forwarded(name: str, method: Any) -> Any:
         @wraps(method)
         def forward(instance: Any, /, *args: Any, **named: Any) -> Any:
-            twin = vars(instance).get(_TWIN)
-            if (right := getattr(twin, name, None)) is None:
+            try:
+                right = get(instance, name)
+            except AttributeError:
                 return method(instance, *args, **named)
-            result = right(*args, **named)
-            return instance if result is twin else result
+            return right(*args, **named)
 
         return forward
 
@@ -98,7 +105,7 @@ def _twinned(own: type, proxy: Proxy) -> Iterator[None]:
         for name, method in before.items()
         if type(method) is FunctionType and (name == "__call__" or not name.startswith("_"))
     }
-    for name in OPERATORS:
+    for name in loans.OPERATORS:
         changes[name] = forwarded(name, getattr(own, name, lambda *_: NotImplemented))
     # scikit-learn reads an estimator's parameters from the signature of `__init__`.
     changes["__init__"] = wraps(inspect.getattr_static(own, "__init__"))(create)
