@@ -111,9 +111,13 @@ class Definitions:
         last = self.last.get(name)
         if last is None or not last.is_in_cell:
             return None
-        earlier = (each for each in self._history[name] if each.position < last.position)
+        earlier = [each for each in self._history[name] if each.position < last.position]
+        if (
+            last.statement.is_import
+        ):  # it is how a helper file's names arrive, and is often repeated
+            earlier = [each for each in earlier if each.is_in_cell and not each.statement.is_import]
         lost = any(each.source != last.source and not each.statement.is_stub for each in earlier)
-        return last if hasattr(builtins, name) or (lost and not last.statement.is_import) else None
+        return last if lost or hasattr(builtins, name) else None
 
     def source_of(self, name: str, other_answers: Collection[str]) -> str:
         """The definition after the helpers that it uses, for a person to read."""

@@ -83,6 +83,10 @@ def test_a_draft_below_a_failure_replaces_nothing(norm, failure):
     ("cells", "name"),
     [
         ([using("sum(a * (K @ a))"), "sum = 0"], "sum"),
+        (
+            ["def dot(a, b): return a @ b\n" + using("dot(a, K @ a)"), "from math import e as dot"],
+            "dot",
+        ),
         ([using("max(a @ K @ a, 0.5 - 1)"), "from numpy import max"], "max"),
         (["def dot(a, b): return a @ b\n" + using("dot(a, K @ a)"), "dot = 3"], "dot"),
         (
