@@ -28,7 +28,8 @@ PAGES = {
 TESTED_ELSEWHERE = ("proof-", "authoring")
 # How the lines start that are not run here. Those of `kernelgrade` are still parsed.
 NOT_RUN = {
-    "installs, or needs that install": r"\S*python3? -m (venv|pip) |\S*pip install |source \S*activate|source/(setup|run_)|cat results/",
+    "installs": r"\S*python3? -m (venv|pip) |\S*pip install |source \S*activate|source/setup",
+    "needs that install": r"source/run_autograder|cat results/",
     "is the test suite or a benchmark": r"make |\.ci/|\S*pytest |\S*python -m tests\.",
     "serves until stopped": r"jupyter |dask |kernelgrade review(?!.* --\w+-tas?\b)",
     "needs Canvas or a cluster": r"read -rs |kernelgrade (fetch|post|grade .* --scheduler) ",

@@ -74,7 +74,7 @@ def _summarise(
     after: dict[str, StudentGrade],
     not_graded: dict[str, str],
 ) -> None:
-    statuses, trouble, unmarked = Counter[str](), [], 0
+    statuses, trouble, unmarked = Counter[str](), list[_Row](), 0
     for grade in after.values():
         statuses[grade.status] += 1
         if grade.status == "graded":
