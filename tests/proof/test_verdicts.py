@@ -96,7 +96,7 @@ def test_a_goal_that_rests_on_a_doubt_goes_to_a_ta():
 
 
 def test_an_invalid_step_under_the_goal_outweighs_a_doubt():
-    report = check(DOUBTFUL.replace("by sum", "by product"))
+    report = check(DOUBTFUL.replace("1 + k/N is pd", "1 - k/N is pd"))
     assert (report.verdict, report.first_invalid_step) == ("invalid", 2)
 
 
