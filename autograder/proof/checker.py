@@ -39,6 +39,7 @@ def check_proof(
     lines = tuple(page.lines)
     verdict = _verdict(page, context)
     if verdict == "proved":
+        goal = _side_proved(goal, page)
         flawless = all(line.verdict == "valid" for line in lines)
         summary = text(Sentence.proved if flawless else Sentence.proved_with_strays, goal=goal)
         return Report(verdict, None, lines, summary, 1.0, lang)
@@ -48,6 +49,16 @@ def check_proof(
     share = 0.0 if denies else progress(valid, context, budget)
     summary = _for_a_ta(page, goal) if verdict == "unconfirmed" else _refusal(fault, goal)
     return Report(verdict, fault.label if fault else None, lines, summary, share, lang)
+
+
+def _side_proved(goal: str, page: Page) -> str:
+    """For `E is pd?`, which of its two answers the page proves."""
+    if not goal.rstrip().endswith("?"):
+        return goal
+    valid = (fact.claim for fact in page.facts if fact.claim and fact.footing is Footing.VALID)
+    relation = next((claim.relation for claim in valid if page.states_goal(claim)), None)
+    kernel = goal.rpartition(" is ")[0]
+    return f"{kernel} is {relation}" if kernel and relation else goal
 
 
 def _verdict(page: Page, context: Context) -> Verdict:

@@ -94,6 +94,11 @@ def test_no_counter_example_is_shown_that_answers_the_question(claim):
     assert "found_negative" not in keys(line.message)
 
 
+def test_the_summary_names_the_side_that_was_proved():
+    question = HW3["larger"]
+    assert "`max(x, y) is not pd` follows" in str(question.check(question.model_answer).summary)
+
+
 def test_a_question_may_limit_the_rules():
     proof, goal = "1. min(x, y) is pd by min", "min(x, y) is pd"
     assert check(proof, goal, given="x, y > 0").verdict == "proved"

@@ -288,9 +288,12 @@ def _evident(expr: Expr, wanted: Property, derivatives: int = _MOST_DERIVATIVES)
 
 
 def _forms(expr: Expr) -> Iterator[Expr]:
-    yield sp.expand(expr)
+    # Splitting (a + b)^(m n + ...) gives powers that `pay_to_expand` has not reckoned with.
+    moving = (power for power in expr.atoms(sp.Pow) if power.exp.free_symbols)
+    is_tame = not any(power.base.has(sp.Add) and not power.exp.is_Atom for power in moving)
+    yield sp.expand(expr, power_exp=is_tame)
     yield normal(expr)
-    if pay_to_expand(exponentials := sp.together(in_exponentials(expr))):
+    if is_tame and pay_to_expand(exponentials := sp.together(in_exponentials(expr))):
         top, bottom = exponentials.as_numer_denom()
         yield sp.expand(top) / bottom
         yield sp.together(sp.expand(exponentials))
