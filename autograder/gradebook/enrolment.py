@@ -1,7 +1,7 @@
 """An assignment's class: each student with their counting attempt, exceptions and lateness."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from sqlite3 import Row
@@ -17,6 +17,16 @@ from autograder.gradebook.students import Students
 from autograder.lms import RosterEntry
 from autograder.lms.moodle.download import is_from_moodle
 
+# For each student whose counting attempt has no time or number, the attempts received before it.
+_BEFORE_UNTIMED = f"""
+    SELECT shares.student, old.submitted_at, old.late, old.seen_at
+    FROM ({COUNTING}) AS counting
+    JOIN shares ON shares.assignment = ?1 AND shares.student = counting.student
+    JOIN attempts AS old ON old.id = shares.attempt
+    WHERE counting.submitted_at IS NULL AND counting.lms_order IS NULL
+    AND old.id < counting.id AND NOT old.wrong_assignment
+"""
+
 
 @dataclass(frozen=True)
 class Enrolled:
@@ -25,6 +35,7 @@ class Enrolled:
     grants: Mapping[Kind, Grant]
     group: list["Enrolled"]  # everyone with the same group, or nobody
     has_passing_id: bool  # the id is a participant's number in Moodle, for this assignment only
+    earlier: Sequence[Row] = ()  # where `attempt` has no time or number, those received before it
 
     @property
     def is_granted_a_total(self) -> bool:
@@ -52,14 +63,19 @@ class Enrolled:
         """Before any slip days."""
         if self.attempt is None or schedule.deadline is None:
             return ON_TIME
-        return lateness(
-            self.deadline(schedule) or schedule.deadline,
-            schedule.late,
-            settings.timezone,
-            submitted_at=self.submitted_at(schedule),
-            flagged=bool(self.attempt["late"]),
-            seen_at=datetime.fromisoformat(self.attempt["seen_at"]),
-        )
+        deadline = self.deadline(schedule) or schedule.deadline
+
+        def of(attempt: Row, time: datetime | None, flagged: bool = False) -> Lateness:
+            return lateness(
+                *(deadline, schedule.late, settings.timezone),
+                submitted_at=time,
+                flagged=flagged or bool(attempt["late"]),
+                seen_at=datetime.fromisoformat(attempt["seen_at"]),
+            )
+
+        # Work that came after late work is late too.
+        follows_late = any(of(e, load_time(e["submitted_at"])) != ON_TIME for e in self.earlier)
+        return of(self.attempt, self.submitted_at(schedule), follows_late)
 
 
 def enrolment(
@@ -68,6 +84,9 @@ def enrolment(
     """Everyone who is on the roster, or has work or an exception, by id."""
     roster = {entry.id: entry for entry in students.entries(assignment)}
     attempts = {row["student"]: row for row in database.run(COUNTING, assignment)}
+    earlier = defaultdict(list)
+    for row in database.run(_BEFORE_UNTIMED, assignment):
+        earlier[row["student"]].append(row)
     grants = exceptions.of(assignment)
     senders = {
         student: sender
@@ -99,7 +118,9 @@ def enrolment(
             members=tuple(ids[team]) if team else (),
         )
         attempt, granted = attempts.get(key), grants.get(key, {})
-        everyone.append(Enrolled(student, attempt, granted, groups[team], key in numbered))
+        everyone.append(
+            Enrolled(student, attempt, granted, groups[team], key in numbered, earlier[key])
+        )
         if team:
             groups[team].append(everyone[-1])
     return everyone

@@ -132,6 +132,7 @@ class Gradebook:
             and each.attempt
             and not (each.submitted_at(schedule) or each.attempt["late"] or each.is_granted_a_total)
             and each.attempt["lms_order"] is None  # an LMS that numbers uploads flags late ones
+            and not each.lateness(settings, schedule).unknown
         ]
         granted = {each.student.id for each in everyone if each.is_granted_a_total}
         lists = {

@@ -91,3 +91,18 @@ def test_a_worksheets_time_is_added_later_kept_and_never_given_to_newer_work(cou
     assert time() is None
     assert grade(course, attempt("s1", 9, **second)) == []
     assert time() == second["submitted_at"]
+
+
+@pytest.mark.parametrize(
+    ("first", "is_late"),
+    [(at("2020-03-29T11:00Z"), True), ({"late": True}, True), (at("2020-03-27T11:00Z"), False)],
+)
+@pytest.mark.parametrize("has_old_worksheet", [True, False])
+def test_untimed_work_after_late_work_is_late(course, first, is_late, has_old_worksheet):
+    configure(course, POLICY)
+    grade(course, attempt("a", 5, **first))
+    grade(course, attempt("a", **(first if has_old_worksheet else {})))
+    assert ("late, time unknown" in course.gradebook.grade("hw", "a").unfinished) == is_late
+    assert ("Taken as on time" in str(course.gradebook.warnings("hw"))) != is_late
+    grade(course, attempt("a", **at("2020-03-30T09:00Z")))
+    assert totals(course) == {"a": 8}
