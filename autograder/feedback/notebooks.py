@@ -10,9 +10,11 @@ from autograder.gradebook import QuestionGrade, StudentGrade
 from autograder.notebook.cells import Cell, Notebook
 from autograder.notebook.definitions import Definitions
 from autograder.notebook.feedback_cells import marked
+from autograder.notebook.pictures import set_aside
 from autograder.text import Catalogue, Text, text
 
 _TOP = 0
+_LINES_SOUGHT = 20
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -52,11 +54,21 @@ def feedback_notebook(
 def _place(question: QuestionGrade, notebook: Notebook, definitions: Definitions) -> int:
     """The number of the cell in which the answer ends, or else the top."""
     if KINDS[question.outline.kind].is_prose:
-        ending = question.result.answer.strip().rpartition("\n")[2]
-        cells = enumerate(notebook.cells, start=1)
-        return max((n for n, cell in cells if ending and ending in cell.source), default=_TOP)
+        return _end_of_write_up(question.result.answer, notebook)
     found = definitions.last.get(question.outline.id)
     return found.place if found and isinstance(found.place, int) else _TOP
+
+
+def _end_of_write_up(answer: str, notebook: Notebook) -> int:
+    """Of the cells that have the answer's last line, the one that has most of its last lines."""
+    lines = [line.strip() for line in answer.splitlines() if any(map(str.isalnum, line))]
+    # An answer has the cells' outputs too, and a label for each picture.
+    texts = [set_aside(f"{cell.source}\n{cell.output}")[0] for cell in notebook.cells]
+    places: list[int] = []
+    for line in reversed(lines[-_LINES_SOUGHT:]):
+        candidates = places or range(1, len(texts) + 1)
+        places = [number for number in candidates if line in texts[number - 1]] or places
+    return max(places, default=_TOP)
 
 
 def _as_json(cell: Cell, index: int) -> dict[str, object]:

@@ -18,6 +18,7 @@ from autograder.gradebook.exceptions import Grant
 from autograder.lms import Roster, RosterEntry, read_roster
 from autograder.notebook.cells import Cell, Notebook
 from autograder.notebook.ipynb import notebook_cells
+from autograder.notebook.pictures import set_aside
 from autograder.notebook.template import Template
 from autograder.notebook.write_ups import WriteUps
 from autograder.results import Example, QuestionResult, SubmissionResult
@@ -240,3 +241,18 @@ def test_what_a_student_adds_to_a_feedback_cell_and_their_figures_are_kept():
     document["cells"][0]["source"].append("\nMy reply.")
     cells = notebook_cells(json.dumps(document), "hw.ipynb")
     assert (cells[0].source, cells[-1]) == ("My reply.", figure)
+
+
+@pytest.mark.parametrize(
+    ("cell", "answer"),
+    [
+        (Cell("markdown", "See ![a](data:image/png;base64,AAAA)"), "{0.source}"),
+        (Cell("code", "plot()", "![](data:image/png;base64,AAAA)"), "{0.source}\n{0.output}"),
+        (Cell("code", "x = 1\nplot()"), "```\n{0.source}\n```"),
+    ],
+)
+def test_feedback_is_below_a_write_up_that_ends_in_a_picture_or_code(cell, answer):
+    notebook = Notebook((Cell("markdown", "Why?"), cell, Cell("code", "plot()")))
+    found = assess(OUTLINE, graded(words=set_aside(answer.format(cell))[0]))
+    cells = json.loads(feedback_notebook(notebook, found, summary(found), ENGLISH))["cells"]
+    assert "`essay`" in "".join(cells[-2]["source"])
