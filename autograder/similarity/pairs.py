@@ -10,7 +10,7 @@ import numpy as np
 from autograder.gradebook import Student, StudentGrade
 from autograder.results import Outline, QuestionResult
 from autograder.similarity.rarity import Matrix, by_chance, in_common, likeness, strength
-from autograder.similarity.texts import PASSAGE, Fingerprinted, Form, fingerprinted, form_of
+from autograder.similarity.texts import PASSAGE, Fingerprinted, Form, bare, fingerprinted, form_of
 
 REFERENCE = "(reference solutions)"
 WRONG_OUTPUTS = "wrong outputs"
@@ -57,6 +57,7 @@ class Similarities:
         self.works = _works(outline, grades)
         self._forms = {question.id: form_of(question) for question in outline.questions}
         self._fingerprinted = cache(fingerprinted)
+        self._given_lines = [line for cell in template for line in cell.splitlines()]
         self._given = {
             form: {passage for cell in template for passage in fingerprinted(cell, form).starts}
             for form in set(self._forms.values())
@@ -92,7 +93,8 @@ class Similarities:
     def side_by_side(self, a: int, b: int, question: str) -> list[list[tuple[str, bool]]]:
         """Each of the two answers in runs of lines, and whether the other has the run too."""
         shared = self._passages(a, question) & self._passages(b, question)
-        return [list(self._answer(work, question).lines(shared)) for work in (a, b)]
+        given = {bare(line, self._forms[question]) for line in self._given_lines}
+        return [list(self._answer(work, question).lines(shared, given)) for work in (a, b)]
 
     def _answer(self, work: int, question: str) -> Fingerprinted:
         result = self.works[work].answers.get(question)

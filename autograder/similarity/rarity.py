@@ -52,9 +52,19 @@ def strength(common: Matrix, weights: Matrix, lengths: Matrix | float) -> Matrix
     usual = (1 + others) / np.maximum(1 + weights.sum(axis=1), _SMALLEST_CLASS)[:, None]
     found = -np.log(usual) * likeness(common) ** 2 * (1 + lengths / (1 + others))
     shorter = np.minimum.outer(common.diagonal(), common.diagonal())
-    found[(usual > _MANY) | (common < _LEAST_OVERLAP * shorter)] = 0
+    found[(usual > _MANY) | _is_widespread(common) | (common < _LEAST_OVERLAP * shorter)] = 0
     weaker: Matrix = np.minimum(found, found.T)
     return weaker
+
+
+def _is_widespread(common: Matrix) -> NDArray[np.bool_]:
+    """Whether more than a pair, and many of the class, are as alike, copies included.
+
+    The last submission is the reference solutions, which are no student.
+    """
+    students = np.ones_like(common)
+    students[:, -1] = 0
+    return others_as_alike(common, students) + students > max(2, _MANY * (len(common) - 1))
 
 
 def by_chance(n: int) -> float:

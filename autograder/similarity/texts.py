@@ -1,7 +1,7 @@
 """An answer's fingerprints: hashes of its passages, which renaming and comments do not change."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
@@ -39,17 +39,28 @@ class Fingerprinted:
     positions: list[int]
     """Where each character of the reduced text is in `text`."""
 
-    def lines(self, passages: set[int]) -> Iterator[tuple[str, bool]]:
-        """The text in runs of lines, and whether most of each line is in these passages."""
+    def lines(self, passages: set[int], given: Collection[str] = ()) -> Iterator[tuple[str, bool]]:
+        """The text in runs of lines, and whether most of each line is in these passages.
+
+        `given` has the `bare` lines that are never marked.
+        """
         covered = np.zeros(len(self.positions), bool)
         for passage in passages & self.starts.keys():
             for start in self.starts[passage]:
                 covered[start : start + PASSAGE[self.form]] = True
         lines = self.text.splitlines(keepends=True)
         cuts = np.searchsorted(self.positions, np.cumsum([len(line) for line in lines]))
-        marks = [bool(2 * part.sum() > len(part)) for part in np.split(covered, cuts)]
+        marks = [
+            bool(2 * part.sum() > len(part)) and bare(line, self.form) not in given
+            for line, part in zip(lines, np.split(covered, cuts), strict=False)
+        ]
         for is_marked, run in groupby(zip(lines, marks, strict=False), key=lambda pair: pair[1]):
             yield "".join(line for line, _ in run), is_marked
+
+
+def bare(line: str, form: Form) -> str:
+    """A line without its spaces and its comment."""
+    return "".join((line if form == "write-up" else _COMMENT.sub("", line)).split())
 
 
 def fingerprinted(text: str, form: Form) -> Fingerprinted:

@@ -47,10 +47,17 @@ def listed(assignment, answers, template=(), members=()):
     }
 
 
-@pytest.mark.parametrize("size", [24, 300])
+@pytest.mark.parametrize("size", [120, 300])
 def test_planted_copies_come_first_also_ten_of_one_solution(assignment, size):
     answers, planted = planted_class(assignment, size)
     assert set([*listed(assignment, answers)][: len(planted)]) == planted
+
+
+@pytest.mark.parametrize(("size", "copies", "pairs"), [(5, 2, 1), (8, 5, 0), (8, 6, 0), (12, 3, 3)])
+def test_in_a_small_class_what_many_have_is_not_rare(assignment, draw, size, copies, pairs):
+    answers = {f"s{n}": {WRITE_UP: draw.honest()[WRITE_UP]} for n in range(size)}
+    answers |= dict.fromkeys([*answers][:copies], draw.honest())
+    assert sum(REFERENCE not in pair for pair in listed(assignment, answers)) == pairs
 
 
 def test_a_write_up_or_a_proof_is_evidence_and_so_are_the_reference_solutions(assignment, draw):
@@ -101,6 +108,17 @@ def test_the_lines_that_are_marked():
     before = 'def f(values):\n    """Mine."""\n    # All my own.\n    assert not values is None\n'
     second = fingerprinted(before + line, "code")
     assert list(second.lines(set(first.starts))) == [(before, False), (line, True)]
+
+
+def test_the_templates_lines_are_not_marked(assignment):
+    given = "import numpy as np\ndef gram(k, X, Z):  # mine\n"
+    own = "    return np.array([[k(x, z) for z in Z] for x in X])"
+    result = SubmissionResult(
+        "graded", questions={"gram": QuestionResult("wrong", 0, 1, answer=given + own)}
+    )
+    grades = [assess(assignment.outline(), result, Student(name)) for name in "ab"]
+    found = Similarities(assignment.outline(), grades, ["def gram(k, X, Z):\n    ..."])
+    assert found.side_by_side(0, 1, "gram") == [[(given, False), (own, True)]] * 2
 
 
 def test_the_command_and_the_app_find_one_mistake_in_two_spellings(
