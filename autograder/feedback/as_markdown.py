@@ -51,8 +51,8 @@ def _remarks(grade: QuestionGrade, catalogue: Catalogue) -> Iterator[str]:
 
     result = grade.result
     # Where a TA gave full marks, what the grader found is overruled.
-    if not (grade.status == "reviewed" and standing(grade) == "full"):
-        yield from map(say, grade.reasons)
+    is_overruled = grade.status == "reviewed" and standing(grade) == "full"
+    yield from map(say, grade.notices if is_overruled else grade.reasons)
     if not grade.override:
         if result.hint:
             yield say(text("Hint: {hint}", hint=result.hint))

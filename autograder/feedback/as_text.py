@@ -106,7 +106,11 @@ def _total(grade: StudentGrade) -> list[Text]:
         "Score: {score}/{maximum}", score=points(grade.score), maximum=points(grade.max_score)
     )
     if given := grade.exceptions.get("score"):
-        return [total, text("The course staff set your total: {reason}", reason=given.reason)]
+        why = text("The course staff set your total: {reason}", reason=given.reason)
+        cause = (
+            [grade.message] if grade.message and grade.status in ("unreadable", "ambiguous") else []
+        )
+        return [total, why, *cause]
     lines = [total]
     if grade.pending:
         lines.append(text("Still to be marked: {questions}", questions=", ".join(grade.pending)))

@@ -42,6 +42,8 @@ def page_writer(outline: Outline, lang: str) -> Callable[[StudentGrade], str]:
     def write(grade: StudentGrade) -> str:
         questions = grade.questions.values()
         headline, *remarks = summary(grade)
+        if grade.in_place_of_work and grade.score is not None:
+            headline, *remarks = remarks  # the page's header has the score
         return template.render(
             lang=lang,
             title=outline.title,

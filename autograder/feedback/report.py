@@ -137,7 +137,7 @@ def _symptom(result: QuestionResult) -> Text | None:
     """What is wrong with a proof's first invalid line, or else the headline."""
     for line in result.proof or ():
         if line.verdict == "invalid" and line.message:
-            return Text("`{step}` {reason}", {"step": line.source, "reason": line.message})
+            return Text("At `{step}`: {reason}", {"step": line.source, "reason": line.message})
     return next(iter(result.reasons), None)
 
 

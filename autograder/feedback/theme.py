@@ -15,6 +15,7 @@ from autograder.authoring.kinds.base import KINDS
 from autograder.feedback.as_text import ENGLISH, points
 from autograder.feedback.charts import curves
 from autograder.feedback.markup import comment, markdown, message
+from autograder.notebook.pictures import pictures_as
 from autograder.text import Catalogue, Text, text
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -28,6 +29,7 @@ def filters(catalogue: Catalogue = ENGLISH) -> dict[str, Callable[..., Any]]:
         "comment": comment,
         "message": partial(message, catalogue=catalogue),
         "inline": lambda english: message(Text(english), catalogue),
+        "pictures_as": pictures_as,
         "points": points,
         "kind": lambda question: KINDS[question.kind],
     }

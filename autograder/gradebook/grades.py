@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from autograder.authoring.kinds.base import KINDS
 from autograder.gradebook.deadlines import ON_TIME, Lateness
 from autograder.gradebook.exceptions import Grant, Kind
 from autograder.results import (
@@ -90,12 +91,18 @@ class QuestionGrade:
         return [(item, item.id in self.mark.items) for item in self.outline.rubric]
 
     @property
+    def notices(self) -> tuple[Text, ...]:
+        """What holds of a write-up whatever its mark, such as a picture that did not arrive."""
+        # The first reason only says that a TA will mark it.
+        return self.result.reasons[1:] if KINDS[self.outline.kind].is_prose else ()
+
+    @property
     def reasons(self) -> tuple[Text, ...]:
         """The automatic reasons, less any promise of a review that has now happened."""
         if self.outdated_mark and self.status == "needs_review":
             return (text("A TA will look at this answer again."), *self.result.reasons)
         if self.status == "reviewed" and self.result.score is None:
-            return ()
+            return self.notices
         return self.result.reasons
 
 

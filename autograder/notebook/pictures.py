@@ -38,6 +38,11 @@ def inlined(source: str, attachments: object) -> str:
     return source
 
 
+def pictures_as(answer: str, words: str) -> str:
+    """The answer with these words in place of each picture's label."""
+    return re.sub(re.escape(LABEL) + r"[0-9a-f]{12}\]", lambda _: str(words), answer)
+
+
 def set_aside(source: str) -> tuple[str, dict[str, str]]:
     """The text with a short label in place of each picture, and the data URLs by label.
 

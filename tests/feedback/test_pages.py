@@ -8,16 +8,16 @@ from jinja2 import nodes
 from playwright.sync_api import sync_playwright
 
 from autograder.errors import UserError
-from autograder.feedback.pages import page_paths, write_feedback
+from autograder.feedback.pages import page_paths, page_writer, write_feedback
 from autograder.feedback.report import write_report
 from autograder.feedback.theme import environment
-from autograder.gradebook import Override
+from autograder.gradebook import Override, assess
 from autograder.gradebook.exceptions import Grant
 from autograder.lms import Roster, RosterEntry
 from autograder.results import Example, Plot, ProofLine, QuestionResult, SubmissionResult
 from autograder.text import Text, engine_translations, text
 from tests.feedback.classroom import enrol, graded, read, words, wrong
-from tests.gradebook.sample import mark
+from tests.gradebook.sample import OUTLINE, mark
 
 EXAMPLE = Example("x = -1.5e-07\nprint(code(x))", text("`{v}`", v=3), text("`{v}`", v=2))
 PLOT = Plot(Text("The fit"), (0, 1, 2), (0, 2, 4), (0, 1, 2), ((1, 1),))
@@ -197,3 +197,23 @@ def test_all_that_a_template_says_to_a_student_is_translated(name):
         assert fields(engine_translations("zh")[english]) == fields(english)
     fixed = "".join(data.data for data in tree.find_all(nodes.TemplateData))
     assert not any(map(str.isalpha, BeautifulSoup(fixed, "html.parser").get_text()))
+
+
+@pytest.mark.parametrize(
+    "fields", [{"items": ()}, {"items": ("idea", "rigour")}, {"override": Override(1, "Thin.")}]
+)
+def test_a_marked_write_up_still_says_what_became_of_its_pictures(course, pages, fields):
+    reasons = (Text("A TA will mark this."), Text("A picture is lost."))
+    essay = QuestionResult("needs_review", None, 5, reasons, answer="See [picture dfa785f23be6]")
+    enrol(course, {"a": replace(graded(), questions=graded().questions | {"essay": essay})})
+    mark(course, "a", **fields)
+    said = words(pages()["a"].select_one("#essay"))
+    assert "A picture is lost." in said and "See (your picture)" in said and "will" not in said
+
+
+def test_a_score_for_an_unreadable_file_is_shown_once_with_the_cause():
+    result = SubmissionResult("unreadable", message=Text("It is a PDF."))
+    grade = assess(OUTLINE, result, exceptions={"score": Grant("score", "By hand.", "ta-1", 7)})
+    said = words(BeautifulSoup(page_writer(OUTLINE, "en")(grade), "html.parser").body)
+    assert said.replace(" ", "").count("7/15") == 1
+    assert "By hand. It is a PDF." in said

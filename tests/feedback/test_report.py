@@ -76,7 +76,7 @@ def test_proofs_are_grouped_by_what_is_wrong_with_the_line(course, report):
     enrol(course, {"a": proof(false[0]), "b": proof(Text("No rule.")), "c": proof(false[1])})
     found = groups(report(), "mistakes")
     assert list(found.values()) == [["a", "c"], ["b"]]
-    assert "1. k is pd No rule." in list(found)[1]
+    assert "At 1. k is pd: No rule." in list(found)[1]
 
 
 def test_blank_answers_do_not_stand_for_unmarked_ones(course, report):
