@@ -1,5 +1,6 @@
 """A loaded assignment."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ from autograder.authoring.bundle import Bundle
 from autograder.authoring.handouts import handouts_in
 from autograder.authoring.kinds.base import Question
 from autograder.authoring.master import CellJson, translation_files
+from autograder.authoring.printing import shorten
 from autograder.notebook.cells import GivenCell
 from autograder.results import Outline
 from autograder.text import LANGUAGES
@@ -40,6 +42,21 @@ class Assignment:
     def secret_paths(self) -> tuple[Path, ...]:
         """What a student's code must not read."""
         return (self.folder, *self.sources.values())
+
+    def mentions_of_dropped(self) -> list[str]:
+        """A sentence for each cell of the template that still names a dropped question."""
+        found = []
+        for name in self.dropped:
+            for cell in self.given["en"]:
+                start = "`" if cell.kind == "markdown" else r"(?<![\w.])"
+                if re.search(rf"{start}{re.escape(name)}\b", cell.source):
+                    place = f"the cell that starts {shorten(cell.source, 40)!r}"
+                    place = f"question {cell.question}" if cell.question else place
+                    found.append(
+                        f"{name} is dropped, but {place} still mentions it. "
+                        f"Edit that in {self.master.name}."
+                    )
+        return list(dict.fromkeys(found))
 
     def outline(self) -> Outline:
         questions = tuple(question.outline() for question in self.questions)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, SupportsFloat
 
 import numpy as np
@@ -24,7 +24,7 @@ from autograder.tables import is_sparse, is_table
 from autograder.text import Text, text
 
 RTOL = 1e-6
-_OTHER_VALUES = text("The shape is right, but the values are not.")
+OTHER_VALUES = text("The shape is right, but the values are not.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +33,20 @@ class Judge(ABC):
 
     shape: Callable[..., Layout] | None = None  # by default, that of the reference's answer
     rtol: float = RTOL  # the relative tolerance of `alike`
+    decimals: int | None = None  # an answer may be rounded to so many
+
+    @property
+    def atol(self) -> float:
+        return 0.0 if self.decimals is None else 0.5 * 10.0**-self.decimals
+
+    def precision(self) -> Text | None:
+        """Tells a student how far a number may be rounded. None if that does not apply."""
+        return None
+
+    def loosened(self) -> "Judge":
+        """The same judge, content with two digits, or with one decimal fewer."""
+        decimals = None if self.decimals is None else self.decimals - 1
+        return replace(self, rtol=max(self.rtol, 0.01), decimals=decimals)
 
     def parse(self, value: Any, arguments: Arguments, expected: Any) -> Any:
         """The value as arrays of the right shape, or None where None is the answer."""
@@ -55,7 +69,7 @@ class Judge(ABC):
     def parse_table(self, value: Any, expected: Any) -> Any:
         """Where several answers are right, their labels may differ too."""
         if self.has_one_answer:
-            return aligned(value, expected, self.rtol)
+            return aligned(value, expected, self.rtol, self.atol)
         return with_columns(as_table(value, expected), expected)
 
     def layout(self, arguments: Arguments, expected: Any) -> Layout:
@@ -95,6 +109,14 @@ class _Same(Judge):
     def has_one_answer(self) -> bool:
         return self.view is None
 
+    def precision(self) -> Text | None:
+        if self.decimals is not None:
+            return text("Give numbers to at least {count} decimal(s).", count=self.decimals)
+        if not (self.has_one_answer and self.rtol):
+            return None
+        digits = int(np.ceil(1 - np.log10(2 * self.rtol)))
+        return text("Do not round numbers to fewer than {count} significant digits.", count=digits)
+
     def check(self, calls: Sequence[Arguments], got: Sequence[Any], want: Sequence[Any]) -> None:
         for triple in zip(calls, got, want, strict=True):
             if reason := self._difference(*triple):
@@ -117,17 +139,17 @@ class _Same(Judge):
         for part, right in pairs:
             if is_table(right):
                 scale = float(self.scale(**arguments)) if self.scale else 0
-                if reason := _table_difference(part, right, self.rtol, scale):
+                if reason := _table_difference(part, right, self.rtol, scale, self.atol):
                     return reason
             elif not self._close(arguments, _flatten(part), _flatten(right)):
-                return _OTHER_VALUES
+                return OTHER_VALUES
         return None
 
     def _close(self, arguments: Arguments, mine: Array, theirs: Array) -> bool:
         if mine.shape != theirs.shape:
             return False
-        gap = _gap(mine, theirs)
-        if gap == 0 or gap <= self.rtol * _size(theirs):
+        gap = _gap(mine, theirs) - self.atol
+        if gap <= 0 or gap <= self.rtol * _size(theirs):
             return True
         return self.scale is not None and gap <= self.rtol * float(self.scale(**arguments))
 
@@ -229,16 +251,18 @@ def same(
     *,
     scale: Callable[..., SupportsFloat] | None = None,
     rtol: float = RTOL,
+    decimals: int | None = None,
     shape: Callable[..., Layout] | None = None,
 ) -> Judge:
     """Right if max |view(answer) − view(reference)| ≤ rtol · max(|view(reference)|, scale).
 
+    With `decimals`, the answer may also be rounded to that many: half a unit there is allowed too.
     A table is compared by its labels, and each column on its own scale.
     `view(answer, **arguments)` gives what all right answers share; by default, the answer itself.
     `scale(**arguments)` is the size of what the result is made from: give it wherever terms can
     cancel, or a true value of zero leaves no room for rounding.
     """
-    return _Same(view=view, scale=scale, rtol=rtol, shape=shape)
+    return _Same(view=view, scale=scale, rtol=rtol, decimals=decimals, shape=shape)
 
 
 def same_inner_products(*, shape: Callable[..., Layout], scale: float = 0) -> Judge:
@@ -280,9 +304,11 @@ def exactly() -> Judge:
     return _Exactly()
 
 
-def _table_difference(got: Any, want: Any, rtol: float, scale: float = 0) -> Text | None:
+def _table_difference(
+    got: Any, want: Any, rtol: float, scale: float = 0, atol: float = 0
+) -> Text | None:
     try:
-        return difference(aligned(got, want, rtol), want, rtol, scale)
+        return difference(aligned(got, want, rtol, atol), want, rtol, scale, atol)
     except Wrong as wrong:
         return wrong.reason
 

@@ -48,7 +48,11 @@ def load_assignment(name_or_folder: str | Path) -> Assignment:
         defined = with_points(entry, every, in_master)
         asked = dict.fromkeys(cell.question for cell in given_cells(master) if cell.question)
         if undefined := [name for name in asked if name not in defined]:
-            raise DefinitionError(undefined[0], f"{master.name} asks it, but it is not defined")
+            raise DefinitionError(
+                undefined[0],
+                f"{master.name} asks it, but it is not defined. Define it in {ENTRY_FILE}, or open "
+                f"{master.name} and delete its cells, from `# BEGIN QUESTION` to `# END QUESTION`",
+            )
         questions = tuple(defined[name] for name in asked | defined)
         appendix = tuple(cell for q in questions if q.id not in asked for cell in section(q))
         given = {lang: given_cells(master, lang, appendix) for lang in LANGUAGES}

@@ -33,7 +33,7 @@ def as_table(value: Any, want: Any) -> Any:
     return value.iloc[:, 0] if want.ndim == 1 else value.to_frame()
 
 
-def aligned(value: Any, want: Any, rtol: float) -> Any:
+def aligned(value: Any, want: Any, rtol: float, atol: float = 0) -> Any:
     """The value with `want`'s rows and columns, in their order. Raises `Wrong` if it has others.
 
     Labels match in any order. Where either table has only the default 0, 1, 2, … for labels, the
@@ -52,7 +52,7 @@ def aligned(value: Any, want: Any, rtol: float) -> Any:
         readings.append(reading)
     if len(readings) == 1:
         return readings[0]
-    return next((it for it in readings if not difference(it, want, rtol)), readings[0])
+    return next((it for it in readings if not difference(it, want, rtol, atol=atol)), readings[0])
 
 
 def with_columns(got: Any, want: Any) -> Any:
@@ -66,10 +66,10 @@ def with_columns(got: Any, want: Any) -> Any:
     return got
 
 
-def difference(got: Any, want: Any, rtol: float, scale: float = 0) -> Text | None:
+def difference(got: Any, want: Any, rtol: float, scale: float = 0, atol: float = 0) -> Text | None:
     """The first cell that differs in two aligned tables. Missing values equal each other.
 
-    Numbers may differ by rtol · max(scale, the largest in `want`'s column).
+    Numbers may differ by atol + rtol · max(scale, the largest in `want`'s column).
     """
     for mine, theirs in zip(columns_of(got), columns_of(want), strict=True):
         a, b = real_array(mine), real_array(theirs)
@@ -77,7 +77,7 @@ def difference(got: Any, want: Any, rtol: float, scale: float = 0) -> Text | Non
             agree = np.array([_key(x) == _key(y) for x, y in zip(mine, theirs, strict=True)], bool)
         else:
             size = np.abs(b[np.isfinite(b)]).max(initial=scale)
-            agree = np.isclose(a, b, rtol=0, atol=rtol * size, equal_nan=True)
+            agree = np.isclose(a, b, rtol=0, atol=atol + rtol * size, equal_nan=True)
         if not agree.all():
             row = _shown(want.index[agree.argmin()])
             if want.ndim == 1:

@@ -1,5 +1,7 @@
 """`kernelgrade audit`."""
 
+import json
+
 from autograder.audit.run import MUTANT_SEEDS, audit
 from autograder.audit.strength import EXPLANATIONS
 from autograder.authoring.kinds.code import CodeQuestion
@@ -30,11 +32,11 @@ def run_audit(name_or_folder: str, seeds: int) -> bool:
     table(("Question", "Mistakes", "Mutants", "Survivors", "Fair"), rows, numbers=range(1, 4))
 
     for name in assignment.dropped:
-        remaining = "\n".join(cell.source for cell in assignment.given["en"])
-        advice = " The notebook still mentions it." if f"`{name}`" in remaining else ""
-        say(f"{name} is dropped, as POINTS does not list it.{advice}")
+        say(f"{name} is dropped, as POINTS does not list it.")
+    for mention in assignment.mentions_of_dropped():
+        say(mention)
 
-    unexplained = 0
+    unexplained: dict[str, list[str]] = {}  # the changed lines, by question
     for name, found in audits.items():
         for verdict in found.survivors:
             say(f"{name}: this mutant gets full marks")
@@ -42,13 +44,17 @@ def run_audit(name_or_folder: str, seeds: int) -> bool:
             if verdict.explanation:
                 say(f"    equivalent: {verdict.explanation}")
             else:
-                unexplained += 1
+                unexplained.setdefault(name, []).append(verdict.mutant.now)
                 say(f"    under {verdict.survived} of {min(seeds, MUTANT_SEEDS)} seed(s)")
     if unexplained:
         say(
-            f"\n{unexplained} mutant(s) survive unexplained. Add a case that each one fails, or "
-            f"say in {assignment.folder / EXPLANATIONS} why it is a right answer too."
+            f"\n{sum(map(len, unexplained.values()))} mutant(s) survive unexplained. Add a case that each one fails, or "
+            f"say in {assignment.folder / EXPLANATIONS} why it is a right answer too:"
         )
+    for name, lines in unexplained.items():
+        say(f"\n[{name}]")
+        for line in dict.fromkeys(lines):
+            say(f'{json.dumps(line, ensure_ascii=False)} = "Why it is right too."')
     problems = [(name, *each) for name, f in audits.items() for each in f.problems.items()]
     say()
     for name, problem, count in problems:

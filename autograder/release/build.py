@@ -27,6 +27,8 @@ def release(assignment: Assignment, course: Course, lang: str, output: Path) -> 
             assignment.folder / lang,
             "\n  ".join(missing),
         )
+    for mention in assignment.mentions_of_dropped():
+        log.warning("%s", mention)
     stem = assignment.name if lang == "en" else f"{assignment.name}-{lang}"
     folder, bundle, autograder = (
         output / f"{stem}-{ending}" for ending in ("student", "student.zip", "autograder.zip")

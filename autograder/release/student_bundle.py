@@ -11,7 +11,7 @@ from autograder.authoring.handouts import FILES
 from autograder.feedback.as_text import catalogue_for, points
 from autograder.lms.files import MAX_FILE_BYTES, MB
 from autograder.release import versions
-from autograder.release.student_tools import selfcheck_files, with_our_grader
+from autograder.release.student_tools import export_cell, selfcheck_files, with_our_grader
 from autograder.release.template import build_template, read_files
 from autograder.release.wheel import PACKAGE
 from autograder.results import Outline
@@ -48,11 +48,16 @@ def _with_our_cells(template: bytes, catalogue: Catalogue) -> bytes:
     notebook = v4.reads(template.decode())
     comment = catalogue.render(text("Says so if your Python or a library is not the grader's."))
     cell = v4.new_code_cell(f"# {comment}\n{_CHECK_CELL}", id="check-versions")
-    if notebook.nbformat_minor < 5:  # cells have ids from format 4.5
-        del cell["id"]
     for other in notebook.cells:
         other.source = with_our_grader(other.source)
     notebook.cells.insert(0, cell)
+    if export := export_cell([it.source for it in notebook.cells if it.cell_type == "code"]):
+        comment = catalogue.render(text("Save the notebook, then run this to make the zip."))
+        source, metadata = f"# {comment}\n{export}", {"tags": ["otter_ignore"]}
+        notebook.cells.append(v4.new_code_cell(source, id="export", metadata=metadata))
+    if notebook.nbformat_minor < 5:  # cells have ids from format 4.5
+        for each in notebook.cells:
+            each.pop("id", None)
     return f"{v4.writes(notebook)}\n".encode()
 
 

@@ -23,12 +23,21 @@ _ANALYSER = (
     "template",
     "write_ups",
 )
+_OUR_START = f"import {_NAME}\ngrader = {_NAME}.Notebook()"
 _OTTER_START = re.compile(r"import otter\ngrader = otter\.Notebook\(.*\)")
+
+
+def export_cell(sources: Collection[str]) -> str | None:
+    """The cell that makes the zip, or None if one of the notebook's code cells does so already."""
+    if any("grader.export(" in source for source in sources):
+        return None
+    start = "" if any(_OUR_START in source for source in sources) else f"{_OUR_START}\n"
+    return f"{start}grader.export(pdf=False, force_save=True, ignore_log=True)"
 
 
 def with_our_grader(source: str) -> str:
     """The cell in which Otter starts its `grader` starts ours. Any other stays as it is."""
-    ours = _OTTER_START.sub(f"import {_NAME}\ngrader = {_NAME}.Notebook()", source)
+    ours = _OTTER_START.sub(_OUR_START, source)
     return source if ours == source else ours.removeprefix("# Initialize Otter\n")
 
 

@@ -63,3 +63,16 @@ def test_a_slip_in_the_table_is_named(copy, old, new, words):
     edit(copy / "questions.py", old, new)
     with pytest.raises(UserError, match=words):
         load_assignment(copy)
+
+
+def test_a_question_that_mentions_a_dropped_one_is_named(copy):
+    edit(copy / "questions.py", "    gram=10,\n", "")
+    assert "question predict still" in " ".join(load_assignment(copy).mentions_of_dropped())
+
+
+def test_deleting_the_starter_question_names_the_remedy(scaffold):
+    (scaffold / "questions.py").write_text(
+        "from autograder.authoring import value\nx = value('x', title='X', points=1, answer=1)"
+    )
+    with pytest.raises(UserError, match="delete its cells, from `# BEGIN QUESTION`"):
+        load_assignment(scaffold)

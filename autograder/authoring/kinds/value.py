@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from autograder.authoring.definition_errors import DefinitionError
-from autograder.authoring.judges import Judge, exactly, same
+from autograder.authoring.judges import OTHER_VALUES, Judge, exactly, same
 from autograder.authoring.kinds.base import (
     FROM_TABLE,
     Question,
@@ -77,7 +77,11 @@ class ValueQuestion(Question):
 
     def ask(self) -> tuple[Text, Cell]:
         task = text("Assign your answer to `{name}`.", name=self.id)
-        return paragraphs(Text(self.statement), task), Cell("code", f"{self.id} = ...")
+        # The judge that was given, since choosing the default one would compute the answer.
+        can_round = not isinstance(self.answer, str | int | set)
+        precision = (self.given_judge or same()).precision() if can_round else None
+        statement = paragraphs(Text(self.statement), task, precision or Text(""))
+        return statement, Cell("code", f"{self.id} = ...")
 
     def model_cells(self) -> list[str]:
         return [f"{self.id} = __import__('pickle').loads({pickle.dumps(self.right)!r})"]
@@ -94,23 +98,25 @@ class ValueQuestion(Question):
                 judge.check([{}], [judge.parse(answer, {}, right)], [right])
         except Wrong as wrong:
             for mistake in self.mistakes:
-                if self._are_alike(answer, as_plain_data(mistake.forms[0]())):
+                if _are_alike(judge, answer, as_plain_data(mistake.forms[0]())):
                     score = round(self.points * mistake.credit, 2)
                     said, names = (mistake.reason,), (mistake.name,)
                     return QuestionResult("wrong", score, self.points, said, mistake.hint, names)
             held = text("`{name}` is `{value}`.", name=self.id, value=brief(answer))
             is_one_line = "\n" not in brief(answer)
-            reasons = (wrong.reason, held) if is_one_line else (wrong.reason,)
+            reasons = (*self._reasons(answer, wrong.reason), *([held] if is_one_line else []))
             return QuestionResult("wrong", 0, self.points, reasons)
         return QuestionResult("correct", self.points, self.points)
 
-    def _are_alike(self, answer: Any, other: Any) -> bool:
-        try:
-            with np.errstate(all="ignore"):
-                theirs = self.judge.parse(other, {}, other)
-                return self.judge.alike([{}], [self.judge.parse(answer, {}, theirs)], [theirs])
-        except Wrong:
-            return False
+    def _reasons(self, answer: Any, found: Text) -> list[Text]:
+        """What the judge found, or better words for a near miss or a single number."""
+        precision = self.judge.precision()
+        if precision and _are_alike(self.judge.loosened(), answer, deepcopy(self.right)):
+            where = [] if found == OTHER_VALUES else [found]
+            return [*where, text("It is close, but not close enough."), precision]
+        if found == OTHER_VALUES and isinstance(self.right, Real):
+            return [text("The number is not right.")]
+        return [found]
 
     def flaws(self) -> Iterator[str]:
         for mistake in self.mistakes:
@@ -131,6 +137,15 @@ class ValueQuestion(Question):
         is_computed = inspect.isfunction(self.answer)
         model = inspect.getsource(self.answer) if is_computed else brief(self.right)
         return QuestionOutline(self.id, self.kind, self.points, self.title, model_answer=model)
+
+
+def _are_alike(judge: Judge, answer: Any, other: Any) -> bool:
+    try:
+        with np.errstate(all="ignore"):
+            theirs = judge.parse(other, {}, other)
+            return judge.alike([{}], [judge.parse(answer, {}, theirs)], [theirs])
+    except Wrong:
+        return False
 
 
 def _others(right: Any, at_hand: Sequence[Any]) -> Iterator[Any]:
