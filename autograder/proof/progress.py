@@ -17,8 +17,8 @@ from .judgements import attempt
 from .language.meaning import Claim
 from .maths.algebra import in_exponentials, powers, terms
 from .maths.closed_forms import closed_form, closed_form_off_zero
-from .maths.symbols import BINDERS, Expr, FiniteSum, Integral, K, Limit, Scope, Series, bind, enter
 from .maths.moving import points_in
+from .maths.symbols import BINDERS, Expr, FiniteSum, Integral, K, Limit, Scope, Series, bind, enter
 from .maths.variables import Varying
 from .rules.disproof import find_witness
 from .rules.premises import Premises
@@ -68,7 +68,7 @@ def _stages(claim: Claim, goal: Claim) -> Stages | None:
 
 
 def _parts(whole: Expr, scope: Scope) -> Iterator[tuple[Expr, Scope]]:
-    """The terms, factors and bases inside `whole`, without their constants, and other than symbols."""
+    """The terms, factors and bases inside `whole`, less their constants; symbols are left out."""
     core = whole.as_independent(Varying, as_Add=False)[1]
     inside = [enter(core, scope)] if core.func in BINDERS else [(arg, scope) for arg in core.args]
     for part, inner in inside:

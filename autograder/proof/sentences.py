@@ -68,7 +68,9 @@ class Sentence(StrEnum):
     negative_to_fraction = "`{base}` to the power `{exponent}` is a fractional power of a negative number{where}, which is not real."
     reversed_sum = "This sum runs backwards: its number of terms, `{part}`, is negative{where}."
     diverges = "`{part}` does not converge{where}. A kernel can take any real value, so it must converge for every k."
-    maybe_undefined = "Because of `{part}`, it could not be confirmed that this is defined everywhere."
+    maybe_undefined = (
+        "Because of `{part}`, it could not be confirmed that this is defined everywhere."
+    )
     maybe_divergent = "It could not be confirmed that `{part}` converges everywhere."
 
     # Citations
@@ -90,7 +92,9 @@ class Sentence(StrEnum):
         "No counterexample was found, but the step could not be confirmed. Try smaller steps."
     )
     not_hypothesis = "The only hypothesis is `k is pd`. Everything else must be derived from it."
-    not_constant = "`{part}` is not a constant: a constant must be free of the kernels and the points."
+    not_constant = (
+        "`{part}` is not a constant: a constant must be free of the kernels and the points."
+    )
     negative_factor = "This needs the constant `{part}` to be non-negative, but it is negative{where}. Negative multiples and differences of pd kernels need not be pd."
     index_out_of_range = "The cited step covers indices from {low} on, but it is needed for the index `{index}`, which is smaller{where}."
     not_a_multiple = "`{part}` is not a constant times a kernel that a cited step shows to be pd. The constant must be non-negative, and free of the kernels and the points."
