@@ -48,8 +48,9 @@ def run_audit(name_or_folder: str, seeds: int) -> bool:
                 say(f"    under {verdict.survived} of {min(seeds, MUTANT_SEEDS)} seed(s)")
     if unexplained:
         say(
-            f"\n{sum(map(len, unexplained.values()))} mutant(s) survive unexplained. Add a case that each one fails, or "
-            f"say in {assignment.folder / EXPLANATIONS} why it is a right answer too:"
+            f"\n{sum(map(len, unexplained.values()))} mutant(s) survive unexplained. Add a case "
+            f"that each one fails, or say in {assignment.folder / EXPLANATIONS} why it is a right "
+            "answer too:"
         )
     for name, lines in unexplained.items():
         say(f"\n[{name}]")
