@@ -12,6 +12,8 @@ from autograder.notebook.cells import Cell, Notebook
 from autograder.sandbox import Limits, Sandbox
 from tests.release.shipped import ROOT
 
+pytestmark = pytest.mark.slow
+
 HW1 = load_assignment("hw1")
 QUESTIONS = [question.id for question in HW1.questions if isinstance(question, CodeQuestion)]
 ANSWERS = [

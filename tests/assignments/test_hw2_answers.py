@@ -17,6 +17,8 @@ from autograder.notebook.cells import Cell, Notebook
 from autograder.sandbox import Limits, Sandbox
 from tests.release.test_public_checks import complaint
 
+pytestmark = pytest.mark.slow
+
 
 class Answer(NamedTuple):
     label: str

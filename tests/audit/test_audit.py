@@ -9,6 +9,8 @@ from autograder.authoring.shipped import shipped_folders
 from autograder.errors import UserError
 from tests.authoring.scaffolded import edit
 
+pytestmark = pytest.mark.slow
+
 TWIN = '''return np.var(x)
 
 
@@ -19,7 +21,6 @@ def biased(x):
 '''
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", shipped_folders())
 def test_shipped_assignments_are_fair_and_every_survivor_is_explained(name):
     assignment = load_assignment(name)

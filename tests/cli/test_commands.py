@@ -37,6 +37,7 @@ def test_an_error_is_one_line_that_says_what_to_do(tmp_path, arguments, code, wo
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_the_demo_goes_from_a_canvas_zip_to_a_canvas_sheet(tmp_path):
     shown = kernelgrade("demo", "--course", "course", cwd=tmp_path).stdout
     assert "commonest mistakes" in shown

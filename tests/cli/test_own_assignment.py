@@ -5,7 +5,11 @@ import re
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from tests.cli.running import exported, kernelgrade, write_notebook
+
+pytestmark = pytest.mark.slow
 
 GUIDE = (Path(__file__).parents[2] / "docs/authoring.md").read_text(encoding="utf-8")
 VARIANCE = "def sample_variance(x):\n    return x.var(ddof=1)"

@@ -19,6 +19,8 @@ from autograder.grading.code import grade_function
 from autograder.grading.trials import trusted_caller
 from tests.release.shipped import ROOT
 
+pytestmark = pytest.mark.slow
+
 SHIPPED = [load_assignment("hw1"), load_assignment("hw2")]
 QUESTIONS = {q.id: (a, q) for a in SHIPPED for q in a.questions if isinstance(q, CodeQuestion)}
 NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]\d+)?|nan|inf")
