@@ -6,6 +6,7 @@ from flask import Blueprint, current_app, render_template, request
 from werkzeug.exceptions import NotFound
 
 from autograder.authoring.loading import load_assignment
+from autograder.errors import UserError
 from autograder.gradebook.origins import assignment_folder
 from autograder.review import context
 from autograder.review.context import course
@@ -21,7 +22,12 @@ _lock = Lock()  # loading an assignment changes the import system
 
 @routes.get("/<assignment>/similar")
 def pairs(assignment: str) -> str:
-    found = _compared(assignment)
+    course().assignments.outline(assignment)  # a wrong name is an error; a moved folder is not
+    try:
+        found = _compared(assignment)
+    except UserError as error:
+        message = f"Work can be compared only where the assignment's folder is. {error}"
+        return render_template("error.html", message=message)
     handles = [*map(_handle, found.works)]
     # Ties go by handle, as the order of ids would give hidden names away.
     either_way = (sorted(each, key=handles.__getitem__) for each in found.pairs())
