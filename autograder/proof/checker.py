@@ -70,7 +70,8 @@ def _verdict(page: Page, context: Context) -> Verdict:
     if any(goal.footing is Footing.VALID and (goal.is_cited or is_clean) for goal in goals):
         return "proved"
     is_open = (
-        any(goal.footing < Footing.INVALID for goal in goals)
+        page.has_aside
+        or any(goal.footing < Footing.INVALID for goal in goals)
         or any(states is None for _, states in claimed)
         or any(fact.claim is None and fact.footing < Footing.INVALID for fact in page.facts)
     )

@@ -16,6 +16,7 @@ from .language.meaning import Claim
 from .language.statements import parse_statement
 from .maths.moving import points_in
 from .maths.printing import with_names
+from .maths.symbols import Limit, Series
 from .reading.reader import Form, Passage, Step
 from .reading.vocabulary import FALLACY
 from .reading.wording import Wording
@@ -67,6 +68,7 @@ class Page:
         self.lines: list[Line] = []
         self.facts: list[Fact] = []
         self.recalled: list[str] = []  # the rules that were stated in words, with no claim
+        self.has_aside = False  # some words were passed over
         self._context = context
         self._ask = budget.ask
         self._search = Budget().ask  # its own, so that no search uses up what written steps need
@@ -84,8 +86,10 @@ class Page:
                 footing = max(fact.footing, Footing.UNCONFIRMED)
                 fact = replace(fact, verdict="invalid", footing=footing, reason=reason)
             self.facts.append(replace(fact, label=passage.label))
-        if passage.problem:
-            unread = Fact(None, "unread", Footing.UNCONFIRMED, passage.problem, label=passage.label)
+        self.has_aside |= bool(passage.aside)
+        holds = all(fact.verdict in ("valid", "blocked") for fact in self.facts[above:])
+        if problem := passage.problem or (None if holds else passage.aside):
+            unread = Fact(None, "unread", Footing.UNCONFIRMED, problem, label=passage.label)
             self.facts.append(unread)
         if passage.has_fallacy:
             reason = text(Wording.not_a_rule)
@@ -119,6 +123,8 @@ class Page:
         """Whether it compares values of kernels, not the sign of a weight or feature."""
         if not fact.claim or fact.claim.relation != ">=":
             return False
+        if fact.claim.sides[0].is_number and fact.claim.sides[1].has(sp.Abs):
+            return False  # `|xy| < 1` is a radius of convergence.
         return len(points_in(fact.claim.sides[0]) | points_in(fact.claim.sides[1])) == 2
 
     def _has_refuted(self) -> bool:
@@ -185,23 +191,34 @@ class Page:
             if step.is_strict and (named[0] not in RULES or rule == "counterexample"):
                 rule = step.rules[0]
             fact = self._derive(claim, (rule,), cited * (rule != "calculation"), step)
+            for weights in step.weights if fact.verdict != "valid" else ():
+                weighted = replace(step, arguments=f"{step.arguments}, alpha = {weights}")
+                if (found := self._derive(claim, (rule,), (), weighted)).verdict == "valid":
+                    return _uncited(found)
             # The points of a counter-example may have come from any line above.
             return fact if step.is_strict or claim.relation != "not pd" else _uncited(fact)
         literal = self._derive(claim, step.rules if step.is_strict else (), cited, step)
         missing = set(step.cited) - {fact.label for fact in cited}
         if step.is_strict and (literal.verdict != "invalid" or missing or named[0] not in RULES):
             return literal
+        # In words, a number may only point at a formula: "the partial sums of (1)".
+        is_open = not step.cited or (
+            not (step.is_strict or missing)
+            and all(f.claim and f.claim.relation == "=" for f in cited)
+        )
         pool = [
             fact
             for fact in self._available()
-            if (not step.cited and not (fact.claim == claim and fact.footing is Footing.INVALID))
+            if (is_open and not (fact.claim == claim and fact.footing is Footing.INVALID))
             or fact in cited
             or fact in beside
             or (fact.label is None and fact in self.facts)
             or (fact.claim and fact.claim.relation == "=")
         ]
         akin = {rule for name in named for rule in (name, *_AKIN.get(name, ()))}
-        if named == ("scaling",) and not step.is_strict:  # "The coefficients are positive."
+        if (
+            "scaling" in named and {*named} <= {"scaling", "constant"} and not step.is_strict
+        ):  # "The coefficients are positive."
             akin |= {"sum", "series"}
         if FALLACY in named:
             return Fact(claim, "invalid", Footing.INVALID, text(Wording.not_a_rule))
@@ -225,7 +242,9 @@ class Page:
         identities = [fact for fact in valid if fact.claim and fact.claim.relation == "="]
         leant_on = [fact for fact in identities if fact.label in step.cited]
         # "A = B, so A is pd" may give the reason why B is.
-        for identity in (fact for fact in identities if fact in (*leant_on, *valid[-2:])):
+        for identity in (
+            f for f in identities if f in (*leant_on, *valid[-2:]) or not step.is_strict
+        ):
             if equal := other_side(identity.claim, claim):
                 found = self._derive(equal, likely_rules(equal, rules), valid)
                 if found.verdict == "valid":
@@ -235,13 +254,14 @@ class Page:
             return None
         # "By limit" need not spell out the limit, if the checker can confirm it.
         is_limit = not {"limit", "series"}.isdisjoint(rules) and bool(step.rules)
-        if (
-            is_limit
-            and not (leant_on or self._has_refuted())
-            and "calculation" in self._context.rules
-        ):
-            for premise, unwritten in self._identities(claim, valid):
-                found = self._derive(claim, rules, [premise, Fact(unwritten)])
+        is_limit |= not step.rules and not {"limit", "series"}.isdisjoint(self.recalled)
+        # Nor need a step in words name a series that is already known to be pd.
+        is_renaming = not step.is_strict and (is_limit or "rewrite" in rules)
+        sources = valid if is_limit else [f for f in valid if is_renaming and _is_endless(f)]
+        if not (leant_on or self._has_refuted()) and "calculation" in self._context.rules:
+            for premise, unwritten in self._identities(claim, sources):
+                by = ("rewrite",) if is_renaming and _is_endless(premise) else rules
+                found = self._derive(claim, by, [premise, Fact(unwritten)])
                 if found.verdict == "valid":
                     return replace(found, premises=(premise,), is_cited=False)
         stated = {*step.rules, *self.recalled}
@@ -315,7 +335,8 @@ class Page:
                 hint = text(Wording.not_a_weight)
                 both = text(Sentence.both, first=refusal.reason, second=hint)
                 refusal = replace(refusal, reason=both)
-            is_open = true if claim.relation != "not pd" else not (step.is_strict or step.arguments)
+            is_whole = step.is_strict or "alpha" in step.arguments
+            is_open = true if claim.relation != "not pd" else not is_whole
             if is_open:
                 return replace(refusal, footing=Footing.UNCONFIRMED)
             return replace(refusal, is_refuted=True)
@@ -360,6 +381,11 @@ class Page:
                 for fact in standing
             )
         )
+
+
+def _is_endless(fact: Fact) -> bool:
+    """Whether it is about one series or limit."""
+    return bool(fact.claim and not fact.claim.scope and fact.claim.sides[0].has(Series, Limit))
 
 
 def _uncited(fact: Fact) -> Fact:

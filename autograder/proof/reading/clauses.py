@@ -17,7 +17,7 @@ _QUANTIFIER = re.compile(
 )
 _AHEAD = r"(?= (?:(?:is|are|also|still|again|an?|all|each|every|both|not) )*pd\b| ?(?:->|>|=))"
 _PRONOUNS = [
-    (IT, r"(?:it|this|which|they|(?:this|these) (?:partial )?(?:sums?|series|sequence))"),
+    (IT, r"(?:it|this|which|they|(?:this|that|these) (?:partial )?(?:sums?|series|sequence))"),
     (
         TERM,
         r"(?:(?:each|every|all|the) )+(?:term|summand|integrand)s?(?: (?:of|in) th\w+ \w+)?",
@@ -34,6 +34,12 @@ class Range(NamedTuple):
 
     bound: str
     is_real: bool = False
+
+
+def sentences(line: str) -> list[str]:
+    """A full stop inside brackets ends no sentence."""
+    inner = re.sub(r"(?<!\.)\. (?=[^()]*\))", ", ", line)
+    return re.split(r"(?<!\.)\.(?: |$)", inner)
 
 
 def take_ranges(sentence: str, known: Collection[str]) -> tuple[str, dict[str, Range]]:

@@ -12,8 +12,8 @@ from ..language.steps import parse_step
 from ..limits import MAX_STEP_LENGTH
 from ..rules import RULES, rule_named
 from ..sentences import Sentence
-from ..text import Objection, Text
-from .clauses import Range, outline, take_ranges
+from ..text import Objection, Text, text
+from .clauses import Range, outline, sentences, take_ranges
 from .notation import PARTIAL_SUM, PRONOUNS, Notation
 from .respelling import respelt
 from .terms import BINDERS, FIRST, Term, apply, atom, strict, substitute, walk
@@ -24,7 +24,7 @@ from .wording import Wording
 
 _LABEL = re.compile(
     r"(?:[-*•·+>]\s+|•)?(?:\**(?:step|步骤)\s*(\d{1,9})\s*[.:：)、]?\**|第(\w{1,2})步[:：，,、]?"
-    r"|[(（[]?(\d{1,9}|[a-h]|[ivx]{1,4})[)）\]][.:]?(?!\s*[-+*/^!=])|(\d{1,9})[.:、。．：](?!\d)"
+    r"|[(（[]?(\d{1,9}|[a-h]|[ivx]{1,4})[)）\]][.:]?(?!\s*[-+*/^!=])|(\d{1,9}[a-d]?)(?:[.:](?!\d)|[、。．：])"
     r"|([a-d]|[ivx]{1,4})\.(?= )|([①-⑳]))?",
     re.I,
 )
@@ -52,6 +52,7 @@ _MARK = re.compile(
 _LABELS = re.compile(r"[0-9()+ -]+|[0-9.]+")
 _COURSE_RULE = re.compile(r"\b(?:propert\w+|rules|lemma|theorem|proposition|facts?|exercise) [§#]")
 _RELATION = re.compile(r"(->|[<>]=?|=)")
+_OPERATORS = {"+": ["sum"], "*": ["product"], "lim": ["limit"], "Σ": ["sum"], "...": []}
 _FIRST_INDICES = "012"
 _NOT_BINDING = ("hypothesis", "calculation", "rewrite", "constant", "scaling")
 
@@ -72,6 +73,7 @@ class Step:
     rules: tuple[str, ...] = ()
     cited: tuple[str, ...] = ()
     arguments: str = ""
+    weights: tuple[str, ...] = ()  # to try, where a counter-example has points and no weights
     is_strict: bool = False  # written wholly in the strict language
     is_guessed: bool = False  # has a word such as "it", which we may have misread
     is_supposed: bool = False  # after "if": it must hold too, but its failure refutes nothing
@@ -85,6 +87,7 @@ class Passage:
     label: str | None
     steps: list[Step] = field(default_factory=list)
     problem: Text | None = None
+    aside: Text | None = None  # what was passed over, which is harmless only in a whole proof
     has_fallacy: bool = False  # a false reason stands by itself, with no claim of being pd
     recalled: list[str] = field(default_factory=list)  # as in "sums of pd kernels are pd"
 
@@ -145,16 +148,18 @@ class _Reader:
         self._ranges: dict[str, Range] = {}  # from a sentence such as "Let n >= 1."
         self._recalled: list[str] = []  # the rules that were named since the last claim
         self._count = 0  # of the lines that have a label
+        self._aside: Text | None = None  # passed over since the last claim of being pd
         self._said: set[tuple[Term, ...]] = set()
         self._witness = Witness(self._notation)
 
     def passage(self, source: str) -> Passage:
         label, body = _label(source)
-        if bare := re.match(rf"{self._count + 1}\s+(?!is\b|p\.?s?\.?d)(?=[a-zA-Z$])", source):
-            label, body = bare[0].strip(), source[bare.end() :]
+        after_number = r"\s+(?!is\b|p\.?s?\.?d)(?=[a-zA-Z$])" + r"|\.(?=1)" * bool(self._count)
+        if bare := re.match(rf"{self._count + 1}(?:{after_number})", source):
+            label, body = bare[0].strip(". \t"), source[bare.end() :]
         self._count += label is not None
         passage = Passage(source, label)
-        for sentence in re.split(r"(?<!\.)\.(?: |$)", respelt(body[: 10 * MAX_STEP_LENGTH])):
+        for sentence in sentences(respelt(body[: 10 * MAX_STEP_LENGTH])):
             try:
                 if max(len(sentence), len(body) // 10) >= MAX_STEP_LENGTH:
                     raise Objection(Sentence.step_too_long, limit=MAX_STEP_LENGTH)
@@ -193,14 +198,17 @@ class _Reader:
             words = re.sub(r"(?:§\d+ )?(?:is |are |also |clearly )*symmetr(?:ic|y)", "", words)
         words = re.sub(r"\bincreasing and (?:always )?positive\b", "increasing", words)
         steps, named = [], []
-        for formula in formulas if "feature" in words else ():  # The map may follow its use.
+        for formula in formulas["feature" not in words :]:  # A map may follow its use.
             head, _, body = formula.partition("=")
-            if re.fullmatch(r"\w+ ?\(x\) ?", head) and self._notation.define(head.strip(), body):
+            is_map = re.fullmatch(r"\w+ ?\(x\) ?", head) and body and "=" not in body
+            if is_map and self._notation.define(head.strip(), body):
                 formulas[formulas.index(formula)] = "x"
         for number, part in enumerate(_SO.split(words)):
             reasons = _Reasons(words)
             claims = self._part(part, formulas, reasons)
             named += reasons.rules
+            passage.aside = passage.aside or reasons.aside
+            self._aside = self._aside or reasons.aside
             if not claims:
                 passage.recalled += [rule for rule in reasons.rules if rule != FALLACY]
                 self._recalled += reasons.rules
@@ -217,14 +225,24 @@ class _Reader:
                     own = [rule for rule in rules if rule != "hypothesis" or len(claims) == 1]
                     step.rules = tuple(dict.fromkeys(own))
                     step.cited = tuple(reasons.cited) if self._count else ()
-                step.is_guessed = any(sign in formula for formula in formulas for sign in PRONOUNS)
+                is_new = claim.relation == "is pd" and claim.sides not in self._said
+                if self._aside and is_new and not rules and claim.sides[0].args:
+                    # What was passed over may be this claim's only reason, and a wrong one.
+                    passage.problem = passage.problem or self._aside
+                step.is_guessed = (
+                    bool(passage.aside)
+                    or any(sign in formula for formula in formulas for sign in PRONOUNS)
+                    or not all(map(str.isascii, self._notation.indices(*claim.sides)))
+                )
                 step.is_supposed = claim.keyword in _SUPPOSES
-                step.arguments = self._witness.arguments if claim.relation == "is not pd" else ""
+                if claim.relation == "is not pd":
+                    step.arguments, step.weights = self._witness.arguments, self._witness.weights
                 steps.append(step)
             # A reason beside a claim that is only said again, or is no pd claim, is still to use.
             is_used = any(c.relation == "is pd" and c.sides not in self._said for c in claims)
             self._recalled = [] if is_used else [*self._recalled, *reasons.rules]
             self._recalled += reasons.ahead
+            self._aside = None if is_used else self._aside
             self._said |= {claim.sides for claim in claims}
         if FALLACY in self._recalled or (FALLACY in named and FALLACY not in _given_for_pd(steps)):
             self._recalled = []
@@ -244,6 +262,9 @@ class _Reader:
                 continue
             before = len(claims), len(subjects), len(reasons.cases)
             if is_pd := _IS_PD.search(clause) or _IS_BUILT.match(clause):
+                if joint == "and" and not (keyword or claims or subjects):
+                    # In "the weights are positive and A is pd, so B", they are a reason for B.
+                    reasons.ahead, reasons.rules = reasons.ahead + reasons.rules, []
                 role = "" if keyword == "by" and not claims else keyword
                 for subject in (*subjects, formulas[int(is_pd[1])]):
                     claims += self._pd(subject, bool(is_pd[2]), role, "feature" in reasons.words)
@@ -261,10 +282,12 @@ class _Reader:
                     claims += self._relations(f"{formula} >= 0", "since", reasons)
                 elif _RELATION.search(formula):
                     claims += self._relations(formula, keyword, reasons)
+                elif formula in _OPERATORS:
+                    reasons.rules += _OPERATORS[formula]
                 elif is_subject and formula not in ("x", "y", "z"):
                     subjects.append(formula)
                 else:
-                    self._mention(formula, is_alone)
+                    self._mention(formula, is_alone, reasons)
                     mentions += [formula] * (formula not in ("x", "y", "z", "k"))
             clause = _MARK.sub(" ", clause)
             # A condition that is no claim, no case and no rule might narrow what is claimed.
@@ -276,17 +299,29 @@ class _Reader:
                     raise Objection(Wording.unknown_words, words=unknown)
             # In "A is pd and the series converges, so B", the series is a reason for B.
             is_ahead = joint == "and" and not keyword and claims and is_empty
-            (reasons.ahead if is_ahead else reasons.rules).extend(rules_in(clause, reasons.words))
-        if subjects:
+            rules, aside = rules_in(clause, reasons.words)
+            (reasons.ahead if is_ahead else reasons.rules).extend(rules)
+            if aside:
+                reasons.aside = text(Wording.unknown_words, words=" ".join(aside))
+        if subjects and not (claims and reasons.rules):
             raise Objection(Wording.no_claim, text=subjects[0])
+        for subject in subjects:  # "the product of A and B"
+            self._mention(subject, False, reasons)
         return claims
 
-    def _mention(self, formula: str, is_whole_reason: bool) -> None:
-        """A formula among the words of a reason, as in "multiply by 1/n!", must be readable."""
-        if formula not in ("+", "-", "/", "exp"):
+    def _mention(self, formula: str, is_whole_reason: bool, reasons: "_Reasons") -> None:
+        """A formula among the words of a reason, as in "multiply by 1/n!"."""
+        if formula in ("-", "/", "exp"):
+            return
+        try:
             term = self._notation.read(formula)
-            if is_whole_reason and self._notation.has_kernel(term) and term.args:
-                raise Objection(Wording.no_claim, text=formula)
+        except Objection as objection:
+            if re.search(r"[kK?≈≠~]|'t", formula):  # It may be a claim, a doubt or a denial.
+                raise
+            reasons.aside = objection.message
+            return
+        if is_whole_reason and self._notation.has_kernel(term) and term.args:
+            raise Objection(Wording.no_claim, text=formula)
 
     def _sides(self, formula: str) -> tuple[list[Term], list[str]]:
         """The sides of a chain such as `a = b >= c`, and its signs. It may begin by naming."""
@@ -351,6 +386,8 @@ class _Reader:
     def _pd(self, formula: str, is_denied: bool, keyword: str, has_map: bool) -> list[_Claim]:
         if formula == "...":
             return []
+        if signed := re.fullmatch(r"(\w) ?>=? ?0", formula):  # "the constant c >= 0 is pd"
+            return self._chain(formula, "since")[0] + self._pd(signed[1], is_denied, keyword, False)
         unused = self._notation.features[-1:]
         if (
             (has_map or "feature" in self._recalled) and unused and unused[0] not in formula
@@ -399,6 +436,7 @@ class _Reasons:
     ahead: list[str] = field(default_factory=list)  # rules for the next claim
     cited: list[str] = field(default_factory=list)
     cases: list[str] = field(default_factory=list)  # the indices in phrases such as "for n = 0"
+    aside: Text | None = None
     cites_course: bool = False  # its numbers are those of a lecture's rules, not of steps
 
     def cite(self, labels: str, clause: str) -> None:

@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import groupby
 
 from ..language.spelling import plain
+from ..limits import CACHE_SIZE
 from .terms import GREEK
 from .vocabulary import CHINESE
+from .witness import DETERMINANT
 
 _COMMANDS = {
     **dict.fromkeys(("to", "rightarrow", "longrightarrow"), "->"),
@@ -19,7 +22,15 @@ _COMMANDS = {
     **{"ge": ">=", "geq": ">=", "geqslant": ">=", "le": "<=", "leq": "<=", "succeq": "⪰"},
     **{"cdot": "*", "times": "*", "infty": "oo", "forall": "for all", "sum": "Σ", "int": "∫"},
     **{"dfrac": "frac", "tfrac": "frac", "binom": "binomial", "top": "T", "varphi": "phi"},
-    **{"langle": "⟨", "rangle": "⟩", "lVert": "‖", "rVert": "‖", "coloneqq": "=", "ne": "≠"},
+    **{
+        "langle": "⟨",
+        "rangle": "⟩",
+        "lVert": "‖",
+        "rVert": "‖",
+        "coloneqq": "=",
+        "mapsto": "↦",
+        "ne": "≠",
+    },
 }
 _SYMBOLS = {
     **{letter: f" {name} " for name, letter in GREEK.items()},
@@ -46,7 +57,9 @@ _MARKUP = [
     (r"([①-⑳])", r" (\1) "),
     (r"\\([{}])", r"\1"),
     (r"(?<![\w)])\*\*(?=\w)(.+?)\*\*(?![\w(])", r"\1"),
-    (r"(?<=[+,，])\s*…+", "..."),
+    (r"(?<=[+,，＋])\s*…+", "..."),
+    (r"^\|[-:| ]+\|$|^\| (?=.* \|$)", ""),  # a row of a table
+    (r"(?<!\S)-+ ?\((.*?)\) ?-+>", r" so by \1, "),  # an arrow with its reason on it
 ]
 _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(?:np|numpy|math|sp)\.", ""),
@@ -55,6 +68,34 @@ _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\( ", "("),
     (r" \)", ")"),
     (r"\bln\b", "log"),
+    (r"(?<=[a-z]{3}) \|$", ""),
+    (r"\(\w, ?\w'?\) ?(?:\|?->|↦)", ""),
+    ("↦", "->"),
+    # Short forms, whose full stops end no sentence
+    (r"\b(?i:pos(?:\.|itive)? ?(?:semi-?)?def\b\.?|d\.p\.)", "pd"),
+    (r"\b(?i:non-?neg)\b\.?", "nonnegative"),
+    (r"\bpos\b\.?", "positive"),
+    (r"\blin\b\.?", "linear"),
+    (r"\bcombo?s?\b\.?", "combination"),
+    (r"\bconsts?\b\.?", "constant"),
+    (r"\b(hyp|prod|conv|lim|coeffs?|mult|calc|ind|eq|cf)\.(?= [a-z(0-9])", r"\1"),
+    (r"\bw/ ", "with "),
+    (r"\bforall\b", "for all"),
+    (r"\b(for all \w)\.", r"\1:"),
+    (r"\b([NRZ])\1\b", r"\1"),
+    (r"\b(?:PD|PSD)\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))+)\)", r"\1 is pd"),
+    (r"(?<=\S) in (?:P|PD|PSD)\b(?![_(])", " is pd"),
+    (r"\bC(?=\(\w, ?\w\))", "binomial"),
+    (r"\bbinomial (?=theorem|formula|expansion)", "calculation "),
+    (
+        r"(?<![\w^])([kK])(?: ?\* ?\1)* ?\*? ?\.\.\. ?\*? ?\1 \((\w) (?:times|factors|copies)\)",
+        r"\1^\2",
+    ),
+    (r"(?<=k\^\w) ?= ?k(?: ?\* ?k)* ?\*? ?\.\.\. ?\*? ?k\b", ""),
+    (r"\b(?:[Tt]he )?[Dd]et(?:erminant)?\b(?: ?\([KG]\)| [KG]\b)?", DETERMINANT),
+    (rf"(?<={DETERMINANT}) is(?= -?\d)", " ="),
+    (r"\brank[ -](?:one|1)\b|\b(?:form|type) (\w) ?\(x\) ?\*? ?\1 ?\(y\)", "feature"),
+    (r"\b([a-w]), ?([a-w]) ?(>=? ?0)$", r"\1 \3 and \2 \3"),
     (
         r"\b(?i:exp|cosh|sinh|sqrt|log|lim|limit|sum|factorial)(?=[(_])",
         lambda name: name[0].lower(),
@@ -78,7 +119,8 @@ _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\(\* ?, ?\*\)|\(\. ?, ?\.\)", ""),
     (r"\b(?i:q\.?e\.?d)\b", ". qed"),
     (r"\bi\.e\b\.?", "so"),
-    (r"\b(?i:thm|def|prop)\.", "theorem"),
+    (r"\b(?i:thm|def|prop|lem|cor)\b\.?", "theorem "),
+    (r"\b(?i:theorem|proposition|lemma|corollary) \d[\d.]*\b(?:,? ?\(\w{1,3}\))*", "theorem"),
     (r"(?:(?<=[a-z]{3})|(?<=pd))'s\b", ""),
     (r"(?i:non[- ]negativ)", "nonnegativ"),
     (r"\b(?i:(point|entry|element)-wise)", r"\1wise"),
@@ -90,7 +132,7 @@ _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bconvex cone\b", "nonnegative combination"),
     (r"\bcone is closed\b", "limit"),
     (r"\bthanks to\b|\bdue to\b", "by"),
-    (r"\b(coeff?s?|coefficients?|weights?) >=? ?0", r"\1 nonnegative"),
+    (r"\b(coeff?s?|coefficients?|weights?|constants?) ?>=? ?0", r"\1 nonnegative"),
     (r"\blim(?= of\b)", "limit"),
     # Being pd
     (r"⪰ ?0", " is pd "),
@@ -102,6 +144,13 @@ _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(^|\bpd|\bpd \([^()]*\)) *->", r"\1 so "),
     # Sums and limits
     (r"\bSigma(?=[(_])", "sum"),
+    (r"\b([a-zA-Z]) from (\d) to\b", r"\1 = \2 to"),
+    (r"\((\d) ?<= ?(\w) ?<= ?(\w)\)", r"(\2=\1)^(\3)"),
+    (
+        rf"(?:Σ|\bsum\b)(?: of)? ((?:(?![a-z]{{4}})[^=,])+?),? (?:from|for|over) {_RANGE}",
+        r"Σ_(\2=\3)^(\4) \1",
+    ),
+    (r"\bsum over \w(?: ?>= ?\d)?(?= of the)", "series"),
     (r"\b(?:sum(?=[(_^]| \(?(?:[kK][(^]|1/|frac))|(?<== )sum\b(?: of)?)", "Σ"),
     (r"\blim(?:it)?(?=[(_])|(?<== )limit\b(?: of)?", "lim"),
     (r"\b(?:int|integral)(?=_)", "∫"),
@@ -120,6 +169,10 @@ _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?:,| as) ?(\w) ?-> ?oo\)", r", \1)"),
     (r"(?<=[a-z]{2}) ?[+/] ?(?=[a-z]{3,}\b(?!\())", " and "),
     (r"(?<=[a-z]{3})-(?=[a-z]{4,}\b(?!\())|(?<=\b\w)-(?=fold|th\b)", " "),
+    (
+        r"\b(?:by|is|it) (?:equals|equal to|same as)(?= (?:step |line )?\(?\d\)?$)",
+        "by rewrite from",
+    ),
     (r"\b(?:equals|is equal to)\b", "="),
     # The range of an index
     (r"\b([a-zA-Z]) ?= ?([0-9]) ?,(?: ?[0-9] ?,)* ?\.\.\.(?! ?, ?\w(?:$|[ ,.:]))", r"\1 >= \2"),
@@ -130,6 +183,7 @@ _COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _PHR
 _CHINESE = re.compile("|".join(sorted(CHINESE, key=len, reverse=True)))
 
 
+@lru_cache(CACHE_SIZE)
 def respelt(line: str) -> str:
     for pattern, replacement in _MARKUP:
         line = re.sub(pattern, replacement, line)

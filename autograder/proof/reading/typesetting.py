@@ -1,8 +1,10 @@
 """Show a claim of the strict language as mathematics, so that a student sees how it was read."""
 
 import re
+from functools import lru_cache
 
 from ..language.given import Given
+from ..limits import CACHE_SIZE
 from ..text import Objection, Text, text
 from .formulas import parse_formula
 from .notation import functions_in
@@ -16,6 +18,7 @@ _CLAIM = re.compile(
 )
 
 
+@lru_cache(CACHE_SIZE)
 def typeset(claim: str, given: Given) -> Text | str:
     parts = _CLAIM.fullmatch(claim.strip())
     assert parts  # Each part of the pattern is optional.

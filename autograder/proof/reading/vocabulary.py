@@ -1,7 +1,7 @@
-"""The words that a reason may be made of. Any other word leaves its sentence unread.
+"""The words that a reason may be made of.
 
-No filler can deny a claim, narrow it, or name a false rule. That is why "not",
-"matrix" and "function" are absent, and why "positive" counts only beside a weight.
+No filler can deny a claim, narrow it, or name a false rule. A word that could, such as "not",
+"large" or "eigenvalue", leaves its sentence unread. Any other unknown word is an aside.
 """
 
 import re
@@ -13,20 +13,20 @@ from .wording import Wording
 FALLACY = "comparison"  # a reason that is understood, and that no step follows by
 _RULE_WORDS = {
     FALLACY: "comparison monotone monotonic monotonicity increasing positivity composition"
-    " inverse reciprocal difference subtraction",
+    " inverse reciprocal difference subtraction quotient",
     "hypothesis": "hypothesis assumption assumed given premise",
     "constant": "constant",
     "scaling": "scaling scale scaled rescaling scalar multiple coefficient weight factor dividing"
     " divide divided division",
-    "sum": "sum summing summation addition adding add added additivity combination plus",
+    "sum": "sum summing summed summation addition adding add added additivity combination plus",
     "product": "product prod schur hadamard multiplication multiplying multiply multiplied times",
-    "power": "power squaring",
+    "power": "power squaring raising raised",
     "power sum": "induction inductive inductively polynomial",
     "limit": "limit limiting convergence converge convergent converging",
     "series": "series infinite countable",
     "calculation": "calculation computation taylor maclaurin expansion expand expanding definition"
     " algebra identity euler formula simplification arithmetic calculus",
-    "rewrite": "rewrite rewriting substitution substitute substituting equality",
+    "rewrite": "rewrite rewriting plug plugging substitution substitute substituting equality",
     "feature": "feature inner",
     "pullback": "pullback",
     "min": "minimum",
@@ -55,34 +55,53 @@ _FILLER_WORDS = """
     point pair input argument number integer natural cone sequence family operation construction
     build built form make made become or then start starting begin truncated truncation order
     degree equation eq thus reason justification answer solution stability
-    ptwise oo ones choose pick quadratic pd
+    ptwise oo ones choose pick quadratic pd pf thing but fix fixed pose like yes ok okay fine
+    wait actually basically really easy easily hint say says tell tells got gets going
+    repeat repeating ih weighted being either my me new goal need remark part item
+    binomial newton compound interest
 """
 _FILLERS = frozenset(_FILLER_WORDS.split())
 _SIGN = r"(?:positive|nonnegative|conic|convex(?= comb))"
 _WEIGHT = r"(?:coefficient|coeff|coef|weight|constant|scalar|multiple|number|factor|scaling)s?"
 _SIGNED_WEIGHT = re.compile(
-    rf"\b(?:any )?{_SIGN} (?:(?:linear|weighted|real) )?(?:{_WEIGHT}|(?=combination|sum|integer))"
+    rf"\b(?:any )?{_SIGN} (?:(?:linear|weighted|real) )?(?:{_WEIGHT}|(?=combination|sum|series|integer))"
     rf"|\b{_WEIGHT} (?:(?:are|is|all|§\d+) )*{_SIGN}\b"
 )
 _POSITIVE_VALUES = re.compile(
-    rf"\b(?:entries|entry|values|exp|it) (?:(?:are|is|all|always) )*{_SIGN}"
-    rf"|{_SIGN} (?:entries|values)"
+    rf"\b(?:entries|entry|values|exp|it)(?: +(?:of|the|its|gram|matrix))* +"
+    rf"(?:(?:are|is|all|always) )*{_SIGN}"
+    rf"|(?:symmetric matrix )?{_SIGN} (?:entries|values)"
 )
 _HARMLESS = re.compile(
     r"(?<=exp) function|(?<=exponential) function|(?<=constant) function|(?<=pd) function"
     r"|(?:all|every|any|each) (?:real(?: values?| numbers?|s)?|values?|points?|pairs?)\b"
     r"|\b(?:positive|nonnegative)(?= power| exponent)|\bexponents?\b"
-    r"|(?<=increasing)(?: and| strictly| always| positive| function)+|(?<=monotone) function"
-    r"|\bany(?= finite| two| power| product| sum| pd)"
+    r"|(?<=increasing)(?: and| strictly| always| positive| convex| function)+|(?<=monotone) function"
+    r"|\bany(?= finite| two| power| product| sum| pd| number of)"
 )
 _CIRCULAR = re.compile(r"\bexp\w* +(?:of|preserves?|keeps?|is) +(?:the +)?pd")
 # These name a rule only where the sentence also says that the weights are not negative.
 _NEEDS_SIGN = re.compile(r"\b(?:combinations?|(?<!taylor )polynomials?)\b")
-_FILLERS_WITH_SIGN = ("linear", "weighted", "any")
+_FILLERS_WITH_SIGN = ("linear", "any")
+_WEIGHTY = re.compile(
+    # It denies or narrows a claim,
+    r"not?|non\w*|never|cannot|false|wrong|fails?|only|unless|except|provided|whenever|some|most"
+    r"|enough|suffic\w+|approx\w*|roughly|almost|negl\w+|ignor\w+|drop\w*|strict\w*|uniform\w*"
+    r"|should|would|seems?|probabl\w+|maybe|guess|contra\w+|convers\w+|numeric\w+|check\w*|test\w*"
+    # argues from size,
+    r"|positive|negative|(?:larg|small|big|great|less|least|domina|bound|inequal|exceed)\w*"
+    r"|entry|entries|values?|cauchy|jensen|squares?|even|odd|zero|vanish\w*|remov\w+|minus"
+    # from matrices,
+    r"|gram|matri\w+|eigen\w*|spectr\w+|determinants?|minors?|trace|diagonal\w*|commut\w+"
+    # or from a rule that is too wide. No word of another alphabet can be vouched for.
+    r"|functions?|any\w*|arbitrary|continu\w+|smooth|analytic|convex|linear\w*|vector|real|roots?"
+    r"|.*[^a-z].*"
+)
+_TRUE_RULE_WORDS = [word for word, rules in _RULES.items() if FALLACY not in rules]
 
 
-def rules_in(words: str, sentence: str) -> list[str]:
-    """The rules that `words`, a part of `sentence`, name. An unknown word raises an objection."""
+def rules_in(words: str, sentence: str) -> tuple[list[str], list[str]]:
+    """The rules that `words`, a part of `sentence`, name; and the words that are an aside."""
     is_signed = bool(_SIGNED_WEIGHT.search(sentence) or re.search(f"§\\d+ .*{_SIGN}$", sentence))
     words = _POSITIVE_VALUES.sub(" positivity ", _SIGNED_WEIGHT.sub(" scaling ", words))
     words = _HARMLESS.sub(" ", words if is_signed else words.replace("power series", "series"))
@@ -99,11 +118,16 @@ def rules_in(words: str, sentence: str) -> list[str]:
             rules += named
         elif _FILLERS.isdisjoint(forms) and not (is_signed and word in _FILLERS_WITH_SIGN):
             unknown.append(word)
-    if len(unknown) == 1 and (nearest := get_close_matches(unknown[0], _RULES, 1, 0.8)):
-        raise Objection(Wording.misspelt, word=unknown[0], nearest=nearest[0])
-    if unknown:
+    if any(map(_WEIGHTY.fullmatch, unknown)):
         raise Objection(Wording.unknown_words, words=" ".join(unknown))
-    return rules
+    return rules + [rule for word in unknown for rule in _meant_by(word)], unknown
+
+
+def _meant_by(word: str) -> list[str]:
+    """The rules of the word that this one shortens or misspells."""
+    longer = [each for each in _TRUE_RULE_WORDS if len(word) > 2 and each.startswith(word)]
+    nearest = longer or get_close_matches(word, _TRUE_RULE_WORDS, 1, 0.8)
+    return _RULES[nearest[0]] if nearest else []
 
 
 _CHINESE_FOR = {
@@ -140,6 +164,7 @@ _CHINESE_FOR = {
     "symmetric": "对称 对称性",
     "nonnegative scaling": "非负数乘 正数乘 非负数",
     "combination": "线性组合 组合",
+    "weighted sum": "加权和 加权求和",
     "sum": "求和 加法 之和 的和 相加 有限和 和的 加和 可加性",
     "partial sum": "部分和",
     "product": "乘积 乘法 相乘 之积 积 舒尔 乘以 乘",
@@ -165,6 +190,7 @@ _CHINESE_FOR = {
     " 自己 已 就 便 可 将 把 来 以 依然 依旧 必 一定 构成"
     " 处处 绝对 上式 上述 课上 讲义 课堂 事实 考虑 写"
     " 存在 易 函数的 逐元素 意义 都有 之 者 一 任何 固定 前 阶 作 做 进行 要 结合 基础 恒"
-    " 保持 成立 指数函数 运算 首先 其次 最后 注意到 结论 引理 命题 反复 可以 写成 在 下 点 式",
+    " 保持 成立 指数函数 运算 首先 其次 最后 注意到 结论 引理 命题 反复 可以 写成 在 下 点 式"
+    " 项和 能 会 说明 表明 满足 具有 同时 然后 接着 现在 下面 知道 重复 应用 使用",
 }
 CHINESE = {word: english for english, words in _CHINESE_FOR.items() for word in words.split()}
