@@ -1,5 +1,7 @@
 """Read a proof, judge its lines, and decide: proved, wrong, or for a person to read."""
 
+from dataclasses import replace
+
 from .budget import Budget
 from .context import Context, read_context
 from .language.spelling import plain
@@ -34,8 +36,7 @@ def check_proof(
 
     budget = Budget()
     page = Page(context, budget)
-    for passage in read(rows, context.given, goal):
-        page.add(passage)
+    page.judge(list(read(rows, context.given, goal)))
     lines = tuple(page.lines)
     verdict = _verdict(page, context)
     if verdict == "proved":
@@ -43,6 +44,10 @@ def check_proof(
         flawless = all(line.verdict == "valid" for line in lines)
         summary = text(Sentence.proved if flawless else Sentence.proved_with_strays, goal=goal)
         return Report(verdict, None, lines, summary, 1.0, lang)
+    for at, aside in page.asides.items():  # Without a whole proof, these words may matter.
+        if lines[at].verdict == "valid":
+            page.lines[at] = replace(lines[at], verdict="unread", message=aside)
+    lines = tuple(page.lines)
     fault = _first(lines, "invalid", "unread")
     valid = (fact.claim for fact in page.facts if fact.claim and fact.footing is Footing.VALID)
     denies = any(fact.claim and fact.claim.relation == "not pd" for fact in page.facts)
@@ -70,7 +75,8 @@ def _verdict(page: Page, context: Context) -> Verdict:
     if any(goal.footing is Footing.VALID and (goal.is_cited or is_clean) for goal in goals):
         return "proved"
     is_open = (
-        page.has_aside
+        bool(page.asides)
+        or page.has_unkept_promise
         or any(goal.footing < Footing.INVALID for goal in goals)
         or any(states is None for _, states in claimed)
         or any(fact.claim is None and fact.footing < Footing.INVALID for fact in page.facts)

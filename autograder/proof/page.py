@@ -68,15 +68,43 @@ class Page:
         self.lines: list[Line] = []
         self.facts: list[Fact] = []
         self.recalled: list[str] = []  # the rules that were stated in words, with no claim
-        self.has_aside = False  # some words were passed over
+        self.asides: dict[int, Text] = {}  # what was passed over, by the place of its line
+        self.has_unkept_promise = False
+        self._rule_lines: set[str | None] = set()  # the labels of lines that only state a rule
         self._context = context
         self._ask = budget.ask
         self._search = Budget().ask  # its own, so that no search uses up what written steps need
         self._rules = tuple(r for r in context.rules if r not in ("calculation", "counterexample"))
         self._hypotheses = [self._hypothesis(name) for name in context.given.kernels]
 
-    def add(self, passage: Passage) -> None:
-        self.recalled += passage.recalled
+    def judge(self, passages: Sequence[Passage]) -> None:
+        """Judge the lines in order. One that promises a claim waits until it has been proved."""
+        lines: dict[int, Line] = {}
+        waiting: list[int] = []
+        for number, passage in enumerate(passages):
+            self.recalled += passage.recalled
+            if passage.recalled and not passage.steps:
+                self._rule_lines.add(passage.label)
+            waiting.insert(0, number)
+            for at in list(waiting):
+                above = len(self.facts)
+                lines[at] = self._add(passages[at])
+                if passages[at].is_promise and lines[at].verdict != "valid":
+                    del self.facts[above:]
+                else:
+                    waiting.remove(at)
+        self.has_unkept_promise = bool(waiting)
+        self.asides = {at: each.aside for at, each in enumerate(passages) if each.aside}
+        lines |= {at: self._add(passages[at]) for at in reversed(waiting)}
+        self.lines = [lines[at] for at in sorted(lines)]
+        if passages and (step := passages[-1].conclusion):
+            fact = self._best_form(step, [])
+            if fact.verdict == "valid" and all(fact.claim != each.claim for each in self.facts):
+                self.facts.append(_uncited(fact))
+                last = self.lines[-1]
+                self.lines[-1] = replace(last, readings=(*last.readings, _reading(fact)))
+
+    def _add(self, passage: Passage) -> Line:
         is_reused = any(fact.label == passage.label for fact in self.facts)
         above = len(self.facts)
         for step in passage.steps:
@@ -86,7 +114,6 @@ class Page:
                 footing = max(fact.footing, Footing.UNCONFIRMED)
                 fact = replace(fact, verdict="invalid", footing=footing, reason=reason)
             self.facts.append(replace(fact, label=passage.label))
-        self.has_aside |= bool(passage.aside)
         holds = all(fact.verdict in ("valid", "blocked") for fact in self.facts[above:])
         if problem := passage.problem or (None if holds else passage.aside):
             unread = Fact(None, "unread", Footing.UNCONFIRMED, problem, label=passage.label)
@@ -100,7 +127,7 @@ class Page:
         worst = min(own, key=lambda fact: _WORST_FIRST.index(fact.verdict), default=Fact(None))
         number = int(passage.label) if passage.label and passage.label.isdecimal() else None
         readings = tuple(_reading(fact) for fact in own if fact.shown)
-        self.lines.append(Line(passage.source, number, worst.verdict, worst.reason, readings))
+        return Line(passage.source, number, worst.verdict, worst.reason, readings)
 
     def states_goal(self, claim: Claim) -> bool | None:
         """None if there was no time to tell."""
@@ -198,7 +225,7 @@ class Page:
             # The points of a counter-example may have come from any line above.
             return fact if step.is_strict or claim.relation != "not pd" else _uncited(fact)
         literal = self._derive(claim, step.rules if step.is_strict else (), cited, step)
-        missing = set(step.cited) - {fact.label for fact in cited}
+        missing = set(step.cited) - {fact.label for fact in cited} - self._rule_lines
         if step.is_strict and (literal.verdict != "invalid" or missing or named[0] not in RULES):
             return literal
         # In words, a number may only point at a formula: "the partial sums of (1)".
@@ -212,6 +239,7 @@ class Page:
             if (is_open and not (fact.claim == claim and fact.footing is Footing.INVALID))
             or fact in cited
             or fact in beside
+            or (fact in self._hypotheses and not (step.is_strict or missing))
             or (fact.label is None and fact in self.facts)
             or (fact.claim and fact.claim.relation == "=")
         ]
@@ -250,7 +278,8 @@ class Page:
                 if found.verdict == "valid":
                     premises = (*found.premises, identity)
                     return replace(found, claim=claim, premises=premises, is_cited=False)
-        if any(fact.label in step.cited and fact not in valid for fact in self.facts):
+        cited = (fact for fact in self.facts if fact.label in step.cited)
+        if any(fact.footing is not Footing.VALID or self.is_bound(fact) for fact in cited):
             return None
         # "By limit" need not spell out the limit, if the checker can confirm it.
         is_limit = not {"limit", "series"}.isdisjoint(rules) and bool(step.rules)
@@ -261,6 +290,8 @@ class Page:
         if not (leant_on or self._has_refuted()) and "calculation" in self._context.rules:
             for premise, unwritten in self._identities(claim, sources):
                 by = ("rewrite",) if is_renaming and _is_endless(premise) else rules
+                if {"sum", "series", "calculation"}.isdisjoint((*step.rules, *self.recalled)):
+                    by = tuple(rule for rule in by if rule != "series")  # Terms tend to 0.
                 found = self._derive(claim, by, [premise, Fact(unwritten)])
                 if found.verdict == "valid":
                     return replace(found, premises=(premise,), is_cited=False)

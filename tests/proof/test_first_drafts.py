@@ -71,10 +71,17 @@ def test_no_word_is_dropped(ending):
     assert check(SERIES + ending).verdict != "proved"
 
 
+def test_an_aside_is_passed_over_only_beside_a_rule_in_a_whole_proof():
+    assert check(SERIES + "exp(k) is pd by series, as my tutor explained").verdict == "proved"
+    assert check(SERIES + "exp(k) is pd, as my tutor explained").verdict == "unconfirmed"
+    assert check("k^2 is pd by product, as my tutor explained").lines[0].verdict == "unread"
+
+
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("k^2 is pd by prodcut", "Did you mean `product`?"),
+        ("k^2 is pd by Bochner", "`bochner` were not understood"),
+        ("erf(k) is pd by scaling", "`erf` were not understood"),
         ("k^2", "Write `k^2 is pd`"),
         ("k + * 2 is pd", "from `* 2` on"),
         ("k/2n is pd", "Add brackets"),
@@ -94,6 +101,13 @@ def test_an_unread_line_names_its_fix_and_goes_to_a_ta(line, advice):
         ("x, y in R^d", "(1 + dot(x, y))^2", "⟨x, x'⟩ pd\n1 + x^T y pd\n(1 + x·y)² pd", "+→-"),
         ("k1, k2 are pd", "k1*k2", "k_1(x,x') k_2(x,x') is a kernel (Schur)", "Schur→sum"),
         ("x, y in R", "x^2*y^2", "x^2 y^2 is pd with feature map φ(x) = x^2", "= x^2→= x^3"),
+        ("x, y > 0", "max(x, y)", "x1 = 1, x2 = 2\ndet = -2 < 0, so k is not pd", "-2→-3"),
+        (
+            "x, y in R",
+            "x + y",
+            "x₁ = 0, x₂ = 1, c = (2, −1)\nΣ cᵢcⱼ(xᵢ + xⱼ) = −2 < 0\nso x + y is not pd",
+            "−2→−3",
+        ),
         (
             "x, y > 0",
             "1/(x + y)",

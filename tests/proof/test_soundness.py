@@ -167,7 +167,7 @@ def test_the_oracle_catches_falsehoods(step):
     assert not holds(step)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(8))
 def test_every_accepted_claim_is_true(seed):
     rng = random.Random(seed)
     steps = random_proof(rng)

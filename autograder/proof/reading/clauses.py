@@ -17,7 +17,10 @@ _QUANTIFIER = re.compile(
 )
 _AHEAD = r"(?= (?:(?:is|are|also|still|again|an?|all|each|every|both|not) )*pd\b| ?(?:->|>|=))"
 _PRONOUNS = [
-    (IT, r"(?:it|this|which|they|(?:this|that|these) (?:partial )?(?:sums?|series|sequence))"),
+    (
+        IT,
+        r"(?:it|this|these|which|they|(?:this|that|these) (?:partial )?(?:sums?|series|sequence))",
+    ),
     (
         TERM,
         r"(?:(?:each|every|all|the) )+(?:term|summand|integrand)s?(?: (?:of|in) th\w+ \w+)?",

@@ -9,7 +9,7 @@ from ..sentences import Sentence
 from ..text import Objection
 from .dots import without_dots
 from .formulas import FUNCTIONS, parse_formula
-from .terms import BINDERS, GREEK, INFINITY, Term, apply, atom, free_names, substitute, walk
+from .terms import BINDERS, FIRST, GREEK, INFINITY, Term, apply, atom, free_names, substitute, walk
 from .wording import Wording
 
 # Each stands in a formula for words that point back: "it", "each term", "the partial sums".
@@ -30,8 +30,10 @@ class Notation:
         self.features: list[str] = []  # the functions of a point that were defined, and not used
         self._definitions: dict[str, tuple[tuple[str, ...], Term]] = {}
         self._aliases = _KERNEL_NAMES if given.kernels == ("k",) else ()
+        self._has_series = False
         self._points: tuple[Term, ...] | None = None
         self.goal: Term | None = None  # where no kernel is given, `k` means this one
+        self.is_about_exp = goal == "exp(k)"
         if not given.kernels:
             with suppress(Objection):
                 self.goal = self.read(goal)
@@ -93,14 +95,21 @@ class Notation:
     def remember(self, sides: list[Term]) -> None:
         """Note what words such as "it" and "each term" would now mean."""
         meanings = {IT: sides[0]} if self.has_kernel(sides[0]) else {}
+        index = self.indices(sides[0])
+        if meanings and len(index) == 1 and not self._has_series and sides[0].op not in BINDERS:
+            high = atom("M" if "N" in index else "N")  # With no series yet, they are its terms.
+            meanings[PARTIAL_SUM] = apply("sum", sides[0], atom(*index), FIRST, high)
         for side in sides:
             if side.op in BINDERS and self.has_kernel(side):
                 is_endless = side.op != "sum" or side.args[3] == INFINITY
                 if is_endless:
                     meanings[LIMIT] = next((s for s in sides if s.op not in BINDERS), side)
+                elif len(self.indices(side)) == 1 and LIMIT not in self._definitions:
+                    meanings[LIMIT] = apply("limit", side, atom(*self.indices(side)))
                 total = side.args[0] if side.op == "limit" else side
                 if total.op == "sum":
                     high = atom("M" if total.args[1].text == "N" else "N")
+                    self._has_series = True
                     meanings[TERM] = total.args[0]
                     meanings[PARTIAL_SUM] = apply("sum", *total.args[:3], high)
         self._definitions |= {name: ((), meaning) for name, meaning in meanings.items()}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -43,7 +44,26 @@ _IS_BUILT = re.compile(r"§(\d+) is ()(?=.* pd\b)")  # "k^2 is a product of pd k
 _ANNOUNCES = re.compile(
     r"(?i:claim|goal|want|aim|to (?:show|prove)"
     r"|(?:we |i )?(?:(?:want|need|have) to|will) (?:show|prove)"
-    r"|we (?:show|prove)|wts|要证|求证|目标)(?: that)?:? (.* pd)"
+    r"|(?:we )?(?:show|prove)|wts|要证|求证|目标)(?: that)?:? (.* pd)"
+)
+_PROMISES = re.compile(
+    r"(?i:^(?:claim|lemma) ?\d*\b|\b(?:it )?(?:suffices|is (?:enough|sufficient)|remains(?= to))"
+    r"(?: to (?:show|prove|check))?(?: that)?)"
+)
+_ENDS = re.compile(r"(?i:\b(?:done|qed|as required|proves the claim))\W*$")
+# "A and B have the form f(x) f(y), so are pd"
+_PD_AT_LAST = re.compile(
+    r"(§\d+(?: (?:and|,) §\d+)*) ((?:is|are|has|have) (?:(?!pd )[a-z]+ )+)(?:, )?(?:and )?"
+    r"(?:so|hence|thus|therefore) (?:is |are |also )*pd$"
+)
+# "A: pd", "A, being a limit, is pd", "A converges and is pd"
+_PD_APART = re.compile(
+    r"^((?:and |so )?§\d+) "
+    r"(?:, (?=pd\b)|(?:, ((?:[a-z]+ )+), |((?:[a-z]+ )*)and )is (?:also )?)pd\b"
+)
+_GOAL_IN_WORDS = (
+    r"(?i:(?:the )?exp(?:onential|onentiation)?(?: function)? "
+    r"(?:of (?:an? |any )?pd is (?:again |also |still |always )?(?:an? )?|preserves |keeps )pd)"
 )
 _MARK = re.compile(
     r"#(?P<label>\w+)|§(?P<formula>\d+)"
@@ -52,7 +72,7 @@ _MARK = re.compile(
 _LABELS = re.compile(r"[0-9()+ -]+|[0-9.]+")
 _COURSE_RULE = re.compile(r"\b(?:propert\w+|rules|lemma|theorem|proposition|facts?|exercise) [§#]")
 _RELATION = re.compile(r"(->|[<>]=?|=)")
-_OPERATORS = {"+": ["sum"], "*": ["product"], "lim": ["limit"], "Σ": ["sum"], "...": []}
+_OPERATORS = {"+": ["sum"], "*": ["product"], "lim": ["limit"], "Σ": ["sum"], "...": [], "=": []}
 _FIRST_INDICES = "012"
 _NOT_BINDING = ("hypothesis", "calculation", "rewrite", "constant", "scaling")
 
@@ -88,6 +108,8 @@ class Passage:
     steps: list[Step] = field(default_factory=list)
     problem: Text | None = None
     aside: Text | None = None  # what was passed over, which is harmless only in a whole proof
+    is_promise: bool = False  # its claims may be proved further down: "it suffices to show"
+    conclusion: Step | None = None  # the goal, where the last line only says "done"
     has_fallacy: bool = False  # a false reason stands by itself, with no claim of being pd
     recalled: list[str] = field(default_factory=list)  # as in "sums of pd kernels are pd"
 
@@ -105,8 +127,10 @@ def read(lines: list[str], given: Given, goal: str) -> Iterator[Passage]:
         "\n".join(respelt(line[:MAX_STEP_LENGTH]) for line in lines),
         reals,
     )
-    for source in _unwrapped(lines):
-        yield reader.passage(source)
+    passages = [reader.passage(source) for source in _unwrapped(lines)]
+    if _ENDS.search(respelt(passages[-1].source[-MAX_STEP_LENGTH:])):
+        passages[-1].conclusion = reader.conclusion(goal)
+    yield from passages
 
 
 def _unwrapped(lines: list[str]) -> list[str]:
@@ -147,6 +171,7 @@ class _Reader:
         self._reals = reals | integrated(whole) | set(re.findall(r"∫.{,200}?d ?([a-z])\b", whole))
         self._ranges: dict[str, Range] = {}  # from a sentence such as "Let n >= 1."
         self._recalled: list[str] = []  # the rules that were named since the last claim
+        self._named: list[str] = []  # and all that were named
         self._count = 0  # of the lines that have a label
         self._aside: Text | None = None  # passed over since the last claim of being pd
         self._said: set[tuple[Term, ...]] = set()
@@ -158,7 +183,7 @@ class _Reader:
         if bare := re.match(rf"{self._count + 1}(?:{after_number})", source):
             label, body = bare[0].strip(". \t"), source[bare.end() :]
         self._count += label is not None
-        passage = Passage(source, label)
+        passage = Passage(source, label, is_promise=source.endswith((":", "：")))
         for sentence in sentences(respelt(body[: 10 * MAX_STEP_LENGTH])):
             try:
                 if max(len(sentence), len(body) // 10) >= MAX_STEP_LENGTH:
@@ -168,6 +193,14 @@ class _Reader:
                 passage.problem = passage.problem or objection.message
         return self._strictly(source, passage) or passage
 
+    def conclusion(self, goal: str) -> Step | None:
+        """The goal, by the rules that were named after the last claim, or else before it."""
+        rules = self._recalled or self._named
+        if not rules or not goal.endswith(" is pd"):
+            return None
+        form = Form(*parse_statement(plain(goal), self._given), typeset(plain(goal), self._given))
+        return Step((form,), tuple(dict.fromkeys(rules)))
+
     def _strictly(self, source: str, loosely: Passage) -> Passage | None:
         """A line in the strict language means exactly that, whatever else it could be read as."""
         line = plain(source)
@@ -175,7 +208,8 @@ class _Reader:
         if isinstance(step.statement, Text) or self._notation.hides_given:
             return None
         is_one_word = step.rule.isascii() and step.rule.isalpha()
-        if rule_named(step.rule) not in RULES and not (loosely.problem and is_one_word):
+        is_unread = loosely.problem or loosely.aside
+        if rule_named(step.rule) not in RULES and not (is_unread and is_one_word):
             return None
         form = Form(step.statement, step.names, typeset(step.claim, self._given))
         cited = tuple(map(str, step.cited))
@@ -183,6 +217,13 @@ class _Reader:
         return Passage(source, str(step.label), [only])
 
     def _sentence(self, sentence: str, passage: Passage) -> None:
+        if self._notation.is_about_exp:  # As a reason, the goal in words is circular.
+            sentence = re.sub(
+                rf"(?:\b(?:since|because|as|by) |(?<=\()){_GOAL_IN_WORDS}",
+                "by composition",
+                sentence,
+            )
+            sentence = re.sub(_GOAL_IN_WORDS, "exp(k) is pd", sentence)
         if announced := _ANNOUNCES.fullmatch(sentence):
             words, formulas = outline(announced[1])
             if _IS_PD.fullmatch(words):
@@ -190,19 +231,27 @@ class _Reader:
                 return
         if self._given.names == ("k",) and re.fullmatch("(?i:if|for) [^-/=]*", sentence):
             sentence = re.sub(r"\b[kK]_?2", "k", sentence)  # A rule, stated for k1 and k2.
+        sentence, promises = _PROMISES.subn(" , ", sentence)
+        passage.is_promise |= bool(promises)
         rest, ranges = take_ranges(sentence, self._notation.known)
         words, formulas = outline(rest)
+        words = _PD_AT_LAST.sub(r"\1 is pd , by \2", words).strip()
+        words = _PD_APART.sub(r"\1 is pd , by \2\3", words)
         words = re.sub(r"\bso (?:is|are) ((?:[a-z]+ )*?§\d+)", r"so \1 is pd", words)
         words = re.sub(r"\bso (?=is|are)|\bas (?=well)|\bfor (?=pd\b)", "", words)
         if not re.search(r"\b(?:pd|not)\b", words):  # Every rule keeps a kernel symmetric.
             words = re.sub(r"(?:§\d+ )?(?:is |are |also |clearly )*symmetr(?:ic|y)", "", words)
-        words = re.sub(r"\bincreasing and (?:always )?positive\b", "increasing", words)
+        words = re.sub(
+            r"\bincreasing and (?:always )?(?:positive|convex|continuous)\b", "increasing", words
+        )
         steps, named = [], []
-        for formula in formulas["feature" not in words :]:  # A map may follow its use.
+        for at, formula in enumerate(formulas):  # A map or a coefficient may follow its use.
             head, _, body = formula.partition("=")
-            is_map = re.fullmatch(r"\w+ ?\(x\) ?", head) and body and "=" not in body
-            if is_map and self._notation.define(head.strip(), body):
-                formulas[formulas.index(formula)] = "x"
+            is_map = re.fullmatch(r"\w+ ?\(x\) ?", head) and (at or "feature" in words)
+            is_late = re.search(rf"§.* (?:with|where) §{at}\b", words) and "_" in head
+            is_name = (is_map or is_late) and body and not _RELATION.search(body)
+            if is_name and self._notation.define(head.strip(), body):
+                formulas[at] = "x"
         for number, part in enumerate(_SO.split(words)):
             reasons = _Reasons(words)
             claims = self._part(part, formulas, reasons)
@@ -226,7 +275,7 @@ class _Reader:
                     step.rules = tuple(dict.fromkeys(own))
                     step.cited = tuple(reasons.cited) if self._count else ()
                 is_new = claim.relation == "is pd" and claim.sides not in self._said
-                if self._aside and is_new and not rules and claim.sides[0].args:
+                if self._aside and is_new and not named and claim.sides[0].args:
                     # What was passed over may be this claim's only reason, and a wrong one.
                     passage.problem = passage.problem or self._aside
                 step.is_guessed = (
@@ -235,6 +284,10 @@ class _Reader:
                     or not all(map(str.isascii, self._notation.indices(*claim.sides)))
                 )
                 step.is_supposed = claim.keyword in _SUPPOSES
+                # The hypothesis of an induction is proved by the induction.
+                passage.is_promise |= step.is_supposed and bool(
+                    self._notation.indices(*claim.sides)
+                )
                 if claim.relation == "is not pd":
                     step.arguments, step.weights = self._witness.arguments, self._witness.weights
                 steps.append(step)
@@ -247,6 +300,7 @@ class _Reader:
         if FALLACY in self._recalled or (FALLACY in named and FALLACY not in _given_for_pd(steps)):
             self._recalled = []
             passage.has_fallacy = True
+        self._named += named
         if not steps:
             self._ranges |= ranges
         passage.steps += steps
@@ -260,13 +314,19 @@ class _Reader:
             if _CLAUSE.fullmatch(clause):
                 keyword, joint = keyword if clause == "and" else clause, clause
                 continue
-            before = len(claims), len(subjects), len(reasons.cases)
+            whole, before = clause, (len(claims), len(subjects), len(reasons.cases))
             if is_pd := _IS_PD.search(clause) or _IS_BUILT.match(clause):
                 if joint == "and" and not (keyword or claims or subjects):
                     # In "the weights are positive and A is pd, so B", they are a reason for B.
                     reasons.ahead, reasons.rules = reasons.ahead + reasons.rules, []
                 role = "" if keyword == "by" and not claims else keyword
-                for subject in (*subjects, formulas[int(is_pd[1])]):
+                last = formulas[int(is_pd[1])]
+                if last == "..." and subjects and (power := re.search(r"\^\(?(\d)", subjects[-1])):
+                    last = subjects[-1].replace(power[1], "n")  # "k^2, k^3, ... are pd"
+                if re.search(r"partial sums? of (?:the series )?$", clause[: is_pd.start()]):
+                    self._notation.remember([self._notation.read(last)])
+                    last = PARTIAL_SUM
+                for subject in (*subjects, last):
                     claims += self._pd(subject, bool(is_pd[2]), role, "feature" in reasons.words)
                 subjects, clause = [], clause.replace(is_pd[0], " ")
             reasons.cites_course |= bool(_COURSE_RULE.search(clause))
@@ -280,8 +340,10 @@ class _Reader:
                     reasons.cite(formula, clause)
                 elif mark["sign"]:
                     claims += self._relations(f"{formula} >= 0", "since", reasons)
-                elif _RELATION.search(formula):
+                elif _RELATION.search(formula) and formula != "=":
                     claims += self._relations(formula, keyword, reasons)
+                elif clause[: mark.start()].endswith("of the pd ") and "^" in formula:
+                    claims += self._pd(formula, False, "since", False)
                 elif formula in _OPERATORS:
                     reasons.rules += _OPERATORS[formula]
                 elif is_subject and formula not in ("x", "y", "z"):
@@ -301,10 +363,15 @@ class _Reader:
             is_ahead = joint == "and" and not keyword and claims and is_empty
             rules, aside = rules_in(clause, reasons.words)
             (reasons.ahead if is_ahead else reasons.rules).extend(rules)
+            if aside and not is_empty and not re.match(rf"{aside[-1]}(?<=ly) §", whole):
+                # Beside a claim, a word may change it: "erf(k) is pd", "k is locally pd".
+                raise Objection(Wording.unknown_words, words=" ".join(aside))
             if aside:
                 reasons.aside = text(Wording.unknown_words, words=" ".join(aside))
         if subjects and not (claims and reasons.rules):
-            raise Objection(Wording.no_claim, text=subjects[0])
+            if any(re.search("[kK]", subject) for subject in subjects) or not self._given.kernels:
+                raise Objection(Wording.no_claim, text=subjects[0])
+            reasons.aside = text(Wording.no_claim, text=subjects[0])
         for subject in subjects:  # "the product of A and B"
             self._mention(subject, False, reasons)
         return claims
@@ -378,10 +445,24 @@ class _Reader:
         elif self._witness.choose(formula):
             reasons.rules.append("counterexample")
         elif case := re.fullmatch(r"([ijmnN]) ?= ?[0-9]", formula):
-            reasons.cases.append(case[1])
+            # "k^n is pd (it is 1 for n = 0)" still speaks of every n.
+            is_exception = formula.endswith("0") and re.search("product|power", reasons.words)
+            reasons.cases.append("" if is_exception else case[1])
+        elif keyword not in _SUPPOSES and self._is_sign_of_weight(formula):
+            reasons.rules += ["scaling"] * (keyword != "")
         else:
+            self._recalled += ["limit"] * ("->" in formula and bool(self._recalled))
             return self._chain(self._witness.with_form(formula), keyword)[0]
         return []
+
+    def _is_sign_of_weight(self, formula: str) -> bool:
+        """Whether it says so of a weight with two indices. The rule that uses one checks it."""
+        if not (signed := re.fullmatch(r"([^<>=]+)>=? ?0", formula)) or "Σ" in formula:
+            return False
+        with suppress(Objection):
+            weight = self._notation.read(signed[1])
+            return len(self._notation.indices(weight)) > 1 and not self._notation.has_kernel(weight)
+        return False
 
     def _pd(self, formula: str, is_denied: bool, keyword: str, has_map: bool) -> list[_Claim]:
         if formula == "...":

@@ -58,6 +58,7 @@ _MARKUP = [
     (r"\\([{}])", r"\1"),
     (r"(?<![\w)])\*\*(?=\w)(.+?)\*\*(?![\w(])", r"\1"),
     (r"(?<=[+,，＋])\s*…+", "..."),
+    (r"前 ?\w ?项之?和", " "),
     (r"^\|[-:| ]+\|$|^\| (?=.* \|$)", ""),  # a row of a table
     (r"(?<!\S)-+ ?\((.*?)\) ?-+>", r" so by \1, "),  # an arrow with its reason on it
 ]
@@ -69,8 +70,20 @@ _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r" \)", ")"),
     (r"\bln\b", "log"),
     (r"(?<=[a-z]{3}) \|$", ""),
-    (r"\(\w, ?\w'?\) ?(?:\|?->|↦)", ""),
+    (r"(?:^|(?<=[a-z]{2} )|(?<=[:,] ))\(\w, ?\w'?\) ?(?:\|?->|↦)", ""),
     ("↦", "->"),
+    # A Gram matrix, entry by entry
+    (r"\^\(∘ ?", "^("),
+    (r"(?<=[KG]) ?∘ ?|∘ ?(?=[KG])", "*"),
+    (r"\b11\^(?:T|\(T\))", "1"),
+    (r"(?<=[kK])_(?:ij\b|\(i,? ?j\))", ""),
+    # The rule for polynomials, and a rule that is too wide
+    (r"\b(\w)\(k\) is (?=.{,20}? for (?:any|every|all|each) polynomials? \1\b)", "is "),
+    (r"\bfor (?:any|every|all|each) (polynomial)s?(?: \w\b)?(?= with)", r"by \1"),
+    (r"\b(?i:powers? of) ([kK])\b(?![(^]| ?[-+*/])(?= (?:is|are) )", r"power \1^n"),
+    (r"\bfor (?:any|all|every) (?:real )?values? of [kK]\b(?:\(\w, ?\w'?\))?", "everywhere"),
+    (r"\b((?i:tak|lett|send)ing \w) to (?=oo|inf)", r"\1 -> "),
+    (r"\bvector space\b", "difference"),
     # Short forms, whose full stops end no sentence
     (r"\b(?i:pos(?:\.|itive)? ?(?:semi-?)?def\b\.?|d\.p\.)", "pd"),
     (r"\b(?i:non-?neg)\b\.?", "nonnegative"),
@@ -129,6 +142,8 @@ _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(?:when|for)(?= \w ?-> ?oo)", "as"),
     (r"\bb/c\b", "because"),
     (r"\b(?:semi-?)?definite positive\b|\bis (?:also|too)$", "pd"),
+    (r"\bare (?:also|too)\b(?=$| ?[.,(])", "pd"),
+    (r"\bcone is (?:convex and closed|closed and convex)\b", "closed convex cone and limit"),
     (r"\bconvex cone\b", "nonnegative combination"),
     (r"\bcone is closed\b", "limit"),
     (r"\bthanks to\b|\bdue to\b", "by"),
@@ -142,7 +157,13 @@ _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(is|are) valid\b", r"\1 pd"),
     (r"\bpd(?: +pd\b)+", "pd"),
     (r"(^|\bpd|\bpd \([^()]*\)) *->", r"\1 so "),
+    (
+        r"(?:^|(?<=[.,] ))(?:(?!not\b)[^\W\d]+ ){0,4}"
+        r"(?:>=?|(?:bigger|larger|greater) than) (?:an? )?pd(?: (?!not\b)[^\W\d]+){0,3} pd\b",
+        "by comparison",
+    ),
     # Sums and limits
+    (r"\bas (\w) (?:grows|increases)\b", r"as \1 -> oo"),
     (r"\bSigma(?=[(_])", "sum"),
     (r"\b([a-zA-Z]) from (\d) to\b", r"\1 = \2 to"),
     (r"\((\d) ?<= ?(\w) ?<= ?(\w)\)", r"(\2=\1)^(\3)"),
@@ -175,6 +196,7 @@ _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     ),
     (r"\b(?:equals|is equal to)\b", "="),
     # The range of an index
+    (r"\b(?:when|where) ([jmnN]) is an? (\w+ integer)", r"for \2 \1"),
     (r"\b([a-zA-Z]) ?= ?([0-9]) ?,(?: ?[0-9] ?,)* ?\.\.\.(?! ?, ?\w(?:$|[ ,.:]))", r"\1 >= \2"),
     (r"(?<=\w) in (?:N|Z)(?:\^?\(?[+*]\)?|_\(?\+\)?)", " >= 1"),
     (r"(?<=\w) in (?:N(?:_?0|_\(0\))?\b|Z_\(>= ?0\))", " >= 0"),

@@ -13,7 +13,7 @@ from .wording import Wording
 FALLACY = "comparison"  # a reason that is understood, and that no step follows by
 _RULE_WORDS = {
     FALLACY: "comparison monotone monotonic monotonicity increasing positivity composition"
-    " inverse reciprocal difference subtraction quotient",
+    " inverse reciprocal difference subtraction quotient domination",
     "hypothesis": "hypothesis assumption assumed given premise",
     "constant": "constant",
     "scaling": "scaling scale scaled rescaling scalar multiple coefficient weight factor dividing"
@@ -58,44 +58,47 @@ _FILLER_WORDS = """
     ptwise oo ones choose pick quadratic pd pf thing but fix fixed pose like yes ok okay fine
     wait actually basically really easy easily hint say says tell tells got gets going
     repeat repeating ih weighted being either my me new goal need remark part item
-    binomial newton compound interest
+    etc convexity valid one three four mixture binomial newton compound interest
 """
 _FILLERS = frozenset(_FILLER_WORDS.split())
 _SIGN = r"(?:positive|nonnegative|conic|convex(?= comb))"
-_WEIGHT = r"(?:coefficient|coeff|coef|weight|constant|scalar|multiple|number|factor|scaling)s?"
+_WEIGHT = r"(?:coefficient|coeff|coef|weight|constant|scalar|multiple|number|real|factor|scaling)s?"
 _SIGNED_WEIGHT = re.compile(
-    rf"\b(?:any )?{_SIGN} (?:(?:linear|weighted|real) )?(?:{_WEIGHT}|(?=combination|sum|series|integer))"
+    rf"\b(?:any )?{_SIGN} (?:(?:linear|weighted|real) )?"
+    rf"(?:{_WEIGHT}\b(?! value)|(?=combination|sum|series|integer))"
     rf"|\b{_WEIGHT} (?:(?:are|is|all|§\d+) )*{_SIGN}\b"
 )
 _POSITIVE_VALUES = re.compile(
     rf"\b(?:entries|entry|values|exp|it)(?: +(?:of|the|its|gram|matrix))* +"
     rf"(?:(?:are|is|all|always) )*{_SIGN}"
-    rf"|(?:symmetric matrix )?{_SIGN} (?:entries|values)"
+    rf"|(?:symmetric matrix )?{_SIGN} (?:entries|values)|{_SIGN} functions?(?= (?:is|are) pd)"
 )
 _HARMLESS = re.compile(
     r"(?<=exp) function|(?<=exponential) function|(?<=constant) function|(?<=pd) function"
     r"|(?:all|every|any|each) (?:real(?: values?| numbers?|s)?|values?|points?|pairs?)\b"
     r"|\b(?:positive|nonnegative)(?= power| exponent)|\bexponents?\b"
-    r"|(?<=increasing)(?: and| strictly| always| positive| convex| function)+|(?<=monotone) function"
-    r"|\bany(?= finite| two| power| product| sum| pd| number of)"
+    r"|(?<=increasing)(?: and| strictly| always| positive| convex| function)+"
+    r"|(?<=monotone) function|\bany(?= finite| two| power| product| sum| pd| number of| gram)"
+    r"|\b(?:positive|nonnegative) (?=arguments|points|reals|inputs)"
 )
 _CIRCULAR = re.compile(r"\bexp\w* +(?:of|preserves?|keeps?|is) +(?:the +)?pd")
 # These name a rule only where the sentence also says that the weights are not negative.
-_NEEDS_SIGN = re.compile(r"\b(?:combinations?|(?<!taylor )polynomials?)\b")
+_NEEDS_SIGN = re.compile(r"\b(?:combinations?|(?<!taylor )(?<!such )(?<!these )polynomials?)\b")
 _FILLERS_WITH_SIGN = ("linear", "any")
 _WEIGHTY = re.compile(
     # It denies or narrows a claim,
     r"not?|non\w*|never|cannot|false|wrong|fails?|only|unless|except|provided|whenever|some|most"
     r"|enough|suffic\w+|approx\w*|roughly|almost|negl\w+|ignor\w+|drop\w*|strict\w*|uniform\w*"
-    r"|should|would|seems?|probabl\w+|maybe|guess|contra\w+|convers\w+|numeric\w+|check\w*|test\w*"
+    r"|should|would|seems?|probabl\w+|maybe|guess|contra\w+|convers\w+"
+    r"|numeric\w+|check\w*|test\w*|terminat\w+|stops?|supremum|sup|maximum"
     # argues from size,
     r"|positive|negative|(?:larg|small|big|great|less|least|domina|bound|inequal|exceed)\w*"
     r"|entry|entries|values?|cauchy|jensen|squares?|even|odd|zero|vanish\w*|remov\w+|minus"
     # from matrices,
     r"|gram|matri\w+|eigen\w*|spectr\w+|determinants?|minors?|trace|diagonal\w*|commut\w+"
     # or from a rule that is too wide. No word of another alphabet can be vouched for.
-    r"|functions?|any\w*|arbitrary|continu\w+|smooth|analytic|convex|linear\w*|vector|real|roots?"
-    r"|.*[^a-z].*"
+    r"|functions?|any\w*|everything|arbitrary|continu\w+|smooth|analytic|convex|linear\w*|vector|real"
+    r"|roots?|.*[^a-z].*"
 )
 _TRUE_RULE_WORDS = [word for word, rules in _RULES.items() if FALLACY not in rules]
 
@@ -104,6 +107,10 @@ def rules_in(words: str, sentence: str) -> tuple[list[str], list[str]]:
     """The rules that `words`, a part of `sentence`, name; and the words that are an aside."""
     is_signed = bool(_SIGNED_WEIGHT.search(sentence) or re.search(f"§\\d+ .*{_SIGN}$", sentence))
     words = _POSITIVE_VALUES.sub(" positivity ", _SIGNED_WEIGHT.sub(" scaling ", words))
+    if re.search(rf"§\d+ (?:is|are) {_SIGN}", sentence):  # This is read as an inequality.
+        words = re.sub(r"\b(?:entry|entries|values?)\b", " ", words)
+    elif re.fullmatch(_SIGN, words.strip()) and re.search(f"pd (?:, )?being {_SIGN}$", sentence):
+        words = "positivity"
     words = _HARMLESS.sub(" ", words if is_signed else words.replace("power series", "series"))
     if re.search("hadamard|schur|wise", sentence) or not re.search("prod|power|exp|mult", sentence):
         words = re.sub(r"\b(?:gram|matrix|matrices)\b", " ", words)  # Not the matrix product.
@@ -120,13 +127,16 @@ def rules_in(words: str, sentence: str) -> tuple[list[str], list[str]]:
             unknown.append(word)
     if any(map(_WEIGHTY.fullmatch, unknown)):
         raise Objection(Wording.unknown_words, words=" ".join(unknown))
-    return rules + [rule for word in unknown for rule in _meant_by(word)], unknown
+    meant = {word: _meant_by(word) for word in unknown}
+    rules += [rule for named in meant.values() for rule in named]
+    return rules, [word for word in unknown if not meant[word]]
 
 
 def _meant_by(word: str) -> list[str]:
     """The rules of the word that this one shortens or misspells."""
     longer = [each for each in _TRUE_RULE_WORDS if len(word) > 2 and each.startswith(word)]
-    nearest = longer or get_close_matches(word, _TRUE_RULE_WORDS, 1, 0.8)
+    as_long = [each for each in _TRUE_RULE_WORDS if abs(len(each) - len(word)) < 2]
+    nearest = longer or get_close_matches(word, as_long, 1, 0.8)
     return _RULES[nearest[0]] if nearest else []
 
 
@@ -140,7 +150,8 @@ _CHINESE_FOR = {
     "since": "因为 由于 因",
     "by": "由 根据 依据 利用 通过 据 按 用",
     "if": "若 如果",
-    "let": "令 记 设 定义 取",
+    "let": "令 记 设 定义 取 任取",
+    "it suffices": "只需 只要 只须",
     "for all": "对 对于 对任意 对所有 对于任意 对于所有"
     " 对每个 对一切 任意 对任意的 对所有的 对于任意的",
     "as": "当 作为",
@@ -149,6 +160,8 @@ _CHINESE_FOR = {
     "it": "它 其",
     "->": "收敛到 收敛于 趋于 趋向于 逐点收敛到 逐点收敛于",
     "=": "等于",
+    ">=": "大于等于 不小于",
+    ">": "大于",
     "oo": "无穷 无穷大",
     "hypothesis": "假设 已知 题设 题意 条件 已知条件 前提",
     "increasing": "递增 单调 单调递增 单调性",
