@@ -5,8 +5,9 @@ How far a sum reaches, and whether `f(` is a call, depend on the names, so this 
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
-from ..limits import MAX_NESTING
+from ..limits import CACHE_SIZE, MAX_NESTING
 from ..sentences import Sentence
 from ..text import Objection
 from .terms import FIRST, GREEK, INFINITY, Term, apply, atom, free_names
@@ -25,7 +26,8 @@ _TOKEN = re.compile(rf"\.\.\.|[0-9]*\.?[0-9]+|{_NAMED}|[^\W\d_Σ][0-9]*'*|->|[<>
 _ENDS = ("", ")", ",", "+", "-", "*", "/", "=", "->", ">=", "<=", ">", "<", "^", "!", "_", "d")
 
 
-def parse_formula(text: str, functions: Collection[str], known: Collection[str]) -> Term:
+@lru_cache(CACHE_SIZE)
+def parse_formula(text: str, functions: frozenset[str], known: frozenset[str]) -> Term:
     """`functions` are the names that take an argument. `known` are the names that are no index.
 
     `S_n` becomes the call `S_(n)`, and a list in brackets the call `list`.

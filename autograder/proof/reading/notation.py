@@ -59,9 +59,9 @@ class Notation:
         """The formula, in the question's names alone."""
         defined = (name for name, (parameters, _) in self._definitions.items() if parameters)
         callable_ = [n for n in defined if len(self._definitions[n][0]) > n.endswith("_")]
-        functions = {*callable_, *functions_in(self.given)}
+        functions = functions_in(self.given).union(callable_)
         self._points = None
-        term = self._resolve(parse_formula(text, functions, self.known))
+        term = self._resolve(parse_formula(text, functions, frozenset(self.known)))
         if "y" not in (names := free_names(term)):
             second = [name for name in _SECOND_POINTS if name in names - set(self.given.names)]
             term = substitute(term, dict.fromkeys(second[:1], atom("y")))
@@ -181,6 +181,6 @@ def _dot_product(left: Term, right: Term) -> Term:
     return total
 
 
-def functions_in(given: Given) -> list[str]:
+def functions_in(given: Given) -> frozenset[str]:
     """The declared names that take one argument."""
-    return [head.name for head in given.heads if head.kind != "kernel"]
+    return frozenset(head.name for head in given.heads if head.kind != "kernel")

@@ -35,7 +35,9 @@ def _formula(sides: str, given: Given) -> Text | str:
     """Mathematics made from the parsed formula, so that none of it is the student's markup."""
     pieces = re.split(r"(>? ?=)", re.sub(r"\blimit\b", "lim", re.sub(r"\bsum\b", "Σ", sides)))
     try:
-        pieces[::2] = [latex(parse_formula(side, functions_in(given), ())) for side in pieces[::2]]
+        pieces[::2] = [
+            latex(parse_formula(side, functions_in(given), frozenset())) for side in pieces[::2]
+        ]
     except Objection:
         return sides
     pieces[1::2] = [r"\ge" if ">" in sign else "=" for sign in pieces[1::2]]
