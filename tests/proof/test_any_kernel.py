@@ -126,3 +126,9 @@ def test_the_audit_names_a_bad_question():
     assert list(question.flaws()) == []
     assert "Bad given" in next(replace(question, given="x is big").flaws())
     assert "does not prove" in next(replace(question, goal="max(x, y) is pd").flaws())
+
+
+def test_bars_around_a_vector_are_not_marked_down():
+    proof = "exp(-|x|^2) exp(-|y|^2) is pd (feature map)"
+    report = check(proof, "exp(-norm(x)^2) * exp(-norm(y)^2) is pd", given="x, y in R^d")
+    assert report.verdict == "unconfirmed"

@@ -127,7 +127,8 @@ class _Builder:
     def _not_a_number(self, value: Expr) -> Objection:
         if self._given.domain is None and value in self._given.points:
             return Objection(Sentence.unbound, name=value)
-        return Objection(Reason.not_a_number, part=show(value))
+        # `|x|` and `x^2` are common ways to write a norm, so this may be only notation.
+        return Undecided(Reason.not_a_number, part=show(value))
 
     def value(self, node: Node, scope: Scope) -> Expr:
         """A number, or a linear combination of vectors."""
