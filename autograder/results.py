@@ -98,3 +98,7 @@ class Outline:
     questions: tuple[QuestionOutline, ...]
     # By language: English to translation, for the assignment's and the proof checker's messages.
     translations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+    @property
+    def max_score(self) -> float:
+        return sum(question.points for question in self.questions)

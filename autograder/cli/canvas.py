@@ -63,7 +63,7 @@ def run_post(
             return without_repeated_glyphs(written).encode(errors="replace")
 
         with closing(Remote(url, token, (name, outline.title))) as remote:
-            maximum = sum(question.points for question in outline.questions)
+            maximum = outline.max_score
             found = plan(remote, _outcomes(course, outline, lang), maximum)
             _show(found, notes)
             if not found.changes:

@@ -47,8 +47,7 @@ def export(
         return Export(to_csv(outline, grades), tuple(notes))
 
     rows = _sheet_grades(outline, grades, course.students.names(assignment), lang)
-    max_score = sum(question.points for question in outline.questions)
-    request = SheetRequest(sheet, rows, (outline.name, outline.title), max_score, column)
+    request = SheetRequest(sheet, rows, (outline.name, outline.title), outline.max_score, column)
     filled = SHEETS[form].lms.fill_sheet(request)
     unfinished = require_final(course, assignment, allow_unmarked)
     return Export(filled.text, (*notes, *unfinished, *filled.notes))

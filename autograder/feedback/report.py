@@ -112,7 +112,6 @@ def write_report(course: Course, assignment: str, folder: Path) -> Path:
         grades.append(_scores_only(grade))
     paths = page_paths([grade.student.id for grade in grades])
     scores = [grade.score for grade in grades if grade.score is not None]
-    maximum = sum(question.points for question in outline.questions)
     template = environment().get_template("report.html")
     page = template.render(
         lang="en",
@@ -124,11 +123,11 @@ def write_report(course: Course, assignment: str, folder: Path) -> Path:
         links={student: quote(path.as_posix()) for student, path in paths.items()},
         warnings=course.gradebook.warnings(assignment),
         standing=standing,
-        maximum=maximum,
+        maximum=outline.max_score,
         scores=scores,
         mean=fmean,
         median=median,
-        histogram=histogram(scores, maximum),
+        histogram=histogram(scores, outline.max_score),
     )
     return save(page, folder / "report.html")
 

@@ -62,7 +62,7 @@ def term(course: Course, form: str) -> Export:
 
 def _column(course: Course, name: str, people: list[Person]) -> list[TermCell]:
     schedule, now = course.settings.schedule(name), datetime.now(UTC)
-    maximum = sum(question.points for question in course.assignments.outline(name).questions)
+    maximum = course.assignments.outline(name).max_score
     grades = {each.student.id: each for each in course.gradebook.grades(name, feedback=False)}
     cells = []
     for person in people:

@@ -13,7 +13,14 @@ from autograder.gradebook.database import Database
 from autograder.gradebook.deadlines import ON_TIME, Lateness
 from autograder.gradebook.enrolment import Enrolled, enrolment
 from autograder.gradebook.exceptions import Exceptions
-from autograder.gradebook.grades import NOT_GRADED, Student, StudentGrade, assess
+from autograder.gradebook.grades import (
+    NOT_GRADED,
+    QuestionGrade,
+    Student,
+    StudentGrade,
+    assess,
+    assess_question,
+)
 from autograder.gradebook.marks import Marks
 from autograder.gradebook.people import Person, join
 from autograder.gradebook.results import Results
@@ -62,7 +69,6 @@ class _View:
     fingerprint: str | None  # None takes results of any age
     with_slip_days: Callable[[], Mapping[tuple[str, str], Lateness]]  # reads the whole term
     feedback: bool = True
-    question: str | None = None
 
 
 @dataclass(frozen=True)
@@ -76,24 +82,26 @@ class Gradebook:
     _settings: Callable[[], Settings]
 
     def grades(
-        self,
-        assignment: str,
-        *,
-        feedback: bool = True,
-        question: str | None = None,
-        only: Collection[str] | None = None,
+        self, assignment: str, *, feedback: bool = True, only: Collection[str] | None = None
     ) -> Iterator[StudentGrade]:
         """Everyone on the roster or with a submission, by id, loaded one at a time.
 
-        The options read less. Without `feedback` a result has just its status, scores and answer;
-        with `question` the assignment is read as if it had no other; `only` lists student ids.
+        Without `feedback` a result has just its status, scores and answer. `only` lists ids.
         """
-        view = replace(self._view(assignment), feedback=feedback, question=question)
-        if question:
-            kept = tuple(each for each in view.outline.questions if each.id == question)
-            view = replace(view, outline=replace(view.outline, questions=kept))
+        view = replace(self._view(assignment), feedback=feedback)
         everyone = self.enrolment(assignment)
         return (self._grade(view, e) for e in everyone if only is None or e.student.id in only)
+
+    def answers(self, assignment: str, question: str) -> list[tuple[Student, QuestionGrade]]:
+        """Each graded answer to one question, without its feedback. A group's is listed once."""
+        outline = self._assignments.question(assignment, question)
+        results = self._results.answers(assignment, question)
+        marks = self._marks.on(assignment, question)
+        return [
+            (student, assess_question(outline, results[student.id], marks.get(student.id)))
+            for student in self.students(assignment)
+            if student.id in results and student.id == student.lead
+        ]
 
     def grade(self, assignment: str, student: str) -> StudentGrade:
         """`student` is an id; failing that, an e-mail address or LMS id, in any letter case."""
@@ -197,7 +205,7 @@ class Gradebook:
 
     def _grade(self, view: _View, enrolled: Enrolled) -> StudentGrade:
         student, attempt = enrolled.student, enrolled.attempt
-        marks = self._marks.of(view.outline.name, student.id, view.question) if attempt else {}
+        marks = self._marks.of(view.outline.name, student.id) if attempt else {}
         late = ON_TIME if enrolled.is_granted_a_total else self._lateness(view, enrolled)
         grants = dict(enrolled.grants)
         if (extension := grants.get("extension")) and extension.until:
@@ -208,8 +216,7 @@ class Gradebook:
 
     def _lateness(self, view: _View, enrolled: Enrolled) -> Lateness:
         late = enrolled.lateness(view.settings, view.schedule)
-        # One question alone has no total for slip days to change.
-        if late.days and view.settings.slip_days and not view.question:
+        if late.days and view.settings.slip_days:
             return view.with_slip_days().get((view.outline.name, enrolled.student.id), late)
         return late
 
@@ -224,7 +231,5 @@ class Gradebook:
             return SubmissionResult("ambiguous", message)
         if attempt["status"] != "readable":
             return SubmissionResult(attempt["status"], load_message(attempt["message"]))
-        result = self._results.load(
-            attempt["id"], view.fingerprint, feedback=view.feedback, question=view.question
-        )
+        result = self._results.load(attempt["id"], view.fingerprint, feedback=view.feedback)
         return result or SubmissionResult("grader_error", NOT_GRADED)

@@ -203,7 +203,7 @@ def assess(
                 "The grader failed on {questions}. This is not your fault, and costs no points.",
                 questions=", ".join(faulty),
             )
-    max_score = round(sum(question.points for question in outline.questions), DECIMALS)
+    max_score = round(outline.max_score, DECIMALS)
     return StudentGrade(
         *(student or Student(""), status, message, max_score, questions, result.notes, lateness),
         exceptions=exceptions or {},

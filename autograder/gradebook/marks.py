@@ -14,6 +14,10 @@ from autograder.gradebook.results import Results
 from autograder.results import QuestionOutline
 
 MAX_TEXT = 5000  # characters in a comment or a reason
+_LATEST = """
+    SELECT student, mark, max(marks.id) AS version FROM shares JOIN marks USING (attempt)
+    WHERE assignment = ? AND question = ? GROUP BY student
+"""
 
 
 class Conflict(UserError):
@@ -35,24 +39,24 @@ class Marks:
         self._attempts = attempts
         self._results = results
 
-    def of(self, assignment: str, student: str, question: str | None = None) -> dict[str, Mark]:
-        """The student's latest mark on each question, or on one."""
+    def of(self, assignment: str, student: str) -> dict[str, Mark]:
+        """The student's latest mark on each question."""
         rows = self._db.run(
             """SELECT question, mark, max(marks.id) FROM shares JOIN marks USING (attempt)
-               WHERE assignment = ?1 AND student = ?2 AND (?3 IS NULL OR question = ?3)
-               GROUP BY question""",
-            *(assignment, student, question),
+               WHERE assignment = ? AND student = ? GROUP BY question""",
+            *(assignment, student),
         )
         return {name: load(Mark, mark) for name, mark, _ in rows}
 
+    def on(self, assignment: str, question: str) -> dict[str, Mark]:
+        """Each student's latest mark on the question."""
+        rows = self._db.run(_LATEST, assignment, question)
+        return {row["student"]: load(Mark, row["mark"]) for row in rows}
+
     def versions(self, assignment: str, question: str) -> dict[str, int]:
         """By student. A version changes with every save; one that is not listed is 0."""
-        rows = self._db.run(
-            """SELECT student, max(marks.id) FROM shares JOIN marks USING (attempt)
-               WHERE assignment = ? AND question = ? GROUP BY student""",
-            *(assignment, question),
-        )
-        return {row[0]: row[1] for row in rows}
+        rows = self._db.run(_LATEST, assignment, question)
+        return {row["student"]: row["version"] for row in rows}
 
     def save(self, assignment: str, question: str, mark: Mark, versions: Mapping[str, int]) -> None:
         """Give `mark` to all the students in `versions`, or to none. A blank mark clears.

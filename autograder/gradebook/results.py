@@ -72,12 +72,7 @@ class Results:
                 )
 
     def load(
-        self,
-        attempt: int,
-        fingerprint: str | None = None,
-        *,
-        feedback: bool = True,
-        question: str | None = None,
+        self, attempt: int, fingerprint: str | None = None, *, feedback: bool = True
     ) -> SubmissionResult | None:
         """The stored result, unless it was graded under another `fingerprint` than the given.
 
@@ -86,10 +81,8 @@ class Results:
         rows = self._db.run(
             """SELECT fingerprints, summary, question, status, score, max_score, answer,
                       iif(?2, result, NULL)
-               FROM results LEFT JOIN answers
-               ON answers.attempt = results.attempt AND (?3 IS NULL OR question = ?3)
-               WHERE results.attempt = ?1""",
-            *(attempt, feedback, question),
+               FROM results LEFT JOIN answers USING (attempt) WHERE attempt = ?1""",
+            *(attempt, feedback),
         )
         if not rows or fingerprint not in (None, rows[0]["fingerprints"]):
             return None
@@ -102,6 +95,20 @@ class Results:
         }
         summary = _summary(rows[0]["summary"])
         return SubmissionResult(summary.status, summary.message, questions, summary.notes)
+
+    def answers(self, assignment: str, question: str) -> dict[str, QuestionResult]:
+        """Each student's current result for one question, without its feedback."""
+        rows = self._db.run(
+            """SELECT student, status, score, max_score, answer
+               FROM shares JOIN results USING (attempt) JOIN answers USING (attempt)
+               WHERE assignment = ?1 AND question = ?2 AND counts AND rivals = ''
+               AND fingerprints = (SELECT fingerprints FROM assignments WHERE name = ?1)""",
+            *(assignment, question),
+        )
+        return {
+            student: QuestionResult(status, score, max_score, answer=answer)
+            for student, status, score, max_score, answer in rows
+        }
 
     def _note_changes(self, job: Job, result: SubmissionResult) -> None:
         sender = self._db.value("SELECT sender FROM attempts WHERE id = ?", job.attempt_id)

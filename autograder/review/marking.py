@@ -217,11 +217,7 @@ def _pictures(assignment: str, student: str, answer: str) -> dict[str, str]:
 
 
 def _queue(assignment: str, question: str) -> Queue:
-    answers = [
-        Answer(grade.student, grade.questions[question])
-        for grade in course().gradebook.grades(assignment, feedback=False, question=question)
-        if question in grade.questions and grade.student.id == grade.student.lead
-    ]
+    answers = [Answer(*each) for each in course().gradebook.answers(assignment, question)]
     answers.sort(key=lambda answer: context.order(answer.student))
     return Queue(answers, request.args.get("view"))
 

@@ -11,7 +11,7 @@ from autograder.lms import Roster, RosterEntry
 from autograder.notebook.pictures import set_aside
 from autograder.review import create_app, serve
 from tests.feedback.classroom import graded
-from tests.gradebook.sample import FINGERPRINT, attempt, grade, mark, record
+from tests.gradebook.sample import FINGERPRINT, OUTLINE, attempt, grade, mark, record
 
 TOKEN = "the-token"
 OWN = {"Origin": "http://localhost"}
@@ -161,6 +161,19 @@ def test_the_page_names_the_partners_who_get_a_groups_mark(app, course):
     course.students.set_roster(Roster(roster), "hw")
     assert "<small>Name-s3 (s3) + s9</small>" in answer_of(app, "s1").text
     assert "</a> + s9" in answer_of(app, "s3").text
+
+
+def test_a_questions_answers_are_those_of_the_grades(course):
+    mark(course, "s1", items=("idea",))
+    mark(course, "s1", items=("rigour",))
+    mark(course, "s2", items=())
+    grade(course, attempt("s2", essay="Rewritten."))
+    record(course, attempt("s3", essay="Not graded yet."))
+    grades = course.gradebook.grades("hw", feedback=False)
+    expected = [(each.student, each.questions["essay"]) for each in grades if each.questions]
+    assert course.gradebook.answers("hw", "essay") == expected and len(expected) == 3
+    course.assignments.save(OUTLINE, "hw", "edited since")
+    assert course.gradebook.answers("hw", "essay") == []
 
 
 def test_blank_answers_are_not_the_same_answer(app, course):
