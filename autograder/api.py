@@ -10,7 +10,7 @@ from autograder.authoring.loading import load_assignment
 from autograder.errors import UserError
 from autograder.feedback.records import QuestionRecord, StudentRecord, student_record
 from autograder.gradebook.single import grade_attempt
-from autograder.lms import read_submissions, read_upload
+from autograder.lms.submissions import read_submissions, read_upload
 from autograder.sandbox import Limits
 
 __all__ = ["QuestionRecord", "StudentRecord", "UserError", "grade"]

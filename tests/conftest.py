@@ -27,7 +27,7 @@ def course(tmp_path):
 @pytest.fixture
 def submit(tmp_path_factory):
     """Reads these files as one student's upload."""
-    from autograder.lms import read_upload
+    from autograder.lms.submissions import read_upload
     from tests.lms.making import IDS, write
 
     def read(files, **options):

@@ -15,7 +15,8 @@ from autograder.gradebook.settings import read_settings
 from autograder.gradebook.staff_files import find_submissions
 from autograder.grading.grader import require_isolation
 from autograder.grading.workers.pools import cores
-from autograder.lms import Roster, read_roster
+from autograder.lms import Roster
+from autograder.lms.submissions import read_roster
 from autograder.release.versions import changes_since_release
 from autograder.sandbox import available_isolation
 

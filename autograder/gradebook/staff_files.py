@@ -8,8 +8,9 @@ from autograder.authoring.assignment import Assignment
 from autograder.authoring.master import given_cells
 from autograder.authoring.shipped import shipped_folders
 from autograder.gradebook.folder import GRADEBOOK, SECRET, Course
-from autograder.lms import Roster, Submissions, read_submissions
+from autograder.lms import Roster
 from autograder.lms.files import ENVIRONMENT_FILE
+from autograder.lms.submissions import Submissions, read_submissions
 
 _RELEASED = re.compile(r"(.+)-(student|student\.zip|autograder\.zip)")
 _IN_ENVIRONMENT = re.compile(r"(?i)bin|etc|include|lib(64)?|man|scripts|share|.*\.(cfg|tag)")

@@ -14,8 +14,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from autograder.decoding import decode
 from autograder.errors import Unreadable
-from autograder.lms.decoding import decode
 from autograder.text import Text, text
 
 MB = 1_000_000
@@ -132,9 +132,9 @@ def _member_names(archive: zipfile.ZipFile) -> list[str]:
     """macOS and Windows do not declare the encoding of names, which zipfile then takes as cp437."""
     members = archive.infolist()
     undeclared = [m for m in members if not m.flag_bits & _UTF8_NAME and not m.filename.isascii()]
-    # One text, since a single name is too short to tell its encoding by.
+    # They are decoded together, since a single name is too short to tell its encoding by.
     joined = "\n".join(m.filename.replace("\n", " ") for m in undeclared)
-    decoded = decode(joined.encode("cp437", "replace")).split("\n")
+    decoded = decode(joined.encode("cp437", "replace")).split("\n") if joined else []
     names = dict(zip(undeclared, decoded, strict=False))
     return [unicodedata.normalize("NFC", names.get(m, m.filename)) for m in members]
 

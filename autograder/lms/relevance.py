@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from autograder.decoding import python_sources
 from autograder.notebook.cells import GivenCell, Notebook
 from autograder.notebook.definitions import Definitions
 from autograder.text import Text, text
@@ -36,8 +37,7 @@ class Questions:
         # A written question may not show its id anywhere, but it has a prompt.
         if any(self._roles.get(cell.source.strip()) == "prompt" for cell in notebook.cells):
             return None
-        helpers = (data for path, data in notebook.files.items() if path.endswith(".py"))
-        code = "\n".join([*notebook.code.values(), *(d.decode(errors="replace") for d in helpers)])
+        code = "\n".join([*notebook.code.values(), *python_sources(notebook.files).values()])
         for other, ids in self.other_assignments.items():
             theirs = set(ids).difference(self.ids)
             # Searching the text first saves parsing nearly every notebook.

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from autograder.decoding import decode
 from autograder.errors import UserError
-from autograder.lms.decoding import decode
-from autograder.lms.files import MB
 
-MAX_TABLE_BYTES = 20 * MB
+MAX_TABLE_BYTES = 20_000_000
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_ROWS = 30
@@ -108,7 +107,7 @@ def _read(path: Path) -> str:
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     if len(data) > MAX_TABLE_BYTES:
-        raise UserError(f"{path} is larger than the limit of {MAX_TABLE_BYTES // MB} MB.")
+        raise UserError(f"{path} is larger than the limit of {MAX_TABLE_BYTES / 1e6:g} MB.")
     if data.startswith(_WORKBOOK_SIGNATURES):
         raise UserError(f"{path} is a workbook or a zip, not a CSV file. Save it as CSV UTF-8.")
     return decode(data)

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
+from autograder.decoding import python_sources
 from autograder.notebook.cells import Notebook
 from autograder.notebook.statements import Statement, statements
 
@@ -57,9 +58,8 @@ class Definitions:
         self._history: dict[str, list[Definition]] = defaultdict(list)
         self._in_files: dict[str, Definition] = {}
         self._all: list[Definition] = []
-        for path, content in files.items():
-            if path.endswith(".py"):
-                self._read(path, content.decode("utf-8-sig", "replace"), failures)
+        for path, source in python_sources(files).items():
+            self._read(path, source, failures)
         self._in_files, self._room = dict(self.last), _MOST_PARSED
         for number, source in cells.items():
             self._read(number, source, failures)

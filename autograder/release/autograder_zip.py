@@ -14,7 +14,7 @@ from autograder.gradebook import Course, StudentGrade
 from autograder.gradebook.folder import SECRET, SETTINGS
 from autograder.gradebook.single import grade_attempt
 from autograder.gradebook.staff_files import other_assignments
-from autograder.lms import read_upload
+from autograder.lms.submissions import read_upload
 from autograder.release import versions
 from autograder.release.template import read_files
 from autograder.release.wheel import grader_wheel

@@ -3,7 +3,7 @@
 import re
 
 from autograder.cli.commands import app
-from autograder.lms import read_submissions
+from autograder.lms.submissions import read_submissions
 from autograder.notebook.cells import Cell
 from autograder.results import QuestionResult, SubmissionResult
 from autograder.text import text

@@ -15,7 +15,8 @@ from autograder.feedback.as_text import ENGLISH, summary
 from autograder.feedback.notebooks import feedback_notebook
 from autograder.gradebook import Mark, assess
 from autograder.gradebook.exceptions import Grant
-from autograder.lms import Roster, RosterEntry, read_roster
+from autograder.lms import Roster, RosterEntry
+from autograder.lms.submissions import read_roster
 from autograder.notebook.cells import Cell, Notebook
 from autograder.notebook.ipynb import notebook_cells
 from autograder.notebook.pictures import set_aside

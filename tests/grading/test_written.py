@@ -5,7 +5,7 @@ import pytest
 from autograder.authoring.loading import load_assignment
 from autograder.authoring.shipped import SHIPPED_ROOT
 from autograder.grading.grader import Grader
-from autograder.lms import read_submissions
+from autograder.lms.submissions import read_submissions
 from autograder.notebook.cells import PLACEHOLDER, PLACEHOLDERS, Cell, Notebook
 from autograder.notebook.pictures import inlined
 

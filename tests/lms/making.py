@@ -6,7 +6,7 @@ import zipfile
 
 from nbformat import v4
 
-from autograder.lms import read_submissions
+from autograder.lms.submissions import read_submissions
 from autograder.notebook.cells import Cell
 
 IDS = ("gram", "predict", "ridge_alpha", "ex72_proof")

@@ -3,8 +3,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from autograder.lms import read_roster, read_submissions
 from autograder.lms.moodle.times import read_time
+from autograder.lms.submissions import read_roster, read_submissions
 from tests.lms.lms_sheets import MOODLE
 from tests.lms.making import IDS, write
 

@@ -1,7 +1,8 @@
 import pytest
 
 from autograder.errors import UserError
-from autograder.lms import Attempt, Roster, RosterEntry, read_roster
+from autograder.lms import Attempt, Roster, RosterEntry
+from autograder.lms.submissions import read_roster
 from tests.lms.lms_sheets import CANVAS, MOODLE, MOODLE_CHINESE, MOODLE_GERMAN
 from tests.lms.making import write
 

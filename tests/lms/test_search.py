@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.lms import read_upload
+from autograder.lms.submissions import read_upload
 from autograder.notebook.cells import Cell, GivenCell, Notebook
 from tests.lms.making import GOOD, IDS, OTHER, cells, code, document, ipynb, write, zipped
 

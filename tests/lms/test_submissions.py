@@ -3,7 +3,8 @@ from datetime import UTC, datetime
 import pytest
 
 from autograder.errors import UserError
-from autograder.lms import Roster, RosterEntry, read_roster, read_submissions
+from autograder.lms import Roster, RosterEntry
+from autograder.lms.submissions import read_roster, read_submissions
 from autograder.notebook.cells import Notebook
 from tests.lms.lms_sheets import MOODLE, MOODLE_GROUPS, MOODLE_GROUPS_GERMAN
 from tests.lms.making import GOOD, IDS, OTHER, attempts, cells, code, read, write, zipped

@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import Any, Self
 
 from autograder.calls import Outcome, Returned, Stopped
+from autograder.decoding import python_sources
 from autograder.sandbox.host.connection import Call, Connection, unwrap
 from autograder.sandbox.host.launchers import ForkServer, Launcher, Process, Spawner
 from autograder.sandbox.host.problems import CellProblem, ProblemLog
@@ -186,8 +187,7 @@ class Sandbox:
         limits: Limits = _DEFAULT_LIMITS,
     ) -> Session:
         """Runs the cells, given by their numbers, in a scratch folder that holds the files."""
-        helpers = [data.decode(errors="replace") for n, data in files.items() if n.endswith(".py")]
-        preload = modules_for([*cells.values(), *helpers])
+        preload = modules_for([*cells.values(), *python_sources(files).values()])
 
         def connect(log: ProblemLog) -> Connection:
             return Connection(self._start(preload), limits, files, self._inert, self._needs, log)
