@@ -5,11 +5,10 @@ import re
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from autograder.decoding import decode
 from autograder.errors import Unreadable
 from autograder.lms.files import MB, File
 from autograder.lms.linked_pictures import with_pictures
-from autograder.notebook.cells import Cell, Notebook
+from autograder.notebook.cells import Cell, Notebook, python_source
 from autograder.text import text
 
 MAX_COMPANION_BYTES = 5 * MB
@@ -36,7 +35,7 @@ def with_companions(
     below = {name: file for name, file in others.items() if name.parts[0] != ".."}
     sources = [cell.source for cell in cells if cell.kind == "code"]
     files = _helpers(path, sources, below)
-    code = "\n".join([*sources, *map(decode, files.values())])
+    code = "\n".join([*sources, *map(python_source, files.values())])
     room = MAX_COMPANION_BYTES - sum(map(len, files.values()))
     for name, file in sorted(below.items(), key=lambda item: item[1].size):
         if name.suffix.lower() != ".py" and file.size <= room and _names_data(code, name.name):
@@ -71,7 +70,7 @@ def _helpers(
                         )
                     )
                 helpers[str(helper)] = data = file.read()
-                pending.append(decode(data))
+                pending.append(python_source(data))
     return helpers
 
 

@@ -14,8 +14,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from autograder.decoding import decode
 from autograder.errors import Unreadable
+from autograder.lms.decoding import decode
 from autograder.text import Text, text
 
 MB = 1_000_000

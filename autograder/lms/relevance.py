@@ -5,8 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from autograder.decoding import python_sources
-from autograder.notebook.cells import GivenCell, Notebook
+from autograder.notebook.cells import GivenCell, Notebook, python_sources
 from autograder.notebook.definitions import Definitions
 from autograder.text import Text, text
 

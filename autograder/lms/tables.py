@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from autograder.decoding import decode
 from autograder.errors import UserError
+from autograder.lms.decoding import decode
 
 MAX_TABLE_BYTES = 20_000_000
 

@@ -64,3 +64,13 @@ class GivenCell:
     question: str | None
     is_needed: bool = True
     """False if the master marks it for Otter to ignore, as it does a cell that only plots."""
+
+
+def python_source(data: bytes) -> str:
+    """A helper file's text, for analysis only: the sandbox is given its bytes."""
+    return data.decode("utf-8-sig", "replace")
+
+
+def python_sources(files: Mapping[str, bytes]) -> dict[str, str]:
+    """The text of each `.py` file, by its path."""
+    return {path: python_source(data) for path, data in files.items() if path.endswith(".py")}

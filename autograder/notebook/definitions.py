@@ -13,8 +13,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
-from autograder.decoding import python_sources
-from autograder.notebook.cells import Notebook
+from autograder.notebook.cells import Notebook, python_sources
 from autograder.notebook.statements import Statement, statements
 
 Place = int | str  # a cell's number, or a helper file's path

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any, Self
 
 from autograder.calls import Outcome, Returned, Stopped
-from autograder.decoding import python_sources
+from autograder.notebook.cells import python_sources
 from autograder.sandbox.host.connection import Call, Connection, unwrap
 from autograder.sandbox.host.launchers import ForkServer, Launcher, Process, Spawner
 from autograder.sandbox.host.problems import CellProblem, ProblemLog
