@@ -6,6 +6,8 @@ import os
 import secrets
 import tempfile
 from contextlib import ExitStack
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
@@ -13,6 +15,7 @@ from autograder.errors import UserError
 from autograder.gradebook.assignments import Assignments
 from autograder.gradebook.attempts import Attempts
 from autograder.gradebook.database import Database
+from autograder.gradebook.enrolment import enrolment
 from autograder.gradebook.exceptions import Exceptions
 from autograder.gradebook.gradebook import Gradebook
 from autograder.gradebook.history import History
@@ -44,7 +47,7 @@ class Course:
             self.students,
             self.results,
             self.marks,
-            self.exceptions,
+            partial(enrolment, database, self.students, self.exceptions),
             lambda: self.settings,
         )
 
@@ -83,6 +86,7 @@ class Course:
     def freeze(self) -> None:
         """Until it is closed, read the gradebook as it is now, and faster. Write nothing."""
         self._db.run("BEGIN")
+        self.gradebook = replace(self.gradebook, enrolment=cache(self.gradebook.enrolment))
 
     def close(self) -> None:
         self._db.close()

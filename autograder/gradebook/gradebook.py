@@ -11,8 +11,7 @@ from autograder.gradebook.assignments import Assignments
 from autograder.gradebook.columns import load_message
 from autograder.gradebook.database import Database
 from autograder.gradebook.deadlines import ON_TIME, Lateness
-from autograder.gradebook.enrolment import Enrolled, enrolment
-from autograder.gradebook.exceptions import Exceptions
+from autograder.gradebook.enrolment import Enrolled
 from autograder.gradebook.grades import (
     NOT_GRADED,
     QuestionGrade,
@@ -78,7 +77,7 @@ class Gradebook:
     _students: Students
     _results: Results
     _marks: Marks
-    _exceptions: Exceptions
+    enrolment: Callable[[str], list[Enrolled]]  # by assignment
     _settings: Callable[[], Settings]
 
     def grades(
@@ -86,7 +85,7 @@ class Gradebook:
     ) -> Iterator[StudentGrade]:
         """Everyone on the roster or with a submission, by id, loaded one at a time.
 
-        Without `feedback` a result has just its status, scores and answer. `only` lists ids.
+        Without `feedback` a result has just its status and scores. `only` lists student ids.
         """
         view = replace(self._view(assignment), feedback=feedback)
         everyone = self.enrolment(assignment)
@@ -186,9 +185,6 @@ class Gradebook:
         }
         return [f"{heading}: {listing(names)}." for heading, names in lists.items() if names]
 
-    def enrolment(self, assignment: str) -> list[Enrolled]:
-        return enrolment(self._db, self._students, self._exceptions, assignment)
-
     def people(self) -> list[Person]:
         """Everyone in the course, with their place in each assignment."""
         return join({name: self.enrolment(name) for name in self._assignments.names()})
@@ -211,7 +207,7 @@ class Gradebook:
         if (extension := grants.get("extension")) and extension.until:
             until = extension.until.astimezone(view.settings.zone(view.outline.name))
             grants["extension"] = replace(extension, until=until)
-        result, work = self._result(view, attempt), attempt["digest"] if attempt else ""
+        result, work = self._result(view, attempt, marks), attempt["digest"] if attempt else ""
         return assess(view.outline, result, student, marks, late, grants, work)
 
     def _lateness(self, view: _View, enrolled: Enrolled) -> Lateness:
@@ -220,7 +216,10 @@ class Gradebook:
             return view.with_slip_days().get((view.outline.name, enrolled.student.id), late)
         return late
 
-    def _result(self, view: _View, attempt: sqlite3.Row | None) -> SubmissionResult:
+    def _result(
+        self, view: _View, attempt: sqlite3.Row | None, marked: Collection[str]
+    ) -> SubmissionResult:
+        """The `marked` questions need their answers, as a mark lapses when its answer changes."""
         if attempt is None:
             return SubmissionResult("missing", text("No submission was received."))
         if attempt["rivals"]:
@@ -231,5 +230,7 @@ class Gradebook:
             return SubmissionResult("ambiguous", message)
         if attempt["status"] != "readable":
             return SubmissionResult(attempt["status"], load_message(attempt["message"]))
-        result = self._results.load(attempt["id"], view.fingerprint, feedback=view.feedback)
+        result = self._results.load(
+            attempt["id"], view.fingerprint, feedback=view.feedback, answers_to=marked
+        )
         return result or SubmissionResult("grader_error", NOT_GRADED)

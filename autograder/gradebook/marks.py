@@ -67,7 +67,7 @@ class Marks:
             _check(mark, self._assignments.question(assignment, question))
             for student, seen in versions.items():
                 kept = self._attempts.of(assignment, student)
-                result = self._results.load(kept[0].id, feedback=False) if kept else None
+                result = self._results.load(kept[0].id) if kept else None
                 found = result.questions.get(question) if result else None
                 if found is None or found.answer.strip() != mark.answer.strip():
                     raise Conflict("The answer changed after you opened it. Read it again.")

@@ -1,6 +1,6 @@
 """Automatic results: which are stale, and saving each as it arrives."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
@@ -14,6 +14,7 @@ from autograder.notebook.cells import Notebook
 from autograder.results import QuestionResult, SubmissionResult
 
 _summary = lru_cache(partial(load, SubmissionResult))  # most of a class has the same one
+_score_only = lru_cache(QuestionResult)
 
 
 @dataclass(frozen=True)
@@ -72,27 +73,34 @@ class Results:
                 )
 
     def load(
-        self, attempt: int, fingerprint: str | None = None, *, feedback: bool = True
+        self,
+        attempt: int,
+        fingerprint: str | None = None,
+        *,
+        feedback: bool = True,
+        answers_to: Collection[str] = (),
     ) -> SubmissionResult | None:
         """The stored result, unless it was graded under another `fingerprint` than the given.
 
-        Without `feedback` a question has only its status, scores and answer, and loads faster.
+        Without `feedback` it loads faster: a question has only its status and scores, and its
+        answer if it is in `answers_to`.
         """
         rows = self._db.run(
-            """SELECT fingerprints, summary, question, status, score, max_score, answer,
-                      iif(?2, result, NULL)
+            """SELECT fingerprints, summary, question, status, score, max_score,
+                      iif(?2 OR ?3, answer, NULL), iif(?2, result, NULL)
                FROM results LEFT JOIN answers USING (attempt) WHERE attempt = ?1""",
-            *(attempt, feedback),
+            *(attempt, feedback, bool(answers_to)),
         )
         if not rows or fingerprint not in (None, rows[0]["fingerprints"]):
             return None
-        questions = {
-            name: replace(load(QuestionResult, stored), answer=answer)
-            if stored
-            else QuestionResult(status, score, max_score, answer=answer)
-            for _, _, name, status, score, max_score, answer, stored in rows
-            if name
-        }
+        questions = {}
+        for _, _, name, status, score, max_score, answer, stored in rows:
+            if stored:
+                questions[name] = replace(load(QuestionResult, stored), answer=answer)
+            elif name in answers_to:
+                questions[name] = QuestionResult(status, score, max_score, answer=answer)
+            elif name:
+                questions[name] = _score_only(status, score, max_score)
         summary = _summary(rows[0]["summary"])
         return SubmissionResult(summary.status, summary.message, questions, summary.notes)
 

@@ -69,7 +69,7 @@ def _handle(work: Work) -> str:
 def _compared(assignment: str) -> Similarities:
     """Comparing takes seconds, so it is done again only when an answer or a student changes."""
     inputs = [course().assignments.fingerprint(assignment)] + [
-        (grade.student, [question.result for question in grade.questions.values()])
+        (grade.student, grade.work, [question.result for question in grade.questions.values()])
         for grade in course().gradebook.grades(assignment, feedback=False)
     ]
     with _lock:

@@ -163,15 +163,14 @@ def test_the_page_names_the_partners_who_get_a_groups_mark(app, course):
     assert "</a> + s9" in answer_of(app, "s3").text
 
 
-def test_a_questions_answers_are_those_of_the_grades(course):
+def test_a_questions_answers_have_their_latest_marks_and_none_is_stale(course):
     mark(course, "s1", items=("idea",))
     mark(course, "s1", items=("rigour",))
     mark(course, "s2", items=())
     grade(course, attempt("s2", essay="Rewritten."))
     record(course, attempt("s3", essay="Not graded yet."))
-    grades = course.gradebook.grades("hw", feedback=False)
-    expected = [(each.student, each.questions["essay"]) for each in grades if each.questions]
-    assert course.gradebook.answers("hw", "essay") == expected and len(expected) == 3
+    found = {s.id: (g.score, g.result.answer) for s, g in course.gradebook.answers("hw", "essay")}
+    assert found == {"s1": (2, "Copied."), "s2": (None, "Rewritten."), "s4": (None, "The last.")}
     course.assignments.save(OUTLINE, "hw", "edited since")
     assert course.gradebook.answers("hw", "essay") == []
 
