@@ -4,22 +4,22 @@ from dataclasses import asdict
 import pytest
 
 from autograder.api import UserError, grade
-from tests.cli.running import kernelgrade
+from tests.cli.running import in_process
 from tests.lms.making import code, write, zipped
 
 WRONG = code("def sample_variance(x):\n    return np.var(x)")
 
 
-def test_a_result_has_the_fields_of_the_json_export(scaffold, tmp_path):
+def test_a_result_has_the_fields_of_the_json_export(scaffold, tmp_path, capsys):
     notebook = write(tmp_path / "class", {"student-01.ipynb": WRONG}) / "student-01.ipynb"
     result = grade(scaffold, notebook)
     assert (result.student, result.score, result.max_score) == ("student-01", 5, 10)
     assert result.questions["sample_variance"].mistakes == ["divides_by_n"]
 
-    kernelgrade("grade", scaffold, notebook, cwd=tmp_path)
-    (exported,) = json.loads(
-        kernelgrade("export", "stats", "--format", "json", cwd=tmp_path).stdout
-    )
+    in_process("grade", scaffold, notebook, "--course", tmp_path / "course")
+    capsys.readouterr()
+    in_process("export", "stats", "--format", "json", "--course", tmp_path / "course")
+    (exported,) = json.loads(capsys.readouterr().out)
     ours = asdict(result)
     for record in exported, ours:
         assert "divides by n" in record["questions"]["sample_variance"].pop("feedback")

@@ -2,8 +2,9 @@
 
 import json
 
-from autograder.audit.run import MUTANT_SEEDS, audit
+from autograder.audit.run import MUTANT_SEEDS, QuestionAudit, audit
 from autograder.audit.strength import EXPLANATIONS
+from autograder.authoring.kinds.base import Question
 from autograder.authoring.kinds.code import CodeQuestion
 from autograder.authoring.kinds.value import ValueQuestion
 from autograder.authoring.loading import load_assignment
@@ -14,23 +15,8 @@ def run_audit(name_or_folder: str, seeds: int) -> bool:
     """Whether the assignment passed. A surviving mutant is for the author to judge."""
     assignment = load_assignment(name_or_folder)
     audits = audit(assignment, seeds, track)
-    rows = []
-    for question in assignment.questions:
-        found = audits[question.id]
-        counts = (
-            f"{len(question.mistakes)}" if isinstance(question, ValueQuestion) else "",
-            "",
-            "",
-        )
-        if isinstance(question, CodeQuestion):
-            counts = (
-                f"{len(question.mistakes)}",
-                f"{len(found.mutants)}",
-                f"{len(found.survivors)}",
-            )
-        rows.append((question.id, *counts, "FAILS" if found.problems else "ok"))
+    rows = (_row(question, audits[question.id]) for question in assignment.questions)
     table(("Question", "Mistakes", "Mutants", "Survivors", "Fair"), rows, numbers=range(1, 4))
-
     for name in assignment.dropped:
         say(f"{name} is dropped, as POINTS does not list it.")
     for mention in assignment.mentions_of_dropped():
@@ -67,3 +53,12 @@ def run_audit(name_or_folder: str, seeds: int) -> bool:
             "named mistake is caught and told from the others."
         )
     return not problems
+
+
+def _row(question: Question, found: QuestionAudit) -> tuple[str, ...]:
+    mistakes = mutants = survivors = ""
+    if isinstance(question, CodeQuestion | ValueQuestion):
+        mistakes = str(len(question.mistakes))
+    if isinstance(question, CodeQuestion):
+        mutants, survivors = str(len(found.mutants)), str(len(found.survivors))
+    return question.id, mistakes, mutants, survivors, "FAILS" if found.problems else "ok"

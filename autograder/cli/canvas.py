@@ -89,14 +89,14 @@ def run_post(
 
 
 def _take_token() -> str:
-    """Out of the environment, so that no worker inherits it."""
+    """The token, which is removed from the environment so that no worker inherits it."""
     if token := os.environ.pop(_TOKEN, "").strip():
         return token
     raise UserError(f"Set {_TOKEN} to an access token from Account, Settings in Canvas.")
 
 
 def _with_groups_of(known: Roster, fetched: Roster) -> Roster:
-    """Groups that only the instructor's own roster has outlast a fetch."""
+    """The fetched roster with the groups of the known one, where Canvas has no groups."""
     found = ((each, known.find(each.id, (each.email, *each.aliases))) for each in fetched.entries)
     return Roster(replace(each, group=old.group) if old else each for each, old in found)
 

@@ -1,11 +1,22 @@
 """Commands and their options. Each imports its work when it runs, so that `--help` is instant."""
 
-from collections.abc import Collection
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, BadParameter, Context, Exit, Option, Typer
 
+from autograder.cli.options import (
+    Assignment,
+    CanvasUrl,
+    Course,
+    Jobs,
+    Lang,
+    OutputFile,
+    Unmarked,
+    Unsandboxed,
+    one_of,
+)
 from autograder.lms.registry import FEEDBACK_ZIPS, LAYOUTS, SHEETS
 
 app = Typer(
@@ -13,37 +24,17 @@ app = Typer(
 )
 
 COURSE = Path("course")
-Assignment = Annotated[
-    str, Argument(metavar="ASSIGNMENT", help="A shipped name, such as hw1, or a folder.")
-]
-Course = Annotated[
-    Path, Option("--course", metavar="DIR", help="The folder of the gradebook and its settings.")
-]
-Lang = Annotated[Literal["en", "zh"], Option(help="The language that students read.")]
-Jobs = Annotated[
-    int | None, Option(metavar="N", min=1, help="Workers; by default one for each core.")
-]
-CanvasUrl = Annotated[
-    str,
-    Option(
-        "--url", metavar="URL", envvar="CANVAS_URL", help="The course or the assignment in Canvas."
-    ),
-]
-Unsandboxed = Annotated[
-    bool,
-    Option("--allow-unsandboxed", help="Run student code even where it cannot be sandboxed."),
-]
 
 
-def _one_of(flag: str, choices: Collection[str], help: str | None = None) -> Any:
-    """An option whose choices come from a registry, so that no `Literal` can list them."""
+def _command(*examples: str) -> Callable[[Callable[..., None]], object]:
+    """Register a command, whose help ends with these examples of its arguments."""
 
-    def check(value: str) -> str:
-        if value not in choices:
-            raise BadParameter(f"{value!r} is not one of {', '.join(map(repr, choices))}.")
-        return value
+    def register(function: Callable[..., None]) -> object:
+        lines = (f"  kernelgrade {function.__name__} {each}".rstrip() for each in examples)
+        # The backspace character stops Typer from wrapping the lines into a paragraph.
+        return app.command(epilog="\n".join(["\b", "Examples:", *lines]))(function)
 
-    return Option(flag, parser=check, metavar=f"[{'|'.join(choices)}]", help=help)
+    return register
 
 
 def _version(asked: bool) -> None:
@@ -73,38 +64,28 @@ def kernelgrade(
         print(context.get_help())
 
 
-@app.command()
+@_command("")
 def demo(course: Course = Path("demo-course")) -> None:
-    """Grade a made-up class from start to end.
-
-    \b
-    Example:
-      kernelgrade demo
-    """
+    """Grade a made-up class from start to end."""
     from autograder.cli.demo import run_demo
 
     run_demo(course)
 
 
-@app.command()
+@_command("hw1 --lang zh -o release")
 def release(
     assignment: Assignment,
     lang: Lang = "en",
     course: Course = COURSE,
     output: Annotated[Path, Option("-o", "--output", metavar="DIR")] = Path("release"),
 ) -> None:
-    """Write the student bundle and the autograder zip.
-
-    \b
-    Example:
-      kernelgrade release hw1 --lang zh -o release
-    """
+    """Write the student bundle and the autograder zip."""
     from autograder.cli.outputs import run_release
 
     run_release(assignment, course, lang, output)
 
 
-@app.command()
+@_command("hw1 submissions.zip --roster gradebook.csv", "hw1 notebooks/ --jobs 4")
 def grade(
     assignment: Assignment,
     submissions: Annotated[
@@ -115,7 +96,7 @@ def grade(
         Path | None, Option(metavar="CSV", help="The class list. The assignment keeps it.")
     ] = None,
     layout: Annotated[
-        str | None, _one_of("--layout", LAYOUTS, "How to read names that have two readings.")
+        str | None, one_of("--layout", LAYOUTS, "Which layout it is, where grade asks.")
     ] = None,
     jobs: Jobs = None,
     scheduler: Annotated[
@@ -123,19 +104,13 @@ def grade(
     ] = None,
     allow_unsandboxed: Unsandboxed = False,
 ) -> None:
-    """Grade a class, or only what changed since last time.
-
-    \b
-    Examples:
-      kernelgrade grade hw1 submissions.zip --roster gradebook.csv
-      kernelgrade grade hw1 notebooks/ --jobs 4
-    """
+    """Grade a class, or only what changed since last time."""
     from autograder.cli.grade import run_grade
 
     run_grade(assignment, submissions, course, roster, jobs, scheduler, allow_unsandboxed, layout)
 
 
-@app.command()
+@_command("hw1 s001 --question ridge_alpha")
 def show(
     assignment: Assignment,
     student: Annotated[str, Argument(metavar="STUDENT", help="An id or an e-mail address.")],
@@ -145,18 +120,13 @@ def show(
     ] = None,
     allow_unsandboxed: Unsandboxed = False,
 ) -> None:
-    """Replay the exact cases behind a student's score.
-
-    \b
-    Example:
-      kernelgrade show hw1 s001 --question ridge_alpha
-    """
+    """Replay the exact cases behind a student's score."""
     from autograder.cli.outputs import run_show
 
     run_show(assignment, student, course, question, allow_unsandboxed)
 
 
-@app.command()
+@_command("hw1 scratch")
 def drop(
     assignment: Assignment,
     students: Annotated[list[str], Argument(metavar="STUDENT...", help="Ids or e-mail addresses.")],
@@ -165,21 +135,20 @@ def drop(
         bool, Option("--with-marks", help="Also drop work that a TA has marked.")
     ] = False,
 ) -> None:
-    """Delete a student who was made by mistake.
-
-    \b
-    Example:
-      kernelgrade drop hw1 scratch
-    """
+    """Delete a student who was made by mistake."""
     from autograder.cli.outputs import run_drop
 
     run_drop(assignment, students, course, with_marks)
 
 
-@app.command()
+@_command(
+    "--port 9000",
+    "--url https://marking.example.edu --add-ta ta-1",
+    "--url https://marking.example.edu",
+)
 def review(
     course: Course = COURSE,
-    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 takes a free one.")] = 8765,
+    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 takes a free port.")] = 8765,
     host: Annotated[
         str, Option(metavar="ADDRESS", help="Where to listen. A network needs --url.")
     ] = "127.0.0.1",
@@ -195,25 +164,17 @@ def review(
     ] = None,
     list_tas: Annotated[bool, Option("--list-tas", help="List who has a link, and stop.")] = False,
 ) -> None:
-    """Mark written answers in the browser.
-
-    \b
-    Example:
-      kernelgrade review --port 9000
-      kernelgrade review --url https://marking.example.edu --add-ta ta-1
-      kernelgrade review --url https://marking.example.edu
-    """
+    """Mark written answers in the browser."""
     from autograder.cli.review import run_links, run_review
 
     if add_ta or revoke_ta or list_tas:
-        run_links(
-            course, url or f"http://127.0.0.1:{port}", add_ta or [], revoke_ta or [], list_tas
-        )
+        address = url or f"http://127.0.0.1:{port}"
+        run_links(course, address, add_ta or [], revoke_ta or [], list_tas)
     else:
         run_review(course, port, host, url)
 
 
-@app.command()
+@_command("hw1 --lang zh -o feedback", "hw1 --format canvas -o upload.zip")
 def feedback(
     assignment: Assignment,
     course: Course = COURSE,
@@ -222,85 +183,58 @@ def feedback(
         Path | None, Option("-o", "--output", metavar="DIR|ZIP", help="By default, in the course.")
     ] = None,
     form: Annotated[
-        str | None, _one_of("--format", sorted(FEEDBACK_ZIPS), "Write the zip that this LMS takes.")
+        str | None, one_of("--format", sorted(FEEDBACK_ZIPS), "Write the zip that this LMS takes.")
     ] = None,
-    allow_unmarked: Annotated[
-        bool, Option("--allow-unmarked", help="Write an LMS's zip though work is unmarked.")
-    ] = False,
+    allow_unmarked: Unmarked = False,
     by_group: Annotated[
         bool, Option("--by-group", help="Number the files by group, for a Moodle that needs it.")
     ] = False,
 ) -> None:
-    """Write students' pages and a class report, or an LMS's zip.
-
-    \b
-    Examples:
-      kernelgrade feedback hw1 --lang zh -o feedback
-      kernelgrade feedback hw1 --format canvas -o upload.zip
-    """
+    """Write students' pages and a class report, or an LMS's zip."""
     if by_group and form != "moodle":
         raise BadParameter("--by-group goes with --format moodle.")
-    if form:
-        from autograder.cli.returning import run_feedback_zip
+    from autograder.cli.feedback import run_feedback, run_feedback_zip
 
+    if form:
         run_feedback_zip(assignment, course, form, lang, output, allow_unmarked, by_group)
     else:
-        from autograder.cli.outputs import run_feedback
-
         run_feedback(assignment, course, lang, output)
 
 
-@app.command()
+@_command("hw1 --format json", "hw1 --format canvas --sheet gradebook.csv -o upload.csv")
 def export(
     assignment: Assignment,
-    form: Annotated[str, _one_of("--format", ("json", "csv", *sorted(SHEETS)))],
+    form: Annotated[str, one_of("--format", ("json", "csv", *sorted(SHEETS)))],
     course: Course = COURSE,
     sheet: Annotated[
         Path | None, Option(metavar="CSV", help="The sheet that the LMS gave, to fill in.")
     ] = None,
-    output: Annotated[
-        Path | None, Option("-o", "--output", metavar="FILE", help="By default, standard output.")
-    ] = None,
+    output: OutputFile = None,
     column: Annotated[
         str | None, Option(metavar="TITLE", help="The assignment's column in the LMS's sheet.")
     ] = None,
     lang: Lang = "en",
-    allow_unmarked: Annotated[
-        bool, Option("--allow-unmarked", help="Fill an LMS's sheet though work is unmarked.")
-    ] = False,
+    allow_unmarked: Unmarked = False,
 ) -> None:
-    """Write the grades as JSON, CSV or an LMS's sheet.
-
-    \b
-    Examples:
-      kernelgrade export hw1 --format json
-      kernelgrade export hw1 --format canvas --sheet gradebook.csv -o upload.csv
-    """
+    """Write the grades as JSON, CSV or an LMS's sheet."""
     from autograder.cli.outputs import run_export
 
     run_export(assignment, course, form, sheet, column, lang, allow_unmarked, output)
 
 
-@app.command()
+@_command("-o term.csv")
 def term(
     form: Annotated[Literal["csv", "json"], Option("--format")] = "csv",
     course: Course = COURSE,
-    output: Annotated[
-        Path | None, Option("-o", "--output", metavar="FILE", help="By default, standard output.")
-    ] = None,
+    output: OutputFile = None,
 ) -> None:
-    """Write each student's grades across all assignments.
-
-    \b
-    Example:
-      kernelgrade term -o term.csv
-    """
+    """Write each student's grades across all assignments."""
     from autograder.cli.outputs import run_term
 
     run_term(course, form, output)
 
 
-@app.command()
+@_command("hw1 --url https://canvas.example.edu/courses/7")
 def fetch(
     assignment: Assignment,
     url: CanvasUrl,
@@ -308,57 +242,40 @@ def fetch(
     jobs: Jobs = None,
     allow_unsandboxed: Unsandboxed = False,
 ) -> None:
-    """Fetch a class from Canvas, and grade it.
-
-    \b
-    The token is read from CANVAS_TOKEN. Example:
-      kernelgrade fetch hw1 --url https://canvas.example.edu/courses/7
-    """
+    """Fetch a class from Canvas, and grade it. The token is read from CANVAS_TOKEN."""
     from autograder.cli.canvas import run_fetch
 
     run_fetch(assignment, url, course, jobs, allow_unsandboxed)
 
 
-@app.command()
+@_command("hw1 --url https://canvas.example.edu/courses/7")
 def post(
     assignment: Assignment,
     url: CanvasUrl,
     course: Course = COURSE,
     lang: Lang = "en",
-    allow_unmarked: Annotated[
-        bool, Option("--allow-unmarked", help="Post though work is unmarked.")
-    ] = False,
+    allow_unmarked: Unmarked = False,
     yes: Annotated[bool, Option("--yes", help="Post without asking.")] = False,
 ) -> None:
-    """Post grades and feedback to Canvas, after asking.
-
-    \b
-    The token is read from CANVAS_TOKEN. Example:
-      kernelgrade post hw1 --url https://canvas.example.edu/courses/7
-    """
+    """Post grades and feedback to Canvas, after asking. The token is read from CANVAS_TOKEN."""
     from autograder.cli.canvas import run_post
 
     run_post(assignment, url, course, lang, allow_unmarked, yes)
 
 
-@app.command()
+@_command("hw1 --format json")
 def similar(
     assignment: Assignment,
     course: Course = COURSE,
     form: Annotated[Literal["table", "json"], Option("--format")] = "table",
 ) -> None:
-    """List pairs whose work is alike. No grade changes.
-
-    \b
-    Example:
-      kernelgrade similar hw1 --format json
-    """
+    """List pairs whose work is alike. No grade changes."""
     from autograder.cli.similar import run_similar
 
     run_similar(assignment, course, form)
 
 
-@app.command()
+@_command("statistics1", "kernels1 --from hw1")
 def new(
     name: Annotated[Path, Argument(metavar="NAME", help="The folder to make.")],
     original: Annotated[
@@ -366,31 +283,20 @@ def new(
         Option("--from", metavar="ASSIGNMENT", help="Copy this shipped assignment or folder."),
     ] = None,
 ) -> None:
-    """Start an assignment of your own.
-
-    \b
-    Example:
-      kernelgrade new statistics1
-      kernelgrade new kernels1 --from hw1
-    """
+    """Start an assignment of your own."""
     from autograder.authoring.new import new_assignment
+    from autograder.cli.terminal import command_line
 
-    for path in new_assignment(name, original):
-        print(path)
-    print(f"Edit these, then check them with: kernelgrade audit {name}")
+    print(*new_assignment(name, original), sep="\n")
+    print(f"Edit these, then check them with: {command_line('audit', name)}")
 
 
-@app.command()
+@_command("hw1 --seeds 100")
 def audit(
     assignment: Assignment,
     seeds: Annotated[int, Option(metavar="N", min=1, help="How many draws to try.")] = 20,
 ) -> None:
-    """Check that an assignment's cases are fair and strong.
-
-    \b
-    Example:
-      kernelgrade audit hw1 --seeds 100
-    """
+    """Check that an assignment's cases are fair and strong."""
     from autograder.cli.audit import run_audit
 
     raise Exit(0 if run_audit(assignment, seeds) else 1)

@@ -1,18 +1,15 @@
 """`kernelgrade demo`."""
 
 import io
-import shlex
-import shutil
-import sys
 import time
 from collections import Counter
 from contextlib import redirect_stdout
 from pathlib import Path
 
 from autograder.authoring.shipped import shipped_folders
+from autograder.cli.feedback import run_feedback
 from autograder.cli.grade import run_grade
-from autograder.cli.outputs import run_feedback
-from autograder.cli.terminal import say
+from autograder.cli.terminal import command_line, say
 from autograder.demo.download import ASSIGNMENT, write_download
 from autograder.feedback.exports import export
 from autograder.feedback.pages import page_paths
@@ -49,7 +46,7 @@ def run_demo(folder: Path) -> None:
     say("\nThree things to open:")
     say(f"  1. A student's feedback  {pages / page}")
     say(f"  2. The class report      {pages / 'report.html'}")
-    say(f"  3. The marking app       {_command()} review --course {shlex.quote(str(folder))}")
+    say(f"  3. The marking app       {command_line('review', '--course', folder)}")
 
 
 def _mistakes(grades: list[StudentGrade]) -> list[tuple[str, str, list[str]]]:
@@ -61,9 +58,3 @@ def _mistakes(grades: list[StudentGrade]) -> list[tuple[str, str, list[str]]]:
                 key = name, str(question.result.reasons[0])
                 students.setdefault(key, []).append(grade.student.id)
     return sorted(((*key, ids) for key, ids in students.items()), key=lambda row: -len(row[2]))
-
-
-def _command() -> str:
-    """How to run kernelgrade again. After `make demo` it is not on the PATH."""
-    is_off_path = Path(sys.argv[0]).stem == "kernelgrade" and not shutil.which("kernelgrade")
-    return shlex.quote(sys.argv[0]) if is_off_path else "kernelgrade"

@@ -6,7 +6,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 from autograder.cli.assignments import load_for_course
-from autograder.cli.terminal import say, table, track, warn
+from autograder.cli.terminal import command_line, say, table, track, warn
 from autograder.feedback.as_text import points
 from autograder.gradebook import Course, StudentGrade, moved_scores
 from autograder.gradebook.folder import SETTINGS
@@ -20,7 +20,7 @@ from autograder.lms.submissions import read_roster
 from autograder.release.versions import changes_since_release
 from autograder.sandbox import available_isolation
 
-# A larger class whose lists have more rows than this gets a summary, and the lists in a file.
+# Past both of these, the screen gets only counts, and the rows go to a file.
 _SMALL_CLASS = 50
 _MOST_ROWS = 20
 
@@ -38,7 +38,7 @@ def run_grade(
     layout: str | None = None,
 ) -> None:
     start = time.perf_counter()
-    if not scheduler:
+    if not scheduler:  # each worker of a cluster checks its own machine
         require_isolation(allow_unsandboxed)
         if available_isolation() == "none":
             warn("Student code is not sandboxed on this machine: only time limits apply.")
@@ -96,16 +96,16 @@ def _summarise(
             redirect_stdout(file),
             redirect_stderr(file),
         ):
-            _list(trouble, moves, not_graded)
-        _count(trouble, moves, not_graded)
+            _print_rows(trouble, moves, not_graded)
+        _print_counts(trouble, moves, not_graded)
         say(f"Each student and file is named in {log}")
     else:
-        _list(trouble, moves, not_graded)
+        _print_rows(trouble, moves, not_graded)
     if unmarked:
-        say(f"{unmarked} answer(s) wait for a TA: kernelgrade review --course {folder}")
+        say(f"{unmarked} answer(s) wait for a TA: {command_line('review', '--course', folder)}")
 
 
-def _list(trouble: list[_Row], moves: list[_Row], not_graded: dict[str, str]) -> None:
+def _print_rows(trouble: list[_Row], moves: list[_Row], not_graded: dict[str, str]) -> None:
     if trouble:
         table(("Student", "Status", "Cause"), trouble)
     if moves:
@@ -115,8 +115,8 @@ def _list(trouble: list[_Row], moves: list[_Row], not_graded: dict[str, str]) ->
         warn(f"Not graded: {path}. {reason}")
 
 
-def _count(trouble: list[_Row], moves: list[_Row], not_graded: dict[str, str]) -> None:
-    """What `_list` prints, as numbers, with one student's cause for each status."""
+def _print_counts(trouble: list[_Row], moves: list[_Row], not_graded: dict[str, str]) -> None:
+    """What `_print_rows` prints, as numbers, with one student's cause for each status."""
     if trouble:
         examples = {status: f"{student}: {cause}" for student, status, cause in reversed(trouble)}
         statuses = Counter(status for _, status, _ in trouble).most_common()

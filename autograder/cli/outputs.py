@@ -1,10 +1,10 @@
-"""The commands that hand something out of a course, or take it out."""
+"""`kernelgrade release`, `show`, `drop`, `export` and `term`."""
 
 import sys
 from pathlib import Path
 
 from autograder.cli.assignments import load_for_course
-from autograder.cli.terminal import say, track, warn
+from autograder.cli.terminal import say, warn
 from autograder.errors import UserError
 from autograder.feedback.exports import Export, export
 from autograder.feedback.term import term
@@ -44,20 +44,6 @@ def run_drop(assignment: str, students: list[str], folder: Path, with_marks: boo
     say(f"Dropped from {name}: {listing(ids)}. Grading their files again brings them back.")
 
 
-def run_feedback(assignment: str, folder: Path, lang: str, output: Path | None) -> None:
-    from autograder.feedback.pages import write_feedback
-    from autograder.feedback.report import write_report
-
-    name = assignment_name(assignment)
-    output = output or folder / "feedback" / name
-    with Course.open(folder, create=False) as course:
-        total = len(course.gradebook.students(name))
-        pages = list(track(write_feedback(course, name, output, lang), "Writing", total))
-        say(f"Class report, for staff:  {write_report(course, name, output)}")
-    if pages:
-        say(f"A page for each student:  {pages[0].parent}")
-
-
 def run_export(
     assignment: str,
     folder: Path,
@@ -78,17 +64,17 @@ def run_export(
             lang=lang,
             allow_unmarked=allow_unmarked,
         )
-    _hand_out(exported, output)
+    _write(exported, output)
 
 
 def run_term(folder: Path, form: str, output: Path | None) -> None:
     with Course.open(folder, create=False) as course:
         course.freeze()
         exported = term(course, form)
-    _hand_out(exported, output)
+    _write(exported, output)
 
 
-def _hand_out(exported: Export, output: Path | None) -> None:
+def _write(exported: Export, output: Path | None) -> None:
     if output is None:
         sys.stdout.buffer.write(exported.text.encode())
     else:

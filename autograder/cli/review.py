@@ -1,4 +1,4 @@
-"""The `review` command: serving the app, and managing the TAs' links."""
+"""`kernelgrade review`: serving the app, and managing the TAs' links."""
 
 from pathlib import Path
 

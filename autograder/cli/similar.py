@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from autograder.cli.assignments import load_for_course
-from autograder.cli.terminal import say, table, warn
+from autograder.cli.terminal import command_line, say, table, track, warn
 from autograder.gradebook import Course, listing
 from autograder.similarity.course import compare
 
@@ -15,7 +15,7 @@ _ROWS_SHOWN = 50
 def run_similar(assignment: str, folder: Path, form: str) -> None:
     with Course.open(folder, create=False) as course:
         loaded = load_for_course(assignment, folder)
-        found = compare(course, loaded)
+        found = compare(course, loaded, track)
         grades = course.gradebook.grades(loaded.name, feedback=False)
         left_out = [g.student.id for g in grades if not g.questions and g.status != "missing"]
     if left_out:
@@ -45,4 +45,5 @@ def run_similar(assignment: str, folder: Path, form: str) -> None:
         table(("Student", "And", "Strength", "Alike in"), rows, numbers=range(2, 3))
         if len(pairs) > _ROWS_SHOWN:
             say(f"These are the first {_ROWS_SHOWN}. --format json gives all.")
-        say(f"Alike is not copied. See each side by side: kernelgrade review --course {folder}")
+        review = command_line("review", "--course", folder)
+        say(f"Work can be alike without being copied. See each pair side by side: {review}")

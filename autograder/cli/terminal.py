@@ -1,8 +1,11 @@
 """Printing. What a student wrote is never taken as markup or as a terminal's control code."""
 
 import re
+import shlex
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from rich import box
@@ -21,6 +24,17 @@ def say(line: str = "") -> None:
 
 def warn(line: str) -> None:
     print(_CONTROL.sub("�", line), file=sys.stderr)
+
+
+def command_line(*arguments: str | Path) -> str:
+    """A kernelgrade command to paste. After `make demo`, for one, it is not on the PATH."""
+    if shutil.which("kernelgrade"):
+        program = ["kernelgrade"]
+    elif Path(sys.argv[0]).stem == "kernelgrade":
+        program = [sys.argv[0]]
+    else:
+        program = [sys.executable, "-m", "autograder"]
+    return shlex.join([*program, *map(str, arguments)])
 
 
 def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:

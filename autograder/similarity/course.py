@@ -2,10 +2,12 @@
 
 from autograder.authoring.assignment import Assignment
 from autograder.gradebook import Course
-from autograder.similarity.pairs import Similarities
+from autograder.similarity.pairs import Similarities, Tracker, untracked
 
 
-def compare(course: Course, assignment: Assignment) -> Similarities:
+def compare(course: Course, assignment: Assignment, track: Tracker = untracked) -> Similarities:
     template = {cell.source for edition in assignment.given.values() for cell in edition}
     outline = course.assignments.outline(assignment.name)
-    return Similarities(outline, course.gradebook.grades(assignment.name), sorted(template))
+    size = len(course.gradebook.students(assignment.name))
+    grades = track(course.gradebook.grades(assignment.name), "Reading", size)
+    return Similarities(outline, grades, sorted(template), track)

@@ -1,9 +1,10 @@
 """The pairs of a class, strongest first. docs/copied-work.md gives the formula and its reasons."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,12 @@ REFERENCE = "(reference solutions)"
 WRONG_OUTPUTS = "wrong outputs"
 
 _OUTPUTS_LENGTH = 1  # so that wrong outputs which no third student has are enough to list a pair
+
+Tracker = Callable[[Iterable[Any], str, int], Iterable[Any]]  # given items, a label and their count
+
+
+def untracked(items: Iterable[Any], label: str, total: int) -> Iterable[Any]:
+    return items
 
 
 @dataclass(frozen=True)
@@ -49,10 +56,14 @@ class _Comparison:
 
 
 class Similarities:
-    """`template` is the text of the cells that every student was given."""
+    """How alike each pair of works is. `template` has the cells that every student was given."""
 
     def __init__(
-        self, outline: Outline, grades: Iterable[StudentGrade], template: Sequence[str]
+        self,
+        outline: Outline,
+        grades: Iterable[StudentGrade],
+        template: Sequence[str],
+        track: Tracker = untracked,
     ) -> None:
         self.works = _works(outline, grades)
         self._forms = {question.id: form_of(question) for question in outline.questions}
@@ -65,12 +76,17 @@ class Similarities:
         everyone = range(len(self.works))
         texts = {
             name: in_common([self._passages(work, name) for work in everyone])
-            for name in self._forms
+            for name in track(self._forms, "Matching", len(self._forms))
         }
         total_likeness = np.sum([likeness(common) for common in texts.values()], axis=0)
-        self._comparisons = list(self._compare(texts, total_likeness))
+        answered = np.sum([common.diagonal() > 0 for common in texts.values()], axis=0)
+        self._comparisons = [
+            comparison
+            for name in track(texts, "Weighing", len(texts))
+            for comparison in self._compare(name, texts[name], total_likeness, answered)
+        ]
         self._evidence = np.sum([each.strength for each in self._comparisons], axis=0)
-        # A copy is alike in its usual answers too, where a chance match differs in them.
+        # Copies agree on their ordinary answers too, and chance matches do not, so rank by both.
         self.strength = self._evidence * (1 + (2 * total_likeness / len(texts)) ** 2)
 
     def pairs(self) -> list[tuple[int, int]]:
@@ -104,21 +120,20 @@ class Similarities:
         return self._answer(work, question).starts.keys() - self._given[self._forms[question]]
 
     def _compare(
-        self, texts: Mapping[str, Matrix], total_likeness: Matrix
+        self, name: str, common: Matrix, total_likeness: Matrix, answered: Matrix
     ) -> Iterator[_Comparison]:
-        answered = np.sum([common.diagonal() > 0 for common in texts.values()], axis=0)
-        for name, common in texts.items():
-            # A submission shows an answer to be usual only as far as its other answers differ.
-            # So ten copies of a whole solution do not vouch for each other.
-            other_answers = np.maximum(answered - (common.diagonal() > 0), 1)[:, None]
-            weights = np.clip(1 - (total_likeness - likeness(common)) / other_answers, 0, 1)
-            np.fill_diagonal(weights, 0)
-            form: Form = self._forms[name]
-            lengths = np.log2(1 + common / PASSAGE[form])
-            yield _Comparison(name, form, common, strength(common, weights, lengths))
-            results = (work.answers.get(name) for work in self.works)
-            same = in_common([{r.wrong_outputs} if r and r.wrong_outputs else () for r in results])
-            yield _Comparison(name, WRONG_OUTPUTS, same, strength(same, weights, _OUTPUTS_LENGTH))
+        """One question's texts, then its wrong outputs. `answered` counts each work's answers."""
+        # A third work makes an answer look ordinary only as far as its other answers differ.
+        # Otherwise ten copies of a whole solution would hide each other.
+        other_answers = np.maximum(answered - (common.diagonal() > 0), 1)[:, None]
+        weights = np.clip(1 - (total_likeness - likeness(common)) / other_answers, 0, 1)
+        np.fill_diagonal(weights, 0)
+        form: Form = self._forms[name]
+        lengths = np.log2(1 + common / PASSAGE[form])
+        yield _Comparison(name, form, common, strength(common, weights, lengths))
+        results = (work.answers.get(name) for work in self.works)
+        same = in_common([{r.wrong_outputs} if r and r.wrong_outputs else () for r in results])
+        yield _Comparison(name, WRONG_OUTPUTS, same, strength(same, weights, _OUTPUTS_LENGTH))
 
 
 def _works(outline: Outline, grades: Iterable[StudentGrade]) -> list[Work]:

@@ -45,8 +45,8 @@ def others_as_alike(common: Matrix, weights: Matrix) -> Matrix:
 def strength(common: Matrix, weights: Matrix, lengths: Matrix | float) -> Matrix:
     """The (n, n) evidence in one question: 0, or about −log of the part of the class as alike.
 
-    A class shows no rarity beyond 1/n. So where few others share an answer, a long one is taken
-    to be rarer still, and counts up to `1 + lengths` times.
+    Counting cannot show an answer to be rarer than 1 in n. So where few others share it, a long
+    answer is taken to be rarer still, and its evidence is multiplied by up to `1 + lengths`.
     """
     others = others_as_alike(common, weights)
     usual = (1 + others) / np.maximum(1 + weights.sum(axis=1), _SMALLEST_CLASS)[:, None]
@@ -58,7 +58,7 @@ def strength(common: Matrix, weights: Matrix, lengths: Matrix | float) -> Matrix
 
 
 def _is_widespread(common: Matrix) -> NDArray[np.bool_]:
-    """Whether more than a pair, and many of the class, are as alike, copies included.
+    """At [a, b], whether over two students and over `_MANY` of the class share as much with a.
 
     The last submission is the reference solutions, which are no student.
     """

@@ -73,7 +73,8 @@ def fingerprinted(text: str, form: Form) -> Fingerprinted:
 def _reduced_code(text: str) -> tuple[str, list[int]]:
     """Without imports, comments, docstrings and spaces, and with one letter for every name.
 
-    A library's names, such as the `sum` of `np.sum`, cannot be changed, so each keeps a sign.
+    A library's names, such as the `sum` of `np.sum`, cannot be renamed, so each becomes a character
+    of its own, picked by its hash from the 20,480 that start at U+4E00.
     """
     reduced, removed = filter_code(_blanked(_IMPORT, _blanked(_DOCSTRING, text)), "", "python")
     # Each row of `removed` is a place in the reduced text, and how much was cut before that place.

@@ -1,10 +1,17 @@
-"""Running the real command in a process of its own."""
+"""Running the real command in a process of its own or, which is faster, in this one."""
 
 import json
 import subprocess
 import sys
 
+from autograder.cli import run
+
 COMMAND = [sys.executable, "-m", "autograder"]
+
+
+def in_process(*arguments):
+    """The exit code."""
+    return run(list(map(str, arguments)))
 
 
 def kernelgrade(*arguments, cwd, code=0):

@@ -7,7 +7,7 @@ from autograder.cli.grade import run_grade
 from autograder.errors import UserError
 from autograder.gradebook import Course
 from autograder.gradebook.staff_files import find_submissions
-from tests.cli.running import exported, kernelgrade
+from tests.cli.running import in_process
 from tests.lms.lms_sheets import MOODLE_GROUPS, MOODLE_GROUPS_GERMAN
 from tests.lms.making import code, write
 
@@ -126,5 +126,6 @@ def test_our_own_files_are_no_students(tmp_path):
 def test_a_student_made_by_mistake_is_dropped(tmp_path, grade):
     write(tmp_path, {"class/s1.pdf": "", "class/syllabus.pdf": ""})
     grade("class")
-    kernelgrade("drop", "hw1", "Syllabus", cwd=tmp_path)
-    assert list(exported("hw1", tmp_path)) == ["s1"]
+    assert in_process("drop", "hw1", "Syllabus", "--course", tmp_path / "course") == 0
+    with Course.open(tmp_path / "course") as course:
+        assert [student.id for student in course.gradebook.students("hw1")] == ["s1"]

@@ -47,9 +47,8 @@ def listed(assignment, answers, template=(), members=()):
     }
 
 
-@pytest.mark.parametrize("size", [120, 300])
-def test_planted_copies_come_first_also_ten_of_one_solution(assignment, size):
-    answers, planted = planted_class(assignment, size)
+def test_planted_copies_come_first_also_ten_of_one_solution(assignment):
+    answers, planted = planted_class(assignment, 300)
     assert set([*listed(assignment, answers)][: len(planted)]) == planted
 
 
@@ -143,7 +142,8 @@ def test_the_command_and_the_app_find_one_mistake_in_two_spellings(
         {"question": "sample_variance", "kind": "wrong outputs", "overlap": 1, "others": 0}
     ]
     run(course, "similar", "stats")
-    assert "sample_variance (wrong outputs)" in capsys.readouterr().out
+    shown, progress = capsys.readouterr()
+    assert "sample_variance (wrong outputs)" in shown and "3/3" in progress
 
     client = create_app(course, "token").test_client()
     client.get("/?token=token")

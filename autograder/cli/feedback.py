@@ -1,13 +1,26 @@
-"""`kernelgrade feedback --format`."""
+"""`kernelgrade feedback`."""
 
 from pathlib import Path
 
 from autograder.cli.terminal import say, track, warn
 from autograder.errors import UserError
 from autograder.feedback.exports import require_final
+from autograder.feedback.pages import write_feedback
+from autograder.feedback.report import write_report
 from autograder.feedback.returning import FeedbackZip
 from autograder.gradebook import Course
 from autograder.gradebook.origins import assignment_name
+
+
+def run_feedback(assignment: str, folder: Path, lang: str, output: Path | None) -> None:
+    name = assignment_name(assignment)
+    output = output or folder / "feedback" / name
+    with Course.open(folder, create=False) as course:
+        total = len(course.gradebook.students(name))
+        pages = list(track(write_feedback(course, name, output, lang), "Writing", total))
+        say(f"Class report, for staff:  {write_report(course, name, output)}")
+    if pages:
+        say(f"A page for each student:  {pages[0].parent}")
 
 
 def run_feedback_zip(
