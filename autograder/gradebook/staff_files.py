@@ -9,11 +9,11 @@ from autograder.authoring.master import given_cells
 from autograder.authoring.shipped import shipped_folders
 from autograder.gradebook.folder import GRADEBOOK, SECRET, Course
 from autograder.lms import Roster
-from autograder.lms.files import ENVIRONMENT_FILE
+from autograder.lms.files import ENVIRONMENT_FILE, ENVIRONMENT_FOLDERS
 from autograder.lms.submissions import Submissions, read_submissions
 
 _RELEASED = re.compile(r"(.+)-(student|student\.zip|autograder\.zip)")
-_IN_ENVIRONMENT = re.compile(r"(?i)bin|etc|include|lib(64)?|man|scripts|share|.*\.(cfg|tag)")
+_ENVIRONMENT = {*ENVIRONMENT_FOLDERS, ENVIRONMENT_FILE, "cachedir.tag"}
 
 
 def find_submissions(
@@ -74,7 +74,7 @@ def _is_staffs(places: set[Path], path: Path, depth: int = 3) -> bool:
     return (
         {GRADEBOOK, SECRET} <= names
         or names == {"report.html", "students"}
-        or (ENVIRONMENT_FILE in names and all(map(_IN_ENVIRONMENT.fullmatch, names)))
+        or (ENVIRONMENT_FILE in names and _ENVIRONMENT.issuperset(map(str.lower, names)))
         or path.resolve() in places
         or (bool(names) and all(_is_staffs(places, path / name, depth - 1) for name in names))
     )

@@ -13,8 +13,6 @@ AttemptStatus = Literal["readable", "unreadable", "ambiguous"]
 
 @dataclass(frozen=True)
 class Attempt:
-    """What one student handed in at one time."""
-
     student: str
     source: str
     """The file as submitted, relative to the download."""

@@ -16,7 +16,7 @@ MAX_COMPANION_BYTES = 5 * MB
 # These come with the template, so they are not the student's work.
 _HANDED_OUT = {"tests", "proofcheck", "proofcheck.py", "selfcheck"}
 _LOADS_CODE = re.compile(r"\bimport|%aimport|%run|%load|\.py\b|sys\.path")
-_RUNS = re.compile(r"^[ \t]*[%!].*", re.MULTILINE)
+_MAGICS = re.compile(r"^[ \t]*[%!].*", re.MULTILINE)
 
 
 def is_script(path: PurePosixPath) -> bool:
@@ -79,7 +79,7 @@ def _names_data(code: str, name: str) -> bool:
     if name not in code:
         return False
     whole = rf"(?<![\w.-]){re.escape(name)}"
-    if any(re.search(rf"{whole}(?![\w.-])", line) for line in _RUNS.findall(code)):
+    if any(re.search(rf"{whole}(?![\w.-])", line) for line in _MAGICS.findall(code)):
         return True
     # Every template has its own name in a string, for Otter, and does not read it.
     return not name.endswith(".ipynb") and bool(re.search(rf"""{whole}["']""", code))

@@ -81,17 +81,20 @@ def _from_lms(download: Download) -> Layout | None:
         is_allowed = download.layout is None or LAYOUTS[download.layout] == each
         if is_allowed and (layout := each.lms.read_download(download)):
             return layout
-    others = [each for each in download.entries if isinstance(each, File) and not is_work(each)]
-    match [each for each in download.entries if each not in others]:
+    match list(filter(is_work, download.entries)):
         case [Folder() as only] if len(only.path.parts) < MAX_DEPTH:
             if layout := _from_lms(replace(download, entries=inside(only))):
+                others = (each for each in download.entries if each is not only)
                 layout.strays |= dict.fromkeys(others, "It is not a student's work.")
                 return layout
     return None
 
 
 def _together(here: list[Upload], there: list[Upload]) -> list[Upload]:
-    """One student's uploads in two folders. Only an LMS's numbers can say which is later."""
+    """One student's uploads from two sections.
+
+    Only an LMS's numbers can say which is later. Without them, the last of each become one upload.
+    """
     if not here or all(upload.order for upload in (*here, *there)):
         return sorted([*here, *there], key=lambda upload: upload.order or 0)
     last = (here[-1], there[-1])

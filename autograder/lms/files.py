@@ -25,13 +25,14 @@ MAX_UPLOAD_ENTRIES = 2_000
 MAX_ZIP_ENTRIES = 50_000  # with those that are skipped
 MAX_DEPTH = 32
 MAX_NESTED_ZIPS = 3
+_MOST_LISTED = 5
 
 ENVIRONMENT_FILE = "pyvenv.cfg"
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DIRECTORY_RECORD = b"PK\x01\x02"
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
-_ENVIRONMENT_FOLDERS = {"bin", "etc", "include", "lib", "lib64", "man", "scripts", "share"}
+ENVIRONMENT_FOLDERS = {"bin", "etc", "include", "lib", "lib64", "man", "scripts", "share"}
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class File:
                     limit=MAX_FILE_BYTES // MB,
                 )
             )
-        # With a length given, a zip that understates the size is not inflated past it.
+        # The read is bounded, because a zip may understate the size of what it holds.
         return self.head(self.size + 1)
 
     def head(self, length: int) -> bytes:
@@ -76,6 +77,12 @@ Entry = File | Folder
 
 def by_name(entries: Iterable[Entry]) -> dict[str, Entry]:
     return {entry.path.name: entry for entry in entries}
+
+
+def listed(paths: Iterable[PurePosixPath]) -> str:
+    """The first few paths, for a message."""
+    names = list(map(str, paths))
+    return ", ".join([*names[:_MOST_LISTED], "…"] if len(names) > _MOST_LISTED else names)
 
 
 def is_zip(name: str) -> bool:
@@ -129,7 +136,7 @@ def in_zip(archive: zipfile.ZipFile, path: PurePosixPath) -> Folder:
 
 
 def _member_names(archive: zipfile.ZipFile) -> list[str]:
-    """macOS and Windows do not declare the encoding of names, which zipfile then takes as cp437."""
+    """The true names. macOS and Windows declare no encoding, and zipfile then assumes cp437."""
     members = archive.infolist()
     undeclared = [m for m in members if not m.flag_bits & _UTF8_NAME and not m.filename.isascii()]
     # They are decoded together, since a single name is too short to tell its encoding by.
@@ -145,8 +152,8 @@ def _open_member(
     if stat.S_ISLNK(member.external_attr >> 16):
         return _refuse_link(path)
     # zipfile puts no bound on what the other methods inflate to.
-    plain = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-    if member.flag_bits & _ENCRYPTED or not plain:
+    is_bounded = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    if member.flag_bits & _ENCRYPTED or not is_bounded:
         raise Unreadable(
             text(
                 "{file} is in a zip with a password or unusual compression. Submit a plain zip.",
@@ -209,7 +216,7 @@ class Unpacked:
 
 
 def inside(entry: Entry) -> list[Entry]:
-    """What a folder or a zip holds. A error is left for when the upload is read."""
+    """What a folder or a zip holds. An error is reported later, when the upload is read."""
     with suppress(Unreadable):
         if isinstance(entry, Folder):
             return entry.entries()
@@ -234,9 +241,10 @@ def _is_clutter(name: str) -> bool:
 
 
 def _without_environment(entries: list[Entry]) -> list[Entry]:
+    """The entries of a folder, less its packages if the folder is a virtual environment."""
     if all(entry.path.name != ENVIRONMENT_FILE for entry in entries):
         return entries
-    return [entry for entry in entries if entry.path.name.lower() not in _ENVIRONMENT_FOLDERS]
+    return [entry for entry in entries if entry.path.name.lower() not in ENVIRONMENT_FOLDERS]
 
 
 def _refuse_link(path: PurePosixPath) -> IO[bytes]:

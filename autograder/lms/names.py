@@ -21,10 +21,12 @@ def bare_name(entry: Entry) -> str:
     return (_ENDINGS.sub("", name) if isinstance(entry, File) else name).strip()
 
 
-def is_work(file: File) -> bool:
-    """Something that a student may hand in, even by mistake, and not a roster or a README."""
-    endings = _ENDINGS.search(file.path.name)
-    return bool(endings and endings[0].lower() not in (".txt", ".json")) or is_notebook(file)
+def is_work(entry: Entry) -> bool:
+    """Whether a student may have handed it in, even by mistake, unlike a roster or a README."""
+    if isinstance(entry, Folder):
+        return True
+    endings = _ENDINGS.search(entry.path.name)
+    return bool(endings and endings[0].lower() not in (".txt", ".json")) or is_notebook(entry)
 
 
 def notebooks_in(entries: Iterable[Entry]) -> list[File]:
@@ -50,7 +52,7 @@ def contents(entries: list[Entry]) -> dict[str, Entry]:
 
 
 def otter_versions(files: dict[str, Entry]) -> list[dict[str, Entry]]:
-    """Each of several Otter exports is an attempt, in the order of the times in their names."""
+    """The files of each attempt: one for each Otter export, by the time in its name."""
     times = {name: match[1] for name in files if (match := OTTER_EXPORT.fullmatch(name))}
     if len(times) < 2:
         return [files]

@@ -8,6 +8,8 @@ from autograder.lms.attempt import Attempt
 
 @dataclass(frozen=True)
 class Recipient:
+    """A student who is to get feedback."""
+
     student: str
     names: Sequence[str]
     """Every id and email of theirs."""
@@ -21,6 +23,8 @@ class Recipient:
 
 @dataclass(frozen=True)
 class Parcel:
+    """One file of feedback."""
+
     path: str
     """In the zip. Its ending is the type that the file must have."""
     readers: tuple[str, ...]

@@ -16,7 +16,7 @@ from autograder.lms.uploads import Upload
 
 @dataclass(frozen=True)
 class Download:
-    """The top of a folder or zip, and all that may settle a name with two readings."""
+    """The entries at the top of a folder or zip, and what helps to tell whose they are."""
 
     entries: list[Entry]
     assignment: str = ""

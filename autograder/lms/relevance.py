@@ -31,7 +31,7 @@ class Questions:
         own = tuple(cell for cell in notebook.cells if cell.source.strip() not in self._roles)
         return set(filter(Definitions.of(replace(notebook, cells=own)).is_written, self.ids))
 
-    def misfit(self, notebook: Notebook, name: str) -> Text | None:
+    def why_not_ours(self, notebook: Notebook, name: str) -> Text | None:
         """Why the notebook is not for this assignment, if it is not."""
         # A written question may not show its id anywhere, but it has a prompt.
         if any(self._roles.get(cell.source.strip()) == "prompt" for cell in notebook.cells):
@@ -55,7 +55,7 @@ class Questions:
         )
 
     def _is_theirs(self, notebook: Notebook, theirs: set[str]) -> bool:
-        """It defines all their questions and not all ours, or some of theirs and none of ours."""
+        """Whether it defines all of `theirs` but not all of ours, or some and none of ours."""
         defined = Definitions.of(notebook).last.keys()
         if defined.isdisjoint(self.ids):
             return not defined.isdisjoint(theirs)

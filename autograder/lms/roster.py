@@ -63,7 +63,7 @@ class Roster:
     def __init__(self, entries: Iterable[RosterEntry] = (), *, has_sure_groups: bool = True):
         self.entries = tuple(entries)
         self.has_sure_groups = has_sure_groups
-        """False where the column may be something else, so that a download must bear it out."""
+        """False if the groups' column may hold something else. A download must then confirm it."""
         self._groups: dict[str, list[RosterEntry]] = defaultdict(list)
         self._by_key: dict[str, set[RosterEntry]] = defaultdict(set)
         self._by_name: dict[str, set[RosterEntry]] = defaultdict(set)
@@ -79,7 +79,7 @@ class Roster:
     def without_groups(self) -> "Roster":
         return Roster(replace(entry, group="") for entry in self.entries)
 
-    def having(self, key: str) -> set[RosterEntry]:
+    def with_key(self, key: str) -> set[RosterEntry]:
         """The entries with this id, alias or email."""
         return self._by_key.get(_folded(key), set())
 
@@ -88,9 +88,9 @@ class Roster:
 
         Of several such entries it is the one whose own id, and not an alias, is `student`.
         """
-        known = {key: self.having(key) for key in (student, *aliases) if self.having(key)}
-        sets = [found for key, found in known.items() if "@" in key and len(found) == 1]
-        found = set.intersection(*(sets or known.values())) if known else set()
+        known = {key: self.with_key(key) for key in (student, *aliases) if self.with_key(key)}
+        by_email = [found for key, found in known.items() if "@" in key and len(found) == 1]
+        found = set.intersection(*(by_email or known.values())) if known else set()
         return (
             _only(found)
             or _only(entry for entry in found if entry.id == student)

@@ -1,7 +1,6 @@
 """Which of a student's files is the notebook that they meant to hand in."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +8,7 @@ from pathlib import PurePosixPath
 
 from autograder.errors import Unreadable
 from autograder.lms.companions import is_script, with_companions
-from autograder.lms.files import File, Unpacked
+from autograder.lms.files import File, Unpacked, listed
 from autograder.lms.notebook_files import is_notebook, read_text
 from autograder.lms.relevance import Questions, mentioned
 from autograder.notebook.cells import PLACEHOLDERS, Cell, Notebook
@@ -20,13 +19,14 @@ from autograder.text import Text, text
 
 MAX_NOTEBOOKS = 50
 
-_LISTED_FILES = 5
 _UNWRITTEN = {Cell("markdown", words) for words in PLACEHOLDERS.values()}
 _SCRATCH = re.compile(r"untitled|未命名|scratch", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Candidate:
+    """A notebook or script that could be read, and is for this assignment."""
+
     path: PurePosixPath
     file: File
     notebook: Notebook
@@ -52,7 +52,7 @@ class Candidate:
             return f"It is a copy of {self.path}." if is_copy else ""
         if other.path in (self.path.parent / helper for helper in self.notebook.files):
             return f"It is a helper of {self.path}."
-        # A written answer has no name by which `answered` could know it.
+        # `answered` sees only code, so a written answer shows as a cell that the other lacks.
         adds_cells = set(other.content) - _UNWRITTEN < set(self.content)
         if not other.answered and (self.answered or adds_cells):
             return f"It has no answer in code, and {self.path} is the student's work."
@@ -69,7 +69,7 @@ class Search:
         self._unpacked = unpacked
         self._files = unpacked.files
         self._unreadable = dict(unpacked.unreadable)
-        self._misfits: dict[File, Text] = {}
+        self._not_ours: dict[File, Text] = {}
         self._script_errors: list[Text] = []
         self._reasons: dict[File, str] = {}
         self._notebooks = [path for path, file in self._files.items() if is_notebook(file)]
@@ -90,7 +90,7 @@ class Search:
     def not_graded(self) -> dict[str, str]:
         """Each notebook and broken zip but the one that is graded, with the reason."""
         reasons = self._reasons | {
-            file: str(why) for file, why in (self._misfits | self._unreadable).items()
+            file: str(why) for file, why in (self._not_ours | self._unreadable).items()
         }
         graded = self.found[0].file if len(self.found) == 1 else None
         files = [*(self._files[path] for path in self._notebooks), *self._unreadable]
@@ -99,22 +99,23 @@ class Search:
         return {str(file.path): reasons.get(file, fallback) for file in files if file != graded}
 
     def is_wrong_assignment(self) -> bool:
-        """Where nothing is found: whether the work could be read, and is for something else."""
-        return bool(self._misfits) and not self._unreadable
+        """Whether nothing was found because the notebooks, all readable, are for something else."""
+        return bool(self._not_ours) and not self._unreadable
 
     def why_none(self) -> Text:
-        if reasons := [*self._unreadable.values(), *self._misfits.values(), *self._script_errors]:
+        """The student's message where nothing was found."""
+        if reasons := [*self._unreadable.values(), *self._not_ours.values(), *self._script_errors]:
             return reasons[0]
         if not self._files:
             return text("The submission has no files.")
         if all(path.suffix.lower() == ".pdf" for path in self._files):
             return text(
                 "The submission has only a PDF ({files}). Submit the `.ipynb` notebook.",
-                files=listed(list(self._files)),
+                files=listed(self._files),
             )
         return text(
             "The submission has no notebook, only {files}. Submit the `.ipynb` file.",
-            files=listed(list(self._files)),
+            files=listed(self._files),
         )
 
     def _choose(self) -> list[Candidate]:
@@ -142,7 +143,7 @@ class Search:
         return bool(reason)
 
     def _may_hold_more(self, broken: File, only: Candidate) -> bool:
-        """Whether grading `only` in place of a broken file may cost points for no reason."""
+        """Whether the broken file may be the real work, so that grading `only` would be unfair."""
         if not only.answered:
             return True
         if not broken.size or _SCRATCH.match(broken.path.name):
@@ -169,19 +170,14 @@ class Search:
                     cells = notebook_cells(content, path.name)
                 notebook = with_companions(path, cells, self._unpacked.beside(path))
             except Unreadable as error:
-                # A script that is no notebook is most often a helper, such as an empty __init__.py.
+                # A script that cannot be read is no broken submission: an empty __init__.py is one.
                 if path in self._scripts:
                     self._script_errors.append(error.message)
                 else:
                     self._unreadable[file] = error.message
                 continue
-            if misfit := self._questions.misfit(notebook, path.name):
-                self._misfits[file] = misfit
+            if why := self._questions.why_not_ours(notebook, path.name):
+                self._not_ours[file] = why
             else:
                 found.append(Candidate(path, file, notebook, self._questions))
         return found
-
-
-def listed(paths: Sequence[PurePosixPath]) -> str:
-    names = [str(path) for path in paths[:_LISTED_FILES]]
-    return ", ".join(names if len(paths) <= _LISTED_FILES else [*names, "…"])

@@ -48,6 +48,7 @@ class Scale:
     """From the assignment's points to the sheet's, written with the sheet's decimal mark."""
 
     ours: float
+    """The assignment's maximum."""
     cell: str
     """The sheet's maximum as it is written there, or empty."""
 
@@ -76,18 +77,18 @@ class Scale:
         return [f"Scores were scaled from {self.ours:g} points to the sheet's {self.theirs:g}."]
 
 
-def place(
+def match_rows(
     students: Sequence[tuple[RosterEntry, list[str]]], grades: Sequence[SheetGrade]
 ) -> tuple[list[tuple[SheetGrade, list[str]]], list[str]]:
     """Each grade with its row, and notes on the grades and the rows that were left over."""
     roster = Roster(entry for entry, _ in students)
     owners: dict[str, SheetGrade] = {}
     absent, unclear = list[str](), list[str]()
-    # A student may be listed twice, say as missing and under another id, but has one score.
+    # Grades with a score go first, as a student may also be listed as missing under another id.
     for grade in sorted(grades, key=lambda grade: grade.score is None and not grade.excused):
         entry = roster.find(grade.student, grade.aliases)
         if entry is None:
-            is_known = any(map(roster.having, (grade.student, *grade.aliases)))
+            is_known = any(map(roster.with_key, (grade.student, *grade.aliases)))
             (unclear if is_known else absent).append(grade.student)
         elif owners.setdefault(entry.id, grade) is not grade and grade.score is not None:
             raise UserError(

@@ -1,7 +1,7 @@
-"""The ways in: a class's download, one student's folder, and a roster."""
+"""Reading a class's download, one student's folder, or a roster."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import tzinfo
 from pathlib import Path, PurePosixPath
@@ -9,13 +9,12 @@ from pathlib import Path, PurePosixPath
 from autograder.errors import Unreadable, UserError
 from autograder.lms.attempt import Attempt
 from autograder.lms.downloads import STAFFS_OWN, read_layout
-from autograder.lms.files import disk_name, on_disk
+from autograder.lms.files import Entry, disk_name, listed, on_disk
 from autograder.lms.names import contents, notebooks_in
 from autograder.lms.protocol import Download, Layout
 from autograder.lms.registry import REGISTRY
 from autograder.lms.relevance import Editions, Questions
 from autograder.lms.roster import Roster, RosterEntry, has_two_known_titles
-from autograder.lms.search import listed
 from autograder.lms.tables import read_table
 from autograder.lms.uploads import Upload
 
@@ -35,10 +34,8 @@ class Submissions:
         """The reason for each file that is no attempt. It is complete once all has been read."""
         for entry, why in layout.strays.items():
             # A folder that belongs to nobody is reported by its notebooks, so that each is named.
-            notebooks = [] if why == STAFFS_OWN else notebooks_in([entry])
-            self.not_graded |= dict.fromkeys(
-                [str(n.path) for n in notebooks] or [str(entry.path)], why
-            )
+            notebooks: Sequence[Entry] = [] if why == STAFFS_OWN else notebooks_in([entry])
+            self.not_graded |= {str(each.path): why for each in notebooks or [entry]}
 
     def __len__(self) -> int:
         return len(self._students)
@@ -72,7 +69,7 @@ def read_submissions(
 ) -> Submissions:
     """The students in a folder, a zip or an LMS's download, or the one whose file this is.
 
-    What `skip` accepts is no student. `Questions` and `Download` describe the other options.
+    `skip` picks out the staff's own files. `Questions` and `Download` describe the other options.
     """
     try:
         found = read_layout(
@@ -83,8 +80,7 @@ def read_submissions(
     except Unreadable as error:
         raise UserError(f"Cannot read {path}: {error.message}") from None
     if not found.students:
-        strays = list(found.strays)
-        only = f", only {listed([each.path for each in strays])}" if strays else ""
+        only = f", only {listed(each.path for each in found.strays)}" if found.strays else ""
         reasons = [why for entry, why in found.strays.items() if notebooks_in([entry])]
         advice = reasons[0] if reasons else "Give one folder or zip of notebooks, or a notebook."
         raise UserError(f"{path} has no submissions{only}. {advice}")

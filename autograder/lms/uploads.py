@@ -8,9 +8,9 @@ from datetime import datetime
 
 from autograder.errors import Unreadable
 from autograder.lms.attempt import Attempt, AttemptStatus
-from autograder.lms.files import MAX_UPLOAD_BYTES, Entry, File, Unpacked
+from autograder.lms.files import MAX_UPLOAD_BYTES, Entry, File, Unpacked, listed
 from autograder.lms.relevance import Questions
-from autograder.lms.search import Search, listed
+from autograder.lms.search import Search
 from autograder.notebook.cells import Notebook
 from autograder.text import Text, text
 
@@ -38,46 +38,35 @@ class Upload:
         try:
             search = Search(Unpacked(self.entries), questions)
         except Unreadable as error:
-            return self._attempt("unreadable", _digest(error.message, []), message=error.message)
+            return self._without_notebook("unreadable", error.message, [])
+        found, not_graded = search.found, search.not_graded()
         if self.doubt:
-            digest = _digest(self.doubt, search.files())
-            attempt = self._attempt("ambiguous", digest, message=self.doubt)
-            paths = [*search.not_graded(), *(str(each.file.path) for each in search.found)]
-            return replace(attempt, not_graded=dict.fromkeys(paths, "It is not clear whose it is."))
-        return replace(self._outcome(search), not_graded=search.not_graded())
-
-    def _outcome(self, search: Search) -> Attempt:
-        found = search.found
-        if len(found) == 1:
+            attempt = self._without_notebook("ambiguous", self.doubt, search.files())
+            paths = [*not_graded, *(str(each.file.path) for each in found)]
+            not_graded = dict.fromkeys(paths, "It is not clear whose it is.")
+        elif len(found) == 1:
             notebook, source = found[0].notebook, str(found[0].file.path)
             notebook = replace(notebook, left_out=notebook.left_out + self.withheld)
-            return self._attempt("readable", notebook.digest, source, notebook)
-        if found:
+            attempt = self._attempt("readable", notebook.digest, source, notebook)
+        elif found:
             message = text(
                 "More than one notebook could be the submission: {files}. Submit only one.",
-                files=listed([candidate.path for candidate in found]),
+                files=listed(each.path for each in found),
             )
-            digest = _digest(message, [candidate.file for candidate in found])
-            return self._attempt("ambiguous", digest, message=message)
-        message = search.why_none()
-        attempt = self._attempt("unreadable", _digest(message, search.files()), message=message)
-        return replace(attempt, wrong_assignment=search.is_wrong_assignment())
+            attempt = self._without_notebook("ambiguous", message, [each.file for each in found])
+        else:
+            attempt = self._without_notebook("unreadable", search.why_none(), search.files())
+            attempt = replace(attempt, wrong_assignment=search.is_wrong_assignment())
+        return replace(attempt, not_graded=not_graded)
+
+    def _without_notebook(self, status: AttemptStatus, why: Text, files: list[File]) -> Attempt:
+        return replace(self._attempt(status, _digest(why, files), self.source), message=why)
 
     def _attempt(
-        self,
-        status: AttemptStatus,
-        digest: str,
-        source: str = "",
-        notebook: Notebook | None = None,
-        message: Text | None = None,
+        self, status: AttemptStatus, digest: str, source: str, notebook: Notebook | None = None
     ) -> Attempt:
         return Attempt(
-            student=self.student,
-            source=source or self.source,
-            status=status,
-            digest=digest,
-            notebook=notebook,
-            message=message,
+            *(self.student, source, status, digest, notebook),
             name=self.name,
             email=self.email,
             submitted_at=self.submitted_at,
@@ -88,7 +77,7 @@ class Upload:
 
 
 def _digest(message: Text, files: list[File]) -> str:
-    """Changes with the files' bytes, as far as they can be read, and with the kind of error."""
+    """A digest that changes with the files' readable bytes, and with the kind of error."""
     digest = hashlib.sha256(message.template.encode())
     room = MAX_UPLOAD_BYTES
     for file in files:

@@ -156,7 +156,10 @@ def test_the_stub_of_a_class_has_its_methods_and_is_missing(grader):
 
 def test_a_notebook_with_only_a_class_is_for_this_assignment():
     notebook = Notebook((Cell("code", WRONG_CENTRE),))
-    assert Questions(["Centre", "spread"], {"other": ["fit"]}).misfit(notebook, "a.ipynb") is None
+    assert (
+        Questions(["Centre", "spread"], {"other": ["fit"]}).why_not_ours(notebook, "a.ipynb")
+        is None
+    )
 
 
 def test_the_audit_mutates_methods(grader):

@@ -186,6 +186,7 @@ def test_each_otter_export_in_canvas_is_an_attempt(download):
         ("week/a.ipynb week/b.ipynb roster.csv", "a b"),
         ("s1/hw1_v1.ipynb s1/final.ipynb s1/s1_b.ipynb roster.csv", "s1"),
         ("s1/a.ipynb s1/Untitled.ipynb s1/Untitled1.ipynb s1/Untitled2.ipynb roster.csv", "s1"),
+        ("s1/kernels.ipynb s2/ridge.ipynb submissions.zip", "s1 s2"),
         ("s1.ipynb submissions.ipynb", "s1 submissions"),
         ("s1/hw1.ipynb s1/a.ipynb s1/b.ipynb s1/c.ipynb roster.csv", "s1"),
     ],

@@ -27,7 +27,7 @@ class _Interrupted(Exception):
     """The request may or may not have taken effect, and is worth another try."""
 
 
-def persist(action: Callable[[], Answer]) -> Answer:
+def with_retries(action: Callable[[], Answer]) -> Answer:
     """Run `action` until nothing interrupts it. It must be safe to run again from its start."""
     for wait in _WAITS:
         with suppress(_Interrupted):
@@ -56,13 +56,13 @@ class Connection:
         self._session.close()
 
     def get(self, path: str, query: dict[str, Any] | None = None) -> Any:
-        return persist(lambda: self.call("GET", path, params=query))
+        return with_retries(lambda: self.call("GET", path, params=query))
 
     def call(self, method: str, path: str, **options: Any) -> Any:
         return _json(self._send(method, self._api(path), **options))
 
     def pages(self, path: str, query: dict[str, Any] | None = None) -> Iterator[Any]:
-        """The items of every page. The address of the next is opaque, and has the query in it."""
+        """The items of every page. Canvas's link to the next page already has the query."""
         url: str | None = self._api(path)
         query = {"per_page": 100, **(query or {})}
         while url:
@@ -80,7 +80,7 @@ class Connection:
                 raise _Interrupted("a file did not arrive whole")
             return response.content
 
-        return persist(fetch)
+        return with_retries(fetch)
 
     def upload(self, path: str, name: str, content: bytes) -> int:
         """Canvas's three steps: announce the file, send it to the store, confirm. Gives its id."""
@@ -98,7 +98,7 @@ class Connection:
 
         if not self._is_canvas(url):
             raise UserError(f"Canvas's list goes on at {_host(url)}. Give that address as --url.")
-        return persist(fetch)
+        return with_retries(fetch)
 
     def _api(self, path: str) -> str:
         return f"{self._origin}/api/v1/{path}"

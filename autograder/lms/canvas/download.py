@@ -11,11 +11,10 @@ from pathlib import PurePosixPath
 
 from autograder.errors import UserError
 from autograder.lms.attempt import Attempt
-from autograder.lms.files import Entry
+from autograder.lms.files import Entry, listed
 from autograder.lms.names import OTTER_EXPORT, bare_name, notebooks_in
 from autograder.lms.protocol import Download, Layout
 from autograder.lms.roster import Roster
-from autograder.lms.search import listed
 from autograder.lms.uploads import Upload
 
 _NAME = r"(?:(?!_\d+_)[^\s.])*?"  # Canvas removes `_<digits>_` from a name
@@ -33,6 +32,8 @@ _COPY_NUMBER = re.compile(r"-[1-9]\d?(?=(\.[A-Za-z]+)+$)")
 
 @dataclass(frozen=True)
 class _Reading:
+    """One way to split a file's name."""
+
     entry: Entry
     name: str
     user: str
@@ -59,15 +60,15 @@ def read_download(download: Download) -> Layout | None:
 
 
 def _is_canvas(readings: dict[Entry, list[_Reading]], roster: Roster) -> bool:
-    """Where only some notebooks have Canvas's names: whether the roster lists just those."""
+    """Whether a download with only some Canvas names is Canvas's. Only the roster can say."""
     named = [entry for entry, found in readings.items() if found]
     others = [entry for entry, found in readings.items() if not found]
     has_user = any(roster.find(each.user) for entry in named for each in readings[entry])
     if has_user != any(roster.find(bare_name(entry)) for entry in others):
         return has_user
     raise UserError(
-        f"Some files are named as by Canvas ({listed([each.path for each in named])}), and some "
-        f"are not ({listed([each.path for each in notebooks_in(others)])}). Give --layout canvas "
+        f"Some files are named as by Canvas ({listed(each.path for each in named)}), and some "
+        f"are not ({listed(each.path for each in notebooks_in(others))}). Give --layout canvas "
         "to grade only the first kind, or --layout students to take every name as a student's id."
     )
 
@@ -114,10 +115,10 @@ def _has_canvas_numbers(reading: _Reading) -> bool:
 
 
 def _uploads(files: list[_Reading]) -> Iterator[Upload]:
-    """Attachment ids grow with time. A file that comes again, as `hw1-1.ipynb`, is a new attempt.
+    """One student's attempts, oldest first. Attachment ids grow with time.
 
-    Canvas also numbers two files of one submission like that, so a file that did not come again
-    stays. The LATE flag belongs to a whole submission, and nothing is carried across it.
+    A file that comes again, as `hw1-1.ipynb`, starts a new attempt, which keeps the files that did
+    not come again. A change in the LATE flag starts one too, which keeps nothing.
     """
     upload: Upload | None = None
     fresh: set[str] = set()
@@ -142,7 +143,7 @@ def _uploads(files: list[_Reading]) -> Iterator[Upload]:
 
 
 def _role(name: str) -> str:
-    """Each Otter export has a new time in its name, and is the same file coming again."""
+    """What makes two uploads the same file: the name, but each Otter export has a new one."""
     return "Otter's export" if OTTER_EXPORT.fullmatch(name) else name
 
 

@@ -8,19 +8,17 @@ from autograder.lms.canvas.connection import Refused
 from autograder.lms.canvas.fetched import MANIFEST, RECORDS, Fetched
 from autograder.lms.canvas.remote import Attachment, Remote, Submission
 from autograder.lms.files import MAX_UPLOAD_BYTES, MB
-from autograder.lms.roster import Roster
 
 
 class Fetch:
     def __init__(self, remote: Remote, folder: Path) -> None:
         self._remote, self._folder = remote, folder
-        self.roster: Roster
         self.roster, self._submissions = remote.read_class()
         self.notes = _other_due_dates(remote, self._submissions)
         self.records: list[Fetched] = []
 
     def download(self) -> Iterator[str]:
-        """Yield each student in turn. The list of files is written last, so it is never ahead."""
+        """Yield each student in turn. The manifest goes last, so that it names only whole files."""
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for student in self.roster.entries:
             submission = self._submissions[student.id]

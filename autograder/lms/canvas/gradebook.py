@@ -11,7 +11,7 @@ from autograder.lms.sheets import (
     Scale,
     SheetRequest,
     keep_as_text,
-    place,
+    match_rows,
     spreadsheet_text,
 )
 from autograder.lms.tables import Table, read_table, squashed, words
@@ -42,7 +42,7 @@ def _is_points_possible(row: list[str]) -> bool:
 
 
 def _is_student(row: list[str]) -> bool:
-    """Not one of the rows about assignments, nor the account behind Student View."""
+    """False for the rows about assignments, and for the account behind Student View."""
     about_assignments = all(re.fullmatch("(muted|manualposting.*)?", squashed(c)) for c in row)
     test_student = "studenttest" in (squashed(row[0]), squashed(row[0] + row[1]))
     return not (about_assignments or test_student or _is_points_possible(row))
@@ -65,7 +65,7 @@ def fill(request: SheetRequest) -> FilledSheet:
         notes = [f"Filled the column {table.header[index]}."]
     maximum = next((row[index] for row in table.rows if _is_points_possible(row)), "")
     scale = Scale(request.max_score, maximum)
-    placed, unplaced = place(students(table), request.grades)
+    placed, unplaced = match_rows(students(table), request.grades)
     for grade, row in placed:
         if not scale.cell_for(grade):
             continue
@@ -79,7 +79,7 @@ def fill(request: SheetRequest) -> FilledSheet:
 
 
 def _for_import(table: Table, ours: int) -> Table:
-    """Without other assignments, whose stale cells would undo the grades given since."""
+    """The table without other assignments, whose stale cells would undo the grades given since."""
     kept = [*sorted(table.columns(*_STUDENT_COLUMNS)), ours]
     header, *rows = ([row[i] for i in kept] for row in (table.header, *table.rows))
     # Canvas's importer knows only these two separators.
@@ -111,14 +111,14 @@ def _named_column(table: Table, column: str) -> int:
 
 
 def _assignments_column(table: Table, names: Sequence[str]) -> int | None:
-    found = titled(_titles(table), names)
+    found = matching_titles(_titles(table), names)
     if len(found) > 1:
         choices = "; ".join(table.header[index] for index in found)
         raise UserError(f"Several columns could be this assignment. Give --column: {choices}.")
     return found[0] if found else None
 
 
-def titled(titles: Mapping[int, str], names: Sequence[str]) -> list[int]:
+def matching_titles(titles: Mapping[int, str], names: Sequence[str]) -> list[int]:
     """The keys whose title is one of the names alone, or else before a colon or dash."""
     wanted = {_normalised(name) for name in names if words(name)}
     return [index for index, title in titles.items() if _normalised(title) in wanted] or [

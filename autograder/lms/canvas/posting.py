@@ -1,7 +1,7 @@
 """Posting grades and feedback: what would change, and making each change exactly once.
 
-Canvas adds a comment again on every request, so what it holds is read before each write. Students
-are sent one at a time: its bulk update runs later, where it could overtake that reading.
+A repeated request would add its comment twice, so the submission is read before each write.
+Canvas's bulk update is not used: it runs in the background, so a read could miss its writes.
 """
 
 import hashlib
@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from autograder.errors import UserError
-from autograder.lms.canvas.connection import Refused, persist
+from autograder.lms.canvas.connection import Refused, with_retries
 from autograder.lms.canvas.remote import Remote, Submission
 from autograder.lms.canvas.reupload import current_upload
 from autograder.lms.parcels import Recipient
@@ -29,7 +29,7 @@ class Outcome:
     comment: str
     """Empty where there is no feedback."""
     details: str
-    """Changes whenever their page does. It is not sent."""
+    """The text of their page. It is not sent, but a change to it changes the stamp."""
 
 
 @dataclass(frozen=True)
@@ -87,9 +87,9 @@ def plan(remote: Remote, outcomes: Iterable[Outcome], max_score: float) -> Plan:
                     f"{other.student} and {student} are one student in Canvas ({entry.id}). Run "
                     "`kernelgrade fetch`, so that one attempt counts."
                 )
-    split = set() if settings.grade_group_students_individually else _split(submissions, wanted)
+    uneven = _uneven_groups(submissions, wanted)
     for change in wanted.values():
-        if change.before.group.id in split:
+        if change.before.group.id in uneven and not settings.grade_group_students_individually:
             why = "Canvas gives a group one score, and theirs differ. Have it grade each member"
             found.left_out.setdefault(why, []).append(change.student)
         elif change.is_due(change.before):
@@ -121,11 +121,12 @@ def post(remote: Remote, change: Change, page: Callable[[], bytes]) -> None:
         connection.call("PUT", f"{remote.path}/{user}", json=body)
         return remote.submission(user)
 
-    if change.is_due(persist(send)):
+    if change.is_due(with_retries(send)):
         raise Refused("Canvas took the request, but does not show the change.")
 
 
 def _obstacle(outcome: Outcome, submission: Submission | None) -> str:
+    """Why nothing can be posted for the student. Empty if it can."""
     if not (outcome.comment or outcome.excused or outcome.score is not None):
         return "they have no grade here"
     if submission is None:
@@ -146,7 +147,7 @@ def _change(outcome: Outcome, before: Submission, scale: Scale) -> Change:
     return Change(outcome.recipient.student, before, score, outcome.excused, comment)
 
 
-def _split(submissions: Mapping[str, Submission], wanted: Mapping[str, Change]) -> set[int]:
+def _uneven_groups(submissions: Mapping[str, Submission], wanted: Mapping[str, Change]) -> set[int]:
     """The groups whose members should not all get one score. Canvas passes over the excused."""
     scores: dict[int, set[float | None]] = {}
     for user, submission in submissions.items():

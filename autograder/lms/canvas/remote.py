@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from autograder.errors import UserError
 from autograder.lms.canvas.connection import Connection, Refused
-from autograder.lms.canvas.gradebook import titled
+from autograder.lms.canvas.gradebook import matching_titles
 from autograder.lms.roster import Roster, RosterEntry
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -101,8 +101,8 @@ class Remote:
     def read_class(self) -> tuple[Roster, dict[str, Submission]]:
         """The students who have this assignment, and the submission of each, by Canvas's id.
 
-        The list of submissions also has the Test Student and inactive students. That of users has
-        neither, but has those to whom the assignment was not given.
+        A student must be in both of Canvas's lists. That of submissions also has the Test Student
+        and inactive students, and that of users also has those who were not given the assignment.
         """
         includes = {"include[]": ["group", "submission_comments"]}
         rows = [_parsed(Submission, each) for each in self.connection.pages(self.path, includes)]
@@ -122,7 +122,7 @@ class Remote:
         if number:
             return _parsed(Settings, self.connection.get(f"{path}/{number}", query))
         every = {item["id"]: _parsed(Settings, item) for item in self.connection.pages(path, query)}
-        found = titled({key: each.name for key, each in every.items()}, names)
+        found = matching_titles({key: each.name for key, each in every.items()}, names)
         if len(found) != 1:
             choices = "; ".join(f"{every[key].name} (assignments/{key})" for key in found or every)
             raise UserError(

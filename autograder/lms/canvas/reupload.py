@@ -41,7 +41,7 @@ def address(recipients: Sequence[Recipient]) -> Parcels:
 
 
 def current_upload(recipient: Recipient) -> Attempt | None:
-    """The latest that Canvas has from them, or else from a partner. It may not be the one graded.
+    """The latest upload from the student, or else from a partner. It may not be the one graded.
 
     A group's uploads have the group's name, whichever member each download puts them under.
     """

@@ -20,7 +20,7 @@ def participant_alias(number: str) -> str:
 
 
 def as_participant(entry: RosterEntry) -> RosterEntry:
-    """With an alias that records that its id is Moodle's, and not from some other class list."""
+    """The entry, with an alias that marks its id as a Moodle participant's number."""
     return replace(entry, aliases=(*entry.aliases, participant_alias(entry.id)))
 
 

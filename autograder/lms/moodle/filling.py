@@ -19,7 +19,7 @@ from autograder.lms.sheets import (
     SheetGrade,
     SheetRequest,
     keep_as_text,
-    place,
+    match_rows,
     spreadsheet_text,
 )
 from autograder.lms.tables import read_table, squashed
@@ -33,10 +33,11 @@ def fill(request: SheetRequest) -> FilledSheet:
     table, students = sheet.table, sheet.students()
     scale = Scale(request.max_score, sheet.maximum_cell())
     grades, notes = _by_participant(Roster(entry for entry, _ in students), request.grades)
-    placed, unplaced = place(students, grades)
-    locked, replaced, regraded, scored = [], [], [], set()
-    capped, excused = [], [grade.student for grade, _ in placed if grade.excused]
+    placed, unplaced = match_rows(students, grades)
+    locked, capped, replaced, regraded, scored = [], [], [], [], set()
+    excused = [grade.student for grade, _ in placed if grade.excused]
     for grade, row in placed:
+        # "Grade can be changed" is the second or third column after the grade.
         if _NO.intersection(map(squashed, row[sheet.grade + 2 : sheet.grade + 4])):
             locked.append(grade.student)
             continue
@@ -113,6 +114,6 @@ def _by_participant(
 
 
 def _as_html(comment: str) -> str:
-    """Moodle shows a comment as HTML, so an entity can hide a formula's sign from a spreadsheet."""
+    """The comment as Moodle shows it. A leading `=` becomes an entity, so that it is no formula."""
     markup = "<br>".join(html.escape(comment.strip(), quote=False).splitlines())
     return markup if spreadsheet_text(markup) == markup else f"&#{ord(markup[0])};{markup[1:]}"

@@ -10,21 +10,21 @@ _MINUTES = re.compile(r"(?<=\d:)[0-5]\d")
 
 
 def read_time(cell: str, zone: tzinfo) -> datetime:
-    """Raises ValueError, whose message follows the cell's text, unless it has one reading."""
-    time = _on_the_clock(cell)
+    """The cell's time. Without exactly one reading, a ValueError says what is wrong with it."""
+    time = _parse(cell)
     first, second = (time.replace(tzinfo=time.tzinfo or zone, fold=fold) for fold in (0, 1))
     if first.utcoffset() != second.utcoffset():
         raise ValueError("is in the hour in which the clocks change")
     return first
 
 
-def _on_the_clock(cell: str) -> datetime:
+def _parse(cell: str) -> datetime:
     with suppress(ValueError):
         return datetime.strptime(cell, _ENGLISH)
     minutes = _MINUTES.search(cell)
     if minutes is None:
         raise ValueError("has no time of day")
-    # Without its minutes, a class has few different times, and other languages are slow to read.
+    # dateparser is slow, so the minutes are taken out: most of a class then hits the cache.
     readings = _readings(_MINUTES.sub("00", cell, count=1))
     if not readings:
         raise ValueError("is not a whole date")

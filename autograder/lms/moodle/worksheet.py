@@ -56,7 +56,7 @@ class Worksheet:
 
 
 def is_header(row: list[str]) -> bool:
-    """In any language there is a title like `Last modified (grade)`, after at least four others."""
+    """Whether it starts with Identifier, or from its fifth title has one that ends in brackets."""
     return bool(row) and (
         squashed(row[0]) == "identifier" or any(map(_ENDS_IN_BRACKET.search, row[4:]))
     )
@@ -70,10 +70,8 @@ def recognise(table: Table) -> Worksheet | None:
     graded_at = max(_date_columns(table), default=None)
     grade = table.column("Grade")
     if grade is not None and squashed(found[0][1]) == "participant":
-        maximum, feedback = (
-            table.column("Maximum Grade", "Scale"),
-            table.column("Feedback comments"),
-        )
+        maximum = table.column("Maximum Grade", "Scale")
+        feedback = table.column("Feedback comments")
         status, group = _status_column(table, grade), table.column("Group")
         return Worksheet(table, True, status, group, grade, maximum, graded_at, feedback)
     maxima = [i for i in range(2, (graded_at or 0) - 1) if _is_maximum(table, i)]
@@ -97,7 +95,7 @@ def status_notes(students: Iterable[RosterEntry]) -> list[str]:
 
 
 def shows_lateness(status: str) -> bool:
-    """In any language it has a number of days or hours, where an extension has a year."""
+    """Whether a status, in any language, has a count of days or hours. An extension has a year."""
     return bool(re.search(r"\d", status)) and not re.search(r"\d{4}", status)
 
 
@@ -116,13 +114,13 @@ def _date_columns(table: Table) -> list[int]:
 
 
 def _status_column(table: Table, grade: int) -> int:
-    """The one so titled; or else the one after the email addresses, or before the grade."""
+    """The column titled Status; or else the one after the email addresses, or before the grade."""
     after_emails = (i + 1 for i in range(grade - 1) if any("@" in row[i] for row in table.rows))
     titled = table.column("Status", "Statut", "Estado", "Stato", "状态", "狀態")
     return titled or max(after_emails, default=grade - 1)
 
 
 def _is_maximum(table: Table, column: int) -> bool:
-    """Every row has the same number there, or the same scale with an item on each line."""
+    """Whether every row has the same number there, or the same scale, an item on each line."""
     values = {row[column] if "\n" in row[column] else number(row[column]) for row in table.rows}
     return len(values) == 1 and None not in values
