@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.authoring.bundle import Bundle
+from autograder.authoring.dropping import CellJson
 from autograder.authoring.handouts import handouts_in
 from autograder.authoring.kinds.base import Question
-from autograder.authoring.master import CellJson, translation_files
+from autograder.authoring.master import translation_files
 from autograder.authoring.printing import shorten
 from autograder.notebook.cells import GivenCell
 from autograder.results import Outline

@@ -9,11 +9,11 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Bundle:
-    """It holds the solutions, so it is never for students."""
+    """What a worker needs to load the assignment. It holds the solutions, so keep it private."""
 
     name: str
     files: Mapping[str, bytes]  # by POSIX path; the assignment's own are in assignments/<name>/
-    handouts: Path  # its `files/` on the machine that loaded it, which travels apart
+    handouts: Path  # `files/` on the loading machine; it may be large, so it is sent separately
     handouts_digest: str  # empty if there are none
     requirements: Mapping[str, str]  # by package
 

@@ -1,4 +1,4 @@
-"""Faults in an assignment's own files, told in one line that names the file and the question."""
+"""Errors in an assignment's own files, each as one line that names the file and the question."""
 
 import re
 import traceback
@@ -32,7 +32,7 @@ def definition_errors(folder: Path, question_id: str | None = None) -> Iterator[
 
 
 def locate(error: Exception, folder: Path, question_id: str | None = None) -> str:
-    """The error, after the last place in the assignment's folder that it passed through."""
+    """The error as one line, starting with the assignment's last file and line in its traceback."""
     places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError) and error.filename:
         places.append((error.filename, error.lineno))

@@ -1,25 +1,47 @@
 """A master notebook without the questions that its assignment has dropped."""
 
+import ast
 import re
 from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import Any
 
+from autograder.authoring.points import listed_questions, questions_tree
 from autograder.notebook.statements import statements
 
 CellJson = dict[str, Any]
 
 
+def dropped_questions(
+    cells: Sequence[CellJson], owners: Sequence[str | None], folder: Path
+) -> set[str]:
+    """The master's questions that `POINTS` leaves out, and the starter once its code is deleted.
+
+    `owners` has, for each cell, the question whose section it lies in.
+    """
+    listed, code = listed_questions(folder), ast.unparse(questions_tree(folder))
+    return {
+        owner
+        for cell, owner in zip(cells, owners, strict=True)
+        if owner
+        and (
+            (listed is not None and owner not in listed)
+            or ("starter" in _tags(cell) and not re.search(rf"\b{owner}\b", code))
+        )
+    }
+
+
 def without_questions(
     cells: Sequence[CellJson], owners: Sequence[str | None], dropped: Collection[str]
 ) -> list[CellJson]:
-    """`owners` has, for each cell, the question whose section it lies in.
+    """The cells without the sections of the `dropped` questions.
 
     An `otter_ignore` cell that uses a dropped answer, such as a plot, goes too, with the Markdown
     cell just above it. The numbers in the questions' headings close up.
     """
     gone = {index for index, owner in enumerate(owners) if owner in dropped}
     for index, cell in enumerate(cells):
-        is_extra = not owners[index] and "otter_ignore" in cell.get("metadata", {}).get("tags", ())
+        is_extra = not owners[index] and "otter_ignore" in _tags(cell)
         if is_extra and cell["cell_type"] == "code" and _uses(cell["source"], dropped):
             has_caption = index and cells[index - 1]["cell_type"] == "markdown"
             gone |= {index, index - 1} if has_caption else {index}
@@ -30,6 +52,10 @@ def without_questions(
             heading = rf"\A(#+ [^\d\n`]*){before.index(name) + 1}(?!\d)"
             prompt["source"] = re.sub(heading, rf"\g<1>{number}", prompt["source"])
     return [cell for index, cell in enumerate(cells) if index not in gone]
+
+
+def _tags(cell: CellJson) -> list[str]:
+    return list(cell.get("metadata", {}).get("tags", ()))
 
 
 def _uses(source: str, names: Collection[str]) -> bool:

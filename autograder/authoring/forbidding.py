@@ -1,4 +1,4 @@
-"""Checks the names in a question's `forbid`, so that a misspelt one cannot forbid nothing."""
+"""Checks the names in a question's `forbid`, as a misspelt one would silently forbid nothing."""
 
 import inspect
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""An assignment's `files/`: what students get beside the notebook. It may be too large to read."""
+"""An assignment's `files/`: the data that students get beside the notebook."""
 
 import hashlib
 import os

@@ -18,11 +18,11 @@ _LOCK = threading.Lock()
 
 
 def import_assignment(folder: Path, roots: Sequence[Path]) -> dict[str, ModuleType]:
-    """Import `questions` from `folder`; return, by name, the assignment's modules that this ran.
+    """Import `questions` from `folder`, and return the assignment's own modules by name.
 
     Its files can import each other, plainly or relatively, and the `solutions` and `assignments`
     packages of the first root that has them. Two assignments may each have a `solutions`, so the
-    interpreter is put back as it was. While they run, `files/…` means what it means to a student.
+    interpreter is put back as it was. While they run, they can open `files/…` as a student does.
     """
     neighbours = {module.name for module in pkgutil.iter_modules([str(folder)])}
     own = {PACKAGE, "solutions", "assignments"} | (neighbours - sys.stdlib_module_names)

@@ -90,7 +90,7 @@ def _defined_questions(module: ModuleType) -> dict[str, Question]:
     for each in vars(module).values():
         if isinstance(each, Question) and defined.setdefault(each.id, each) is not each:
             raise DefinitionError(each.id, "it is defined twice")
-    for name in _written_out(module):
+    for name in _ids_in_source(module):
         if name not in defined:
             raise DefinitionError(name, "it is lost: give it a variable that nothing else has")
     if not defined:
@@ -98,8 +98,8 @@ def _defined_questions(module: ModuleType) -> dict[str, Question]:
     return defined
 
 
-def _written_out(module: ModuleType) -> Iterator[str]:
-    """The ids of the questions in a file's text. Running it loses one whose name is used again."""
+def _ids_in_source(module: ModuleType) -> Iterator[str]:
+    """The question ids in the module's source, including any whose variable was then reused."""
 
     def makes_one(name: str) -> bool:
         return any(vars(module).get(name) is kind for kind in (choice, proof, value, written))
@@ -126,7 +126,7 @@ def _bundle(
     sources: Mapping[str, Path],
     requirements: Mapping[str, str],
 ) -> Bundle:
-    """Only files that the assignment uses: its folder may also hold a course or a download."""
+    """The files that the assignment uses, and no others: its folder may also hold a course."""
     catalogues = [path for lang in LANGUAGES for path in sorted(folder.glob(f"{lang}/*.toml"))]
     files = {}
     for module, path in [*sources.items(), *(("", path) for path in (*others, *catalogues))]:

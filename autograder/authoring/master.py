@@ -9,8 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from autograder.authoring.dropping import without_questions
-from autograder.authoring.points import listed_questions
+from autograder.authoring.dropping import CellJson, dropped_questions, without_questions
 from autograder.authoring.translation import cell_key, translate_code
 from autograder.errors import UserError
 from autograder.notebook.cells import PLACEHOLDERS, GivenCell
@@ -30,19 +29,18 @@ _REWRITTEN = re.compile(
 # Plain JSON rather than nbformat's nodes: every command loads an assignment, and importing
 # nbformat takes a quarter of a second.
 NotebookJson = dict[str, Any]
-CellJson = dict[str, Any]
 
 
 def read_master(path: Path, lang: str = "en", appendix: Sequence[CellJson] = ()) -> NotebookJson:
     """The master, translated from `<lang>/*.toml` beside it. Each cell's source is one string.
 
-    `appendix` holds further questions, which go after the master's own. Those that the
-    assignment's `Points` drops are left out.
+    `appendix` holds further questions, which go after the master's own. Questions that the
+    assignment has dropped are left out.
     """
     notebook = _translated(path, lang)[0]
-    cells, listed = notebook["cells"], listed_questions(path.parent)
+    cells = notebook["cells"]
     owners = _owners(cells)
-    if listed is not None and (dropped := set(filter(None, owners)) - listed):
+    if dropped := dropped_questions(cells, owners, path.parent):
         cells = notebook["cells"] = without_questions(cells, owners, dropped)
     if appendix:
         catalogue = Catalogue({**engine_translations(lang), **_catalogue(path.parent / lang)})
@@ -80,7 +78,7 @@ def given_cells(
 ) -> tuple[GivenCell, ...]:
     """The cells of the student's template, in order, apart from those that Otter adds."""
     given: list[GivenCell] = []
-    for cell, block, question in _placed(read_master(path, lang, appendix), path):
+    for cell, block, question in _cells_in_blocks(read_master(path, lang, appendix), path):
         kind, source = cell["cell_type"], inlined(cell["source"], cell.get("attachments"))
         if block == "tests":
             continue
@@ -142,7 +140,7 @@ def _translated(path: Path, lang: str) -> tuple[NotebookJson, list[str]]:
             missing.append(key)
         return catalogue.get(key, english)
 
-    for cell, block, _ in _placed(notebook, path):
+    for cell, block, _ in _cells_in_blocks(notebook, path):
         source = cell["source"]
         if cell["cell_type"] == "code":
             cell["source"] = translate_code(source, lambda words: look_up(words, words), lang)
@@ -187,7 +185,7 @@ def _catalogue(folder: Path) -> dict[str, str]:
     return catalogue
 
 
-def _placed(
+def _cells_in_blocks(
     notebook: NotebookJson, path: Path
 ) -> Iterator[tuple[CellJson, str | None, str | None]]:
     """Each code or Markdown cell, with the innermost Otter block and the question it lies in."""

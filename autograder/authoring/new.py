@@ -34,13 +34,13 @@ def new_assignment(folder: Path, original: str | Path | None = None) -> list[Pat
 
 
 def _copy(original: Assignment, folder: Path) -> list[Path]:
-    """Only what an assignment is made of: the original's folder may also hold a course."""
+    """Copy the assignment's own files, and no others: its folder may also hold a course."""
     own = [path for it in ("*.py", "*.toml", REQUIREMENTS) for path in original.folder.glob(it)]
     for name in ("data", FILES, *LANGUAGES):
         own += handouts_in(original.folder / name).values()
     files = {path.relative_to(original.folder): path for path in own}
     files[Path(f"{folder.resolve().name}.ipynb")] = original.master
-    # The folder is searched first on import, so a shared module goes where its name says.
+    # A module from outside the folder, such as `solutions.hw1`, is copied to its import path.
     for module, path in original.sources.items():
         parts = module.removeprefix(f"{PACKAGE}.").split(".")
         files[Path(*(parts if path.name == "__init__.py" else parts[:-1]), path.name)] = path

@@ -15,10 +15,15 @@ class Points(dict[str, float]):
     """`POINTS = Points(gram=10, predict=5)`. Deleting an entry drops that question."""
 
 
-def listed_questions(folder: Path) -> set[str] | None:
-    """The ids in the table, or None without one. It is read as text, so that nothing has to run."""
+def questions_tree(folder: Path) -> ast.Module:
+    """The folder's `questions.py`, parsed and not run."""
     path = folder / ENTRY_FILE
-    for statement in ast.parse(path.read_bytes(), path).body if path.is_file() else ():
+    return ast.parse(path.read_bytes() if path.is_file() else "", path)
+
+
+def listed_questions(folder: Path) -> set[str] | None:
+    """The ids in the table, or None without one."""
+    for statement in questions_tree(folder).body:
         match statement:
             case ast.Assign([ast.Name("POINTS")], ast.Call(ast.Name("Points"), [], keywords)):
                 return {keyword.arg for keyword in keywords if keyword.arg}

@@ -1,4 +1,4 @@
-"""Values as a student reads them."""
+"""Values printed for feedback: exactly, as Python source, or briefly."""
 
 import re
 from datetime import date, datetime, timedelta
@@ -10,7 +10,7 @@ from autograder.calls import Formula, Opaque
 from autograder.tables import columns_of, is_sparse, is_table
 
 _LONGEST = 400
-_NOISE = 1e-13  # what rounding leaves of a zero, beside entries of size 1
+_NOISE = 1e-13  # an entry this small beside entries of size 1 is rounding error, and prints as 0
 
 
 def literal(value: Any) -> str:

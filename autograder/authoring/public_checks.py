@@ -95,10 +95,14 @@ def _run_notebook(assignment: Assignment, scratch: Path) -> dict[str, str]:
 
 
 def _is_answered(question: Question, shell: Any) -> bool:
-    held = as_plain_data(shell.user_ns.get(question.id))
-    if held is None or held is ... or not isinstance(question, ValueQuestion | ChoiceQuestion):
+    variable = as_plain_data(shell.user_ns.get(question.id))
+    if (
+        variable is None
+        or variable is ...
+        or not isinstance(question, ValueQuestion | ChoiceQuestion)
+    ):
         return False
-    result = question.verdict(held)
+    result = question.verdict(variable)
     return result is not None and result.status == "correct"
 
 
@@ -120,11 +124,11 @@ def _is_given_away(question: Question, check: Any, given: Sequence[Statement], s
     # A check such as `best in LAMS` refuses most values, but not the other ones that it lists.
     sources = [each.source for each in asserts] + ([Path(check.path).read_text()] if check else [])
     nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
-    at_hand = [node.value for node in nodes if isinstance(node, ast.Constant)]
-    for held in list(shell.user_ns.values()):
+    constants = [node.value for node in nodes if isinstance(node, ast.Constant)]
+    for variable in list(shell.user_ns.values()):
         with suppress(TypeError):
-            at_hand += list(held) if len(held) <= _LONGEST_LIST else []
-    return accepts(shell.user_ns.get(question.id)) and question.is_given_away(accepts, at_hand)
+            constants += list(variable) if len(variable) <= _LONGEST_LIST else []
+    return accepts(shell.user_ns.get(question.id)) and question.is_given_away(accepts, constants)
 
 
 def _public_checks(assignment: Assignment, scratch: Path) -> dict[str, Any]:

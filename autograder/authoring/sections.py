@@ -1,14 +1,13 @@
-"""A section of the master for a question that it does not ask, so that a new one works at once."""
+"""Generates the notebook's cells for a question that the master does not ask."""
 
-from typing import Any
-
+from autograder.authoring.dropping import CellJson
 from autograder.authoring.kinds.base import Question, paragraphs
 from autograder.notebook.cells import Cell
 from autograder.text import Text
 
 
-def section(question: Question) -> list[dict[str, Any]]:
-    """The statement's source is a `Text`, which `read_master` puts in the student's language."""
+def section(question: Question) -> list[CellJson]:
+    """The question's cells. The statement is left as a `Text`, for `read_master` to translate."""
     statement, *answers = question.ask()
     heading = Text("### `{id}`: {title}", {"id": question.id, "title": Text(question.title)})
     prompt = paragraphs(heading, statement if isinstance(statement, Text) else Text(statement))
@@ -21,12 +20,12 @@ def section(question: Question) -> list[dict[str, Any]]:
     ]
 
 
-def _solution(answer: Cell) -> list[dict[str, Any]]:
-    """A block for each cell, as Otter moves a written answer's place to the top of its block."""
+def _solution(answer: Cell) -> list[CellJson]:
+    """One cell in a solution block of its own: Otter moves Markdown to the top of a shared one."""
     begin, end = _cell("raw", "# BEGIN SOLUTION"), _cell("raw", "# END SOLUTION")
     return [begin, _cell(answer.kind, answer.source), end]
 
 
-def _cell(kind: str, source: str | Text) -> dict[str, Any]:
-    never_run: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
+def _cell(kind: str, source: str | Text) -> CellJson:
+    never_run: CellJson = {"execution_count": None, "outputs": []} if kind == "code" else {}
     return {"cell_type": kind, "metadata": {}, "source": source} | never_run

@@ -40,13 +40,11 @@ def aligned(value: Any, want: Any, rtol: float, atol: float = 0) -> Any:
     position may match instead. A named index may be given as columns, and the other way round.
     """
     got = as_table(_with_index_of(value, want), want)
-    orders = [
-        list(_orders(mine, theirs, is_rows=axis == 0))
-        for axis, (mine, theirs) in reversed(list(enumerate(zip(got.axes, want.axes, strict=True))))
-    ]
+    # Columns first, so that a missing column is reported before a missing row.
+    columns = list(_orders(got.columns, want.columns, is_rows=False)) if got.ndim == 2 else [None]
     readings = []
-    for order in product(*reversed(orders)):
-        reading = got.iloc[order if got.ndim == 2 else order[0]]
+    for rows, order in product(_orders(got.index, want.index, is_rows=True), columns):
+        reading = got.iloc[rows if order is None else (rows, order)]
         for axis, labels in enumerate(want.axes):
             reading = reading.set_axis(labels, axis=axis)
         readings.append(reading)
@@ -132,7 +130,7 @@ def _with_index_of(got: Any, want: Any) -> Any:
 
 
 def _orders(mine: Any, theirs: Any, *, is_rows: bool) -> Iterator[list[int]]:
-    """For each way to match two axes, where each of their labels is among mine."""
+    """Each way to line `mine` up with `theirs`, as a list of positions in `mine`."""
     have, want = _positions(mine), _positions(theirs)
     is_labelled = not (_is_default(mine) or _is_default(theirs))
     if have.keys() == want.keys():

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from autograder.feedback.as_text import points
-from autograder.feedback.pages import standing
+from autograder.feedback.as_text import out_of, points, rubric_rows
+from autograder.feedback.pages import SIGNS, standing
 from autograder.gradebook import QuestionGrade
 from autograder.notebook.outputs import fenced
 from autograder.text import Catalogue, Text, text
 
-_SIGNS = {"full": "✓", "part": "◐", "none": "✗", "waiting": "…"}
 _PUNCTUATION = re.compile(r"[\\`*_\[\]<>&$#|~]")
 _CODE_SPAN = re.compile(r"`([^`]*)`")
 _LIST_MARK = re.compile(r"(?m)^( *\d*)([-+=.)])(?=[-=\s])")
@@ -17,10 +16,8 @@ _CODE_OR_FORMULA = re.compile(r"(`[^`\n]+`|\$\$[^$`]+\$\$|\$(?!\s)[^$`\n]+(?<!\s
 
 
 def question_markdown(grade: QuestionGrade, catalogue: Catalogue) -> str:
-    score = "–" if grade.score is None else points(grade.score)
-    name = f"{_SIGNS[standing(grade)]} `{grade.outline.id}`"
-    parts = [f"**{name}: {score}/{points(grade.outline.points)}**", *_remarks(grade, catalogue)]
-    return quoted("\n\n".join(parts))
+    heading = f"**{SIGNS[standing(grade)]} `{grade.outline.id}`: {out_of(grade)}**"
+    return quoted("\n\n".join([heading, *_remarks(grade, catalogue)]))
 
 
 def quoted(markdown: str) -> str:
@@ -29,7 +26,7 @@ def quoted(markdown: str) -> str:
 
 
 def sentence(message: str | Text | tuple[Text, ...], catalogue: Catalogue) -> str:
-    """In a template, backticks are code and dollars are mathematics. A string is only text."""
+    """A message as Markdown. Its template is Markdown already, and its values are escaped."""
     if isinstance(message, str):
         return _escaped(message)
     if isinstance(message, tuple):
@@ -67,11 +64,8 @@ def _remarks(grade: QuestionGrade, catalogue: Catalogue) -> Iterator[str]:
         for line in result.proof or ():
             if line.verdict != "valid" and line.message:
                 yield f"{fenced(line.source)}\n{say(line.message)}"
-    for item, earned in grade.rubric:
-        # An item with negative points is a deduction, which it is good not to have.
-        if earned or item.points >= 0:
-            sign = "✓" if earned and item.points >= 0 else "✗"
-            yield f"{sign} {say(Text(item.description))} ({points(item.points)})"
+    for item, is_won in rubric_rows(grade):
+        yield f"{'✓' if is_won else '✗'} {say(Text(item.description))} ({points(item.points)})"
     reason = grade.override.reason if grade.override else ""
     for label, words in (
         (text("A TA set this score"), reason),
@@ -88,7 +82,7 @@ def _as_typed(comment: str) -> str:
         if not index % 2:
             parts[index] = _escaped(part)
         elif part.startswith("$"):
-            # The same formula, which is no tag or link even where formulas are not drawn.
+            # Respell the formula, so that a viewer without mathematics finds no tag or link in it.
             parts[index] = part.replace("<", r"\lt ").replace("](", "] (").replace("\n", " ")
     return "".join(parts)
 

@@ -1,7 +1,7 @@
 """Grades as plain text: for the JSON export, Gradescope, the terminal and Moodle's comments."""
 
 from autograder.gradebook import QuestionGrade, StudentGrade
-from autograder.results import Outline
+from autograder.results import Outline, RubricItem
 from autograder.text import Catalogue, Text, engine_translations, text
 
 ENGLISH = Catalogue()
@@ -17,12 +17,26 @@ def points(value: float) -> str:
     return f"{round(value, 2) + 0.0:.10g}"
 
 
+def out_of(grade: QuestionGrade) -> str:
+    """A question's score and points: 7.5/10, or –/10 until it has a score."""
+    return f"{'–' if grade.score is None else points(grade.score)}/{points(grade.outline.points)}"
+
+
+def rubric_rows(grade: QuestionGrade) -> list[tuple[RubricItem, bool]]:
+    """Each item that a student sees, and whether it won points. Unticked deductions are hidden."""
+    return [
+        (item, is_ticked and item.points >= 0)
+        for item, is_ticked in grade.rubric
+        if is_ticked or item.points >= 0
+    ]
+
+
 def question_text(
     grade: QuestionGrade, catalogue: Catalogue = ENGLISH, *, whole: bool = False
 ) -> str:
     """The reasons, the hint, the example and what a TA said.
 
-    An override puts the hint and the example away, unless the `whole` record is asked for.
+    After an override, the hint and the example are left out unless `whole` is set.
     """
     has_advice = whole or not grade.override
     result = grade.result
@@ -37,8 +51,8 @@ def question_text(
             text("It should give: {value}", value=result.example.expected),
         ]
     lines += [
-        f"{'✓' if earned else '✗'} {catalogue.translate(item.description)} ({points(item.points)})"
-        for item, earned in grade.rubric
+        f"{'✓' if is_won else '✗'} {catalogue.translate(item.description)} ({points(item.points)})"
+        for item, is_won in rubric_rows(grade)
     ]
     return "\n".join(map(catalogue.render, [*lines, *_from_the_ta(grade)]))
 
@@ -50,12 +64,13 @@ def grade_text(
     short: bool = False,
     top: list[Text] | None = None,
 ) -> str:
-    """The total or `top`, then each question. `short` has a line for each with a remark."""
+    """The summary (or `top` in its place), then the feedback on each question.
+
+    With `short`, only a question that lost points or has a comment is listed, on one line.
+    """
     lines = [catalogue.render(line) for line in top or summary(grade)]
     for name, question in grade.questions.items():
-        maximum = points(question.outline.points)
-        score = "–" if question.score is None else points(question.score)
-        heading = f"{name}: {score}/{maximum}"
+        heading = f"{name}: {out_of(question)}"
         if not short:
             lines += ["", f"{heading}\n{question_text(question, catalogue)}".rstrip()]
         elif question.score != question.outline.points or question.comment:
@@ -92,7 +107,7 @@ def _total(grade: StudentGrade) -> list[Text]:
     if excuse := grade.exceptions.get("excuse"):
         return [text("You are excused from this assignment: {reason}", reason=excuse.reason)]
     if grade.score is None and grade.status == "grader_error":
-        # Its own message is for the staff: it may quote the grader's code and paths.
+        # `grade.message` is for the staff: it may quote the grader's code and paths.
         return [
             text("The grader could not finish, so there is no total yet."),
             text(

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from autograder.results import Plot
 
 WIDTH, HEIGHT = 380, 180  # of the area inside the axes
-_MOST_ZOOM_OUT = 1.5  # how far the view follows a wild curve, in heights of the right one
+_MOST_ZOOM_OUT = 1.5  # how far the view grows for a student's curve, in heights of the right one
 _HUGE = 1e300  # differences of larger numbers overflow
 
 
@@ -22,7 +22,7 @@ class Axis:
     end: float
 
     def pixels(self, values: ArrayLike) -> NDArray[np.float64]:
-        """A value far off the axis is held at a distance that a browser can still draw."""
+        """Each value's pixel. One far off the axis is clamped, so that a browser can draw it."""
         span = self.high - self.low
         near = np.clip(np.asarray(values, float), self.low - 50 * span, self.high + 50 * span)
         return np.asarray(self.start + (near - self.low) / span * (self.end - self.start)).round(1)
@@ -43,11 +43,11 @@ class Curves:
     theirs: str  # the points of an SVG polyline
     right: str
     points: list[tuple[float, float]]
-    clipped: bool  # their curve leaves the view
+    clipped: bool  # the student's curve leaves the view
 
 
 def curves(plot: Plot) -> Curves:
-    """The view always shows the right curve and the data well, however wild theirs is."""
+    """The plot in pixels. The view fits the right curve and the data, and may cut the student's."""
     data_x, data_y = [x for x, _ in plot.points], [y for _, y in plot.points]
     low, high = _extent([*plot.right, *data_y])
     reach = _MOST_ZOOM_OUT * (high - low)

@@ -12,7 +12,7 @@ from py_mini_racer import JSEvalException, MiniRacer
 # Limits for all the formulas of one text, since a few macros can expand to a great deal.
 _MOST_SECONDS = 10
 _MOST_CHARACTERS = 2_000_000
-_PARTS = (
+_MATHJAX_FILES = (
     "loader",
     "core",
     "adaptors/liteDOM",
@@ -22,7 +22,7 @@ _PARTS = (
 )
 _GLYPH = re.compile(r'<path id="MJX-[^>]*></path>')
 _BOX = {"x", "y", "width", "height"}
-_SHAPES = {
+_SVG_ATTRIBUTES = {
     "svg": {*_BOX, "viewBox", "preserveAspectRatio", "style"},
     "g": set(),
     "defs": set(),
@@ -36,8 +36,8 @@ _SHAPES = {
 }
 # LaTeX can set a link, a style or a colour, so MathJax's output is cleaned like any user's HTML.
 _CLEANER = nh3.Cleaner(
-    tags=set(_SHAPES),
-    attributes={**_SHAPES, "*": {"transform", "fill", "stroke", "stroke-width"}},
+    tags=set(_SVG_ATTRIBUTES),
+    attributes={**_SVG_ATTRIBUTES, "*": {"transform", "fill", "stroke", "stroke-width"}},
     attribute_filter=lambda _, name, value: None if name != "transform" and "(" in value else value,
     filter_style_properties={"vertical-align", "min-width"},
     url_schemes=set(),
@@ -66,7 +66,9 @@ def typeset(formulas: tuple[Formula, ...]) -> list[Markup]:
     for index, (formula, picture) in enumerate(zip(formulas, pictures, strict=True)):
         if picture:
             drawn = _CLEANER.clean(picture.removesuffix("</svg>") + glyphs + "</svg>")
-            glyphs = ""  # the first picture holds them for all
+            glyphs = (
+                ""  # the first picture carries the glyphs' outlines, and the rest refer to them
+            )
             shown[index] = Markup('<span class="{}" role="img" aria-label="{}">{}</span>').format(
                 "formula display" if formula.display else "formula", formula.latex, Markup(drawn)
             )
@@ -74,7 +76,7 @@ def typeset(formulas: tuple[Formula, ...]) -> list[Markup]:
 
 
 def without_repeated_glyphs(page: str) -> str:
-    """Each text brings the outlines of its glyphs, and a page needs only one of each."""
+    """The page with one outline of each glyph. Every text on it came with its own copies."""
     unused = {glyph: glyph for glyph in _GLYPH.findall(page)}
     return _GLYPH.sub(lambda glyph: unused.pop(glyph[0], ""), page)
 
@@ -85,6 +87,6 @@ def _mathjax() -> MiniRacer:
     engine.eval("var global = globalThis")
     library = files("mathjax") / "static/mathjax/es5"
     ours = files("autograder.feedback") / "formulas.js"
-    for script in (*(library / f"{part}.js" for part in _PARTS), ours):
+    for script in (*(library / f"{part}.js" for part in _MATHJAX_FILES), ours):
         engine.eval(script.read_text(encoding="utf-8"))
     return engine

@@ -18,7 +18,7 @@ _LONGEST_RENDERED = 20_000  # characters; some Markdown takes quadratic time
 _MOST_TABLE_CELLS = 10_000
 _BRACED = r"\{(?:\\.|[^{}\\]|\{(?:\\.|[^{}\\]|\{[^{}]*+\})*+\})*+\}"  # three deep
 _LATEX = rf"((?:\\.|{_BRACED}|[^$\\])++)"  # a dollar in braces ends nothing: \text{for $x$}
-# What Jupyter takes for a formula: a token's name, its opening and its pattern.
+# What Jupyter takes for a formula, as (token type, opening delimiter, pattern).
 _DOLLARS = [
     ("text", "$", r"(\$\d[^$\n]*\s\$\d)"),  # but not prices: from $5 to $10
     ("math_inline_double", "$$", rf"\$\${_LATEX}\$\$"),
@@ -39,13 +39,13 @@ _SPLITTABLE = re.compile(
     re.VERBOSE,
 )
 _HIDE, _REVEAL = str.maketrans("\n|", "\ufdd0\ufdd1"), str.maketrans("\ufdd0\ufdd1", "\n|")
-# A browser would break a line at a minus sign. A longer run of digits may need to be broken.
+# Numbers to keep on one line: a browser would wrap them at a minus sign.
 _DECIMAL = re.compile(r"-?\b\d{1,20}(\.\d{1,20})?e[-+]\d{1,3}\b|-\d{1,20}\.\d{1,20}\b")
 _FIRST_SLOT = 0xE000  # private-use characters stand for a message's values
-_PLACE = re.compile(r'<data value="(\d+)"></data>')  # of a formula, until it is drawn
+_PLACE = re.compile(r'<data value="(\d+)"></data>')  # stands for a formula until it is drawn
 _PLACE_OR_SLOT = re.compile(f"{_PLACE.pattern}|[\ue000-\ue0ff]")
 
-# The page's own structure is made of the tags that are left out, and a picture would be loaded.
+# Users get no tag that loads a picture, and none that our own pages are built from.
 _TAGS = nh3.ALLOWED_TAGS - {"img", "map", "area", "article", "header", "nav", "data"} | {"font"}
 _CLEANER = nh3.Cleaner(
     tags=_TAGS | {"data"},
@@ -122,9 +122,9 @@ def comment(typed: str) -> Markup:
 
 
 def message(text: str | Text | tuple[Text, ...], catalogue: Catalogue = ENGLISH) -> Markup:
-    """In a template, backticks are code and dollars are mathematics. A string is only text.
+    """A message as HTML. In its template, backticks are code and dollars are mathematics.
 
-    A value between a template's dollars is part of that formula.
+    Its values are escaped, except that one between dollars becomes part of that formula.
     """
     if isinstance(text, str):
         return Markup(_DECIMAL.sub(r'<span class="number">\g<0></span>', str(escape(text))))

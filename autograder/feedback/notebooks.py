@@ -13,7 +13,7 @@ from autograder.notebook.feedback_cells import marked
 from autograder.notebook.pictures import set_aside
 from autograder.text import Catalogue, Text, text
 
-_TOP = 0
+_TOP = 0  # in place of a cell's number: above the first cell
 _LINES_SOUGHT = 20
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
@@ -60,7 +60,7 @@ def _place(question: QuestionGrade, notebook: Notebook, definitions: Definitions
 
 
 def _end_of_write_up(answer: str, notebook: Notebook) -> int:
-    """Of the cells that have the answer's last line, the one that has most of its last lines."""
+    """The number of the cell in which a write-up ends, found by matching its last lines."""
     lines = [line.strip() for line in answer.splitlines() if any(map(str.isalnum, line))]
     # An answer has the cells' outputs too, and a label for each picture.
     texts = [set_aside(f"{cell.source}\n{cell.output}")[0] for cell in notebook.cells]

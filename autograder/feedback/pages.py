@@ -8,12 +8,13 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.feedback.as_text import catalogue_for, summary
+from autograder.feedback.as_text import catalogue_for, rubric_rows, summary
 from autograder.feedback.formulas import without_repeated_glyphs
 from autograder.feedback.theme import environment
 from autograder.gradebook import Course, QuestionGrade, StudentGrade
 from autograder.results import Outline
 
+SIGNS = {"full": "✓", "part": "◐", "none": "✗", "waiting": "…"}  # for each `standing`
 _PAGES = "students"
 _LONGEST_NAME = 50  # characters, of up to four bytes each
 _WINDOWS_DEVICE = re.compile(r"^(?=(con|prn|aux|nul|com\w|lpt\w)(\.|$))", re.IGNORECASE)
@@ -51,6 +52,8 @@ def page_writer(outline: Outline, lang: str) -> Callable[[StudentGrade], str]:
             headline=headline,
             remarks=remarks,
             standing=standing,
+            signs=SIGNS,
+            rubric_rows=rubric_rows,
             lost=[question for question in questions if standing(question) in ("part", "none")],
             waiting=[question for question in questions if standing(question) == "waiting"],
             right=[question for question in questions if standing(question) == "full"],
@@ -62,12 +65,13 @@ def page_writer(outline: Outline, lang: str) -> Callable[[StudentGrade], str]:
 def page_paths(students: Collection[str]) -> dict[str, Path]:
     """Where each student's page goes, relative to the output folder.
 
-    An id that had to be changed, or that some disk would take for another, gets a hash added.
+    A hash is added where an id is no safe file name, or differs from another only in letter case
+    or Unicode form, which some file systems ignore.
     """
     stems = {student: _safe(student) for student in students}
-    uses = Counter(map(_as_compared, stems.values()))
+    uses = Counter(map(_folded, stems.values()))
     for student, stem in stems.items():
-        if stem != student or uses[_as_compared(stem)] > 1:
+        if stem != student or uses[_folded(stem)] > 1:
             stems[student] += "~" + hashlib.sha256(ascii(student).encode()).hexdigest()[:12]
     return {student: Path(_PAGES, f"{stem}.html") for student, stem in stems.items()}
 
@@ -85,7 +89,7 @@ def save(page: str, path: Path) -> Path:
     page = without_repeated_glyphs(page)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(page, encoding="utf-8", errors="replace")  # text may hold half a character
+        path.write_text(page, encoding="utf-8", errors="replace")  # for lone surrogates
     except OSError as error:
         raise UserError(
             f"Cannot write {path}: {error.strerror}. Choose another folder with -o."
@@ -94,8 +98,8 @@ def save(page: str, path: Path) -> Path:
 
 
 def _signature(path: Path) -> str:
-    """It depends on the file's name, so a copy that someone made under another is theirs."""
-    name = hashlib.sha256(ascii(_as_compared(path.name)).encode()).hexdigest()[:12]
+    """Marks a page as ours. It depends on the file's name, so a renamed copy is never removed."""
+    name = hashlib.sha256(ascii(_folded(path.name)).encode()).hexdigest()[:12]
     return f"<!-- kernelgrade feedback {name} -->"
 
 
@@ -112,5 +116,5 @@ def _safe(student: str) -> str:
     return _WINDOWS_DEVICE.sub("_", stem) or "student"
 
 
-def _as_compared(name: str) -> str:
+def _folded(name: str) -> str:
     return unicodedata.normalize("NFKD", name.upper()).casefold()

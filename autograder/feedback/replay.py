@@ -7,18 +7,20 @@ from dataclasses import dataclass
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.kinds.code import CodeQuestion
 from autograder.errors import UserError
-from autograder.feedback.as_text import points, question_text, summary
+from autograder.feedback.as_text import out_of, question_text, summary
 from autograder.gradebook import Course, QuestionGrade
 from autograder.grading.diagnosis.examples import example
 from autograder.grading.grader import open_grader
 from autograder.grading.trials import Trial
 from autograder.results import QuestionResult
 
-_LONGEST_INPUT = 1500  # characters, unless the question was asked for
+_LONGEST_INPUT = 1500  # characters, unless --question asks for every case
 
 
 @dataclass(frozen=True)
 class _Round:
+    """One run of a question's cases, with references standing in for the `stand_ins`."""
+
     question: CodeQuestion
     trials: Sequence[Trial]
     stand_ins: Sequence[str]
@@ -31,7 +33,7 @@ def replay(
     only: str | None = None,
     allow_unsandboxed: bool = False,
 ) -> Iterator[str]:
-    """Lines of text. With `only`, every case of that question in full; else the failed ones."""
+    """What `kernelgrade show` prints: the failed cases, or every case of the question `only`."""
     if only:
         course.assignments.question(assignment.name, only)
     grade = course.gradebook.grade(assignment.name, student)
@@ -39,8 +41,8 @@ def replay(
     yield " ".join(filter(None, [assignment.name, "of", grade.student.id, grade.student.name]))
     for rank, kept in enumerate(attempts):
         yield f"{'Also kept' if rank else 'Counts'}: {kept.source}"
-    told = [] if grade.status == "grader_error" and not grade.exceptions else summary(grade)
-    yield from dict.fromkeys(map(str, filter(None, (grade.message, *told, *grade.notes))))
+    totals = [] if grade.status == "grader_error" and not grade.exceptions else summary(grade)
+    yield from dict.fromkeys(map(str, filter(None, (grade.message, *totals, *grade.notes))))
     attempt = course.attempts.counting(assignment.name, grade.student.id)
     if attempt is None or attempt.notebook is None:
         return
@@ -59,9 +61,9 @@ def replay(
     for name, stored in grade.questions.items():
         if only in (None, name):
             yield from _question(stored, again.questions.get(name))
-            for each in rounds:
-                if each.question.id == name and stored.result.status != "missing":
-                    yield from _cases(each, in_full=only is not None)
+            for run in rounds:
+                if run.question.id == name and stored.result.status != "missing":
+                    yield from _cases(run, in_full=only is not None)
     yield "\nHistory"
     for change in course.history.of(assignment.name, grade.student.id):
         if only is None or change.question in (None, only):
@@ -70,26 +72,25 @@ def replay(
 
 
 def _question(stored: QuestionGrade, again: QuestionResult | None) -> Iterator[str]:
-    score = "–" if stored.score is None else points(stored.score)
-    yield f"\n{stored.outline.id}: {score}/{points(stored.outline.points)}, {stored.status}"
+    yield f"\n{stored.outline.id}: {out_of(stored)}, {stored.status}"
     if again is None or (again.status, again.score) != (stored.result.status, stored.result.score):
         yield "  The replay differs from the gradebook. Grade again to bring that up to date."
-    said = [question_text(stored), stored.result.fault]
-    said += [f"{line.verdict:12}{line.source}" for line in stored.result.proof or ()]
-    yield from (textwrap.indent(words, "  ") for words in said if words)
+    feedback = [question_text(stored), stored.result.fault]
+    feedback += [f"{line.verdict:12}{line.source}" for line in stored.result.proof or ()]
+    yield from (textwrap.indent(words, "  ") for words in feedback if words)
 
 
-def _cases(each: _Round, *, in_full: bool) -> Iterator[str]:
-    passed = sum(trial.passed for trial in each.trials)
-    helped = f", with a right {', '.join(each.stand_ins)}" if each.stand_ins else ""
-    yield f"  Scored cases{helped}: {passed} of {len(each.trials)} passed."
+def _cases(run: _Round, *, in_full: bool) -> Iterator[str]:
+    passed = sum(trial.passed for trial in run.trials)
+    helped = f", with a right {', '.join(run.stand_ins)}" if run.stand_ins else ""
+    yield f"  Scored cases{helped}: {passed} of {len(run.trials)} passed."
     shown = set()
-    for number, trial in enumerate(each.trials, start=1):
+    for number, trial in enumerate(run.trials, start=1):
         if in_full or not (trial.passed or trial.name in shown):
             shown.add(trial.name)
             yield f"  {'✓' if trial.passed else '✗'} case {number}, {trial.name}"
-            case = example(each.question, trial)
+            case = example(run.question, trial)
             fits = in_full or len(case.snippet) <= _LONGEST_INPUT
-            snippet = case.snippet if fits else f"# Print it with --question {each.question.id}"
+            snippet = case.snippet if fits else f"# Print it with --question {run.question.id}"
             lines = [snippet, f"# got:      {case.got}", f"# expected: {case.expected}"]
             yield textwrap.indent("\n".join(lines), "      ")

@@ -8,6 +8,7 @@ from statistics import fmean, median
 from urllib.parse import quote
 
 from autograder.authoring.kinds.base import KINDS
+from autograder.feedback.as_text import rubric_rows
 from autograder.feedback.charts import histogram
 from autograder.feedback.pages import page_paths, save, standing
 from autograder.feedback.theme import environment
@@ -22,7 +23,7 @@ _MISTAKES_FIRST_SHOWN = 5
 class Group:
     """Students whose answers to one question have something in common."""
 
-    answer: str  # the first one's
+    answer: str  # of the first student
     students: list[Student] = field(default_factory=list)
     sentences: list[Text] = field(default_factory=list)
 
@@ -51,14 +52,14 @@ class Groups:
 class QuestionTally:
     outline: QuestionOutline
     standings: Counter[str] = field(default_factory=Counter)
-    # Without blank answers: those are scored at once, and would stand for an unmarked class.
+    # Blank answers are left out. They score 0 at once, and would make an unmarked mean 0.
     scores: list[float] = field(default_factory=list)
     to_mark: list[Student] = field(default_factory=list)
     faults: defaultdict[str, list[Student]] = field(default_factory=lambda: defaultdict(list))
     unanswered: list[Student] = field(default_factory=list)
     named: Groups = field(default_factory=Groups)
     unnamed: Groups = field(default_factory=Groups)
-    lacking: Groups = field(default_factory=Groups)  # by rubric item
+    rubric_losses: Groups = field(default_factory=Groups)
     write_ups: Groups = field(default_factory=Groups)
 
     def add(self, student: Student, grade: QuestionGrade) -> None:
@@ -80,11 +81,11 @@ class QuestionTally:
 
     def _add_loss(self, student: Student, grade: QuestionGrade) -> None:
         result = grade.result
-        for item, earned in grade.rubric:
-            if earned == (item.points < 0):  # a missed item, or a deduction
+        for item, is_won in rubric_rows(grade):
+            if not is_won:
                 lost = Text("Lost points on: {item}", {"item": Text(item.description)})
-                self.lacking.add(item.id, student, result.answer, lost)
-        # A sentence for each mistake follows the headline of an unnamed failure, if there is one.
+                self.rubric_losses.add(item.id, student, result.answer, lost)
+        # The reasons are a headline for any unnamed failure, then a sentence for each mistake.
         reasons = result.reasons[1:] if result.behaviour else result.reasons
         sentences = dict(zip(result.mistakes, reasons, strict=False))
         for name in result.mistakes:
@@ -152,14 +153,14 @@ def _commonest_mistakes(tallies: Iterable[QuestionTally]) -> list[tuple[Question
     shared = [
         (tally.outline, group)
         for tally in tallies
-        for groups in (tally.named, tally.unnamed, tally.lacking)
+        for groups in (tally.named, tally.unnamed, tally.rubric_losses)
         for _, group in groups.commonest(at_least=2)
     ]
     return sorted(shared, key=lambda each: -len(each[1].students))[:_MISTAKES_FIRST_SHOWN]
 
 
 def _scores_only(grade: StudentGrade) -> StudentGrade:
-    """A large class's answers and plots need not all be in memory at once."""
+    """The grade without its answers and plots, so that a large class fits in memory."""
     questions = {
         name: replace(question, result=QuestionResult(question.status, None, 0))
         for name, question in grade.questions.items()

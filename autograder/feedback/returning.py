@@ -28,7 +28,7 @@ def recipients(course: Course, assignment: str) -> Iterator[Recipient]:
 
 @dataclass(frozen=True)
 class _Feedback:
-    """What every reader of one file may see."""
+    """The content of one file, which a whole group may read."""
 
     reader: str
     grade: StudentGrade
@@ -58,10 +58,12 @@ class FeedbackZip:
         }
         everyone = list(recipients(course, assignment))
         self.contents: Parcels = FEEDBACK_ZIPS[lms].lms.address_feedback(everyone, by_group)
-        for parcel in [each for each in self.contents.parcels if _type(each) not in self._writers]:
+        for parcel in [
+            each for each in self.contents.parcels if _suffix(each) not in self._writers
+        ]:
             self.contents.parcels.remove(parcel)
             for student in parcel.readers:
-                why = f"it would have to be a {_type(parcel) or 'plain'} file, like their upload"
+                why = f"it would have to be a {_suffix(parcel) or 'plain'} file, like their upload"
                 self.contents.leave_out(student, why)
         if not self.contents.parcels:
             reasons = "; ".join(self.contents.left_out)
@@ -75,7 +77,7 @@ class FeedbackZip:
             try:
                 with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED) as archive:
                     for parcel in self.contents.parcels:
-                        content = self._writers[_type(parcel)](self._feedback(parcel))
+                        content = self._writers[_suffix(parcel)](self._feedback(parcel))
                         archive.writestr(parcel.path, _encoded(content))
                         yield parcel
                 unfinished.replace(path)
@@ -99,7 +101,7 @@ class FeedbackZip:
         return feedback_notebook(notebook, feedback.grade, feedback.heading, self._catalogue)
 
     def _zip(self, feedback: _Feedback) -> bytes:
-        """With the files that came with the notebook, so that it runs."""
+        """The page, the notebook with its feedback, and the files that the notebook needs."""
         attempt = self._course.attempts.counting(self._assignment, feedback.reader)
         files = {
             **(attempt.notebook.files if attempt and attempt.notebook else {}),
@@ -127,10 +129,10 @@ class FeedbackZip:
         return "".join(f"# {line}\n" for line in self._text(feedback).splitlines())
 
 
-def _type(parcel: Parcel) -> str:
+def _suffix(parcel: Parcel) -> str:
     return PurePosixPath(parcel.path).suffix
 
 
 def _encoded(content: str | bytes) -> bytes:
-    # Text may hold half a character.
+    # Students' text may hold lone surrogates.
     return content.encode(errors="replace") if isinstance(content, str) else content

@@ -95,11 +95,11 @@ def _row(person: Person, cells: Mapping[str, TermCell], budget: int) -> TermRow:
     students = [each.student for each in person.values()]
     name = next((student.name for student in students if student.name), "")
     email = next((student.email for student in students if student.email), "")
-    lasting = (each.student.id for each in person.values() if not each.has_passing_id)
+    stable_ids = (each.student.id for each in person.values() if not each.has_passing_id)
     counted = [cell for cell in cells.values() if not cell.excused]
     used = sum(cell.slip_days for cell in counted)
     return TermRow(
-        student=next(lasting, email or name or students[0].id),
+        student=next(stable_ids, email or name or students[0].id),
         name=name,
         email=email,
         score=round(sum(cell.score or 0.0 for cell in counted), DECIMALS),

@@ -36,7 +36,7 @@ def filters(catalogue: Catalogue = ENGLISH) -> dict[str, Callable[..., Any]]:
 
 
 def environment(catalogue: Catalogue = ENGLISH) -> Environment:
-    """In its templates, `_("English {x}", x=...)` is a translated message."""
+    """Jinja for the feedback pages, where `_("English {x}", x=...)` is a translated message."""
     jinja = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,

@@ -62,7 +62,7 @@ def autograder_files(assignment: Assignment, course: Course, lang: str) -> dict[
 def grade_upload(
     source: Path, upload: Path, student: str, memory_mb: int | None = None
 ) -> tuple[StudentGrade, Catalogue]:
-    """Grade the files in `upload` with the zip unpacked at `source`, and give its language.
+    """Grade `upload` with the zip unpacked at `source`. Also returns the zip's translations.
 
     `memory_mb` is the most that this machine can give student code, whatever the course allows.
     """

@@ -10,7 +10,7 @@ from importlib import metadata
 
 
 def report(grader: dict[str, str], heading: str, row: str) -> None:
-    """`grader` has its versions by name. `row` has the fields `name`, `yours` and `ours`."""
+    """Print a `row` for each version in `grader` that differs here."""
     rows = [
         row.format(name=name, yours=_version(name), ours=version)
         for name, version in grader.items()

@@ -6,11 +6,11 @@ from autograder.text import Catalogue, Text, text
 
 
 def entry_text(question: QuestionGrade, catalogue: Catalogue) -> str:
-    lines = [*map(catalogue.render, waiting(question)), question_text(question, catalogue)]
+    lines = [*map(catalogue.render, waiting_notice(question)), question_text(question, catalogue)]
     return "\n".join(lines).strip()
 
 
-def waiting(question: QuestionGrade) -> list[Text]:
+def waiting_notice(question: QuestionGrade) -> list[Text]:
     """A sentence if the answer waits for a person, and nothing otherwise."""
     if question.score is not None:
         return []

@@ -10,10 +10,10 @@ from autograder.feedback.as_text import summary
 from autograder.gradebook import QuestionGrade, StudentGrade
 from autograder.gradebook.grades import NOT_GRADED
 from autograder.release.autograder_zip import grade_upload
-from autograder.release.entries import entry_text, for_staff, waiting
+from autograder.release.entries import entry_text, for_staff, waiting_notice
 from autograder.text import Catalogue, Text, text
 
-# What a container must have left beside the student's code: the grader, the sandbox with its
+# The container's memory that student code does not get: it is for the grader, the sandbox's
 # libraries, and the values that the code returns.
 _GRADER_MB = 384
 _LEAST_MB = 64
@@ -60,7 +60,7 @@ def _results(grade: StudentGrade, catalogue: Catalogue, visibility: str) -> dict
         again = text("Nothing was graded. Put this right and submit again.")
         return {"score": 0, "output": lines(*summary(grade), again)}
     tests = [
-        {"name": name, **_marks(it), "output": entry_text(it, catalogue)}
+        {"name": name, **_score_fields(it), "output": entry_text(it, catalogue)}
         | {"visibility": visibility}
         for name, it in grade.questions.items()
     ]
@@ -77,7 +77,7 @@ def _not_graded(message: str, catalogue: Catalogue) -> dict[str, Any]:
     return {"output": message, "tests": [test | {"output": message}]}
 
 
-def _marks(question: QuestionGrade) -> dict[str, float]:
+def _score_fields(question: QuestionGrade) -> dict[str, float]:
     """Work that waits for a TA has no score and no maximum, so that it does not read as a zero."""
     if question.score is None:
         return {}
@@ -90,7 +90,7 @@ def _receipt(grade: StudentGrade) -> list[Text]:
     for question in grade.questions.values():
         if question.status == "missing":
             receipt += question.reasons[:1]
-        receipt += waiting(question)
+        receipt += waiting_notice(question)
     return [*receipt, *grade.notes]
 
 

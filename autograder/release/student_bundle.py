@@ -31,14 +31,14 @@ def student_files(assignment: Assignment, lang: str) -> dict[str, bytes | Path]:
     if any(question.needs_proofcheck for question in assignment.questions):
         files |= {f"proofcheck/{name}": it for name, it in read_files(PACKAGE / "proof").items()}
         libraries += versions.FOR_PROOFS
-    listed = assignment.bundle.requirements
-    libraries += [name for name in listed if name not in libraries]
+    own_requirements = assignment.bundle.requirements
+    libraries += [name for name in own_requirements if name not in libraries]
     catalogue = catalogue_for(outline, lang)
     files[notebook] = _with_our_cells(files[notebook], catalogue)
     files[_CHECK] = _version_check(libraries, catalogue).encode()
     requirements = [f"# Python {versions.PYTHON}", _JUPYTER, *versions.pins(libraries), ""]
     files["requirements.txt"] = "\n".join(requirements).encode()
-    files["README.md"] = _readme(outline, notebook, libraries, listed, catalogue).encode()
+    files["README.md"] = _readme(outline, notebook, libraries, own_requirements, catalogue).encode()
     files |= selfcheck_files(assignment, lang, files[notebook], files.keys())
     return {**files, **{f"{FILES}/{name}": path for name, path in assignment.handouts.items()}}
 
@@ -83,10 +83,10 @@ def _readme(
     outline: Outline,
     notebook: str,
     libraries: list[str],
-    listed: Mapping[str, str],
+    own_requirements: Mapping[str, str],
     catalogue: Catalogue,
 ) -> str:
-    allowed = {**versions.dependencies(), **listed}
+    allowed = {**versions.dependencies(), **own_requirements}
     ranges = [f'"{line}"' for name, line in allowed.items() if name in libraries]
     rows = [f"| `{question.id}` | {points(question.points)} |" for question in outline.questions]
     colab = [

@@ -13,7 +13,8 @@ from autograder.release.wheel import PACKAGE
 from autograder.text import engine_translations
 
 _NAME = "selfcheck"
-_ANALYSER = (
+# The modules of `autograder.notebook` that `selfcheck` imports, directly or not.
+_NOTEBOOK_MODULES = (
     "cells",
     "definitions",
     "outputs",
@@ -36,7 +37,7 @@ def export_cell(sources: Collection[str]) -> str | None:
 
 
 def with_our_grader(source: str) -> str:
-    """The cell in which Otter starts its `grader` starts ours. Any other stays as it is."""
+    """A cell's source, with `selfcheck.Notebook()` in place of any `otter.Notebook(...)`."""
     ours = _OTTER_START.sub(_OUR_START, source)
     return source if ours == source else ours.removeprefix("# Initialize Otter\n")
 
@@ -44,9 +45,11 @@ def with_our_grader(source: str) -> str:
 def selfcheck_files(
     assignment: Assignment, lang: str, template: bytes, handed_out: Collection[str]
 ) -> dict[str, bytes]:
-    """`handed_out` are the paths of the bundle's other files, which need not be handed in."""
+    """The package's files. `handed_out` lists the bundle's others, which the export leaves out."""
     modules = read_files(Path(__file__).with_name(_NAME))
-    modules |= {f"{name}.py": (PACKAGE / f"notebook/{name}.py").read_bytes() for name in _ANALYSER}
+    modules |= {
+        f"{name}.py": (PACKAGE / f"notebook/{name}.py").read_bytes() for name in _NOTEBOOK_MODULES
+    }
     files = {
         f"{_NAME}/{name}": source.replace(b"from autograder.notebook.", b"from .")
         for name, source in modules.items()

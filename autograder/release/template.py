@@ -12,7 +12,8 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from autograder.authoring.master import CellJson, copy_folder, read_master
+from autograder.authoring.dropping import CellJson
+from autograder.authoring.master import copy_folder, read_master
 from autograder.errors import UserError
 from autograder.notebook.cells import PLACEHOLDER, PLACEHOLDERS
 from autograder.text import LANGUAGES

@@ -30,13 +30,9 @@ def grader_wheel() -> tuple[str, bytes]:
     record = f"{stem}.dist-info/RECORD"
     rows = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in files.items()]
     files[record] = "".join([*rows, f"{record},,\n"]).encode()
-    return f"{stem}-py3-none-any.whl", zipped(files)
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    write_zip(files, buffer)
-    return buffer.getvalue()
+    wheel = io.BytesIO()
+    write_zip(files, wheel)
+    return f"{stem}-py3-none-any.whl", wheel.getvalue()
 
 
 def write_zip(files: Mapping[str, bytes | Path], output: Path | io.BytesIO) -> None:

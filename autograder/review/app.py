@@ -1,4 +1,4 @@
-"""Putting the app together."""
+"""The Flask app: its guard, its pages and a connection to the course for each request."""
 
 from flask import Flask, g, render_template, request, session
 from werkzeug.exceptions import HTTPException
@@ -13,13 +13,13 @@ from autograder.review.presence import Presence
 
 
 def create_app(course: Course, token: str | None, url: str | None = None) -> Flask:
-    """`token` admits anyone, besides the TAs' own links. `url` is the address of a proxy."""
+    """The app, which admits whoever has `token` or a TA's link. `url` is a proxy's address."""
     app = Flask(__name__)
     protect(app, course, token, url)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters |= theme.filters()
     app.jinja_env.globals["shared"] = theme.shared_macros()
-    for helper in (context.handle, context.hidden, context.label, summary):
+    for helper in (context.handle, context.names_hidden, context.label, summary):
         app.add_template_global(helper)
     app.extensions["presence"] = Presence()
     app.register_blueprint(pages.routes)

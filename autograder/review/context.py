@@ -3,6 +3,7 @@
 from flask import g, request, session
 from werkzeug.exceptions import NotFound
 
+from autograder.errors import UserError
 from autograder.gradebook import Course, Student
 
 
@@ -17,24 +18,36 @@ def typed(field: str) -> str:
     return request.form.get(field, "").replace("\r\n", "\n").strip()
 
 
+def number(typed: str, name: str) -> float:
+    """A number from a form. `name` says what it is, if it has to be refused."""
+    try:
+        return float(typed)
+    except ValueError:
+        raise UserError(f"Give the {name} as a number, such as 7.5.") from None
+
+
+def page_number() -> int:
+    return min(max(request.args.get("page", 1, type=int), 1), 1_000_000)
+
+
 def handle(student: str) -> str:
-    """Stands for a student in addresses and forms, where an id could give a name away."""
+    """A code for the student in addresses and forms, where an id could give a name away."""
     return course().seed(student, "handle")[:6].hex()
 
 
-def hidden() -> bool:
+def names_hidden() -> bool:
     return bool(session.get("hide_names"))
 
 
 def label(student: Student) -> str:
-    if hidden():
+    if names_hidden():
         return f"Student {handle(student.id)[:6]}"
     return f"{student.name} ({student.id})" if student.name else student.id
 
 
 def order(student: Student) -> str:
     """The sort key. With names hidden, the order must not give them away either."""
-    return handle(student.id) if hidden() else student.id
+    return handle(student.id) if names_hidden() else student.id
 
 
 def find(assignment: str, wanted: str) -> Student:

@@ -59,17 +59,12 @@ def _posted(assignment: str, grade: StudentGrade, kind: Kind) -> Grant:
         kind,
         context.typed("reason"),
         session["ta"],
-        points=_points() if kind in ("score", "extra") else 0,
+        points=context.number(context.typed("points"), "points")
+        if kind in ("score", "extra")
+        else 0,
         until=_until(assignment) if kind == "extension" else None,
         work=grade.work,
     )
-
-
-def _points() -> float:
-    try:
-        return float(context.typed("points"))
-    except ValueError:
-        raise UserError("Give the points as a number, such as 7.5.") from None
 
 
 def _until(assignment: str) -> datetime:

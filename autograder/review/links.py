@@ -29,13 +29,13 @@ def digest(token: str) -> str:
 
 
 class Links:
-    """Lines are only appended, so two commands at once lose nothing. A name's last line stands."""
+    """The file of links. It only grows, so two commands at once lose nothing."""
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / "ta-links.jsonl"
 
     def active(self) -> dict[str, Link]:
-        """By name."""
+        """The links that are not revoked, by name. The last line for a name decides."""
         try:
             lines = self._path.read_bytes().splitlines() if self._path.exists() else []
             latest = {link.name: link for link in (load(Link, line.decode()) for line in lines)}

@@ -64,19 +64,18 @@ class Draft:
     def mark(self) -> Mark:
         if self.reason and not self.score:
             raise UserError("Give the override a score, or remove its reason.")
-        try:
-            override = Override(float(self.score), self.reason) if self.score else None
-        except ValueError:
-            raise UserError("Give the score as a number, such as 7.5.") from None
+        override = (
+            Override(context.number(self.score, "score"), self.reason) if self.score else None
+        )
         return Mark(self.items, self.comment, override)
 
 
 @dataclass(frozen=True)
 class Seen:
-    """What the page showed, which a save must find unchanged."""
+    """What the TA's page showed. A save is refused if any of it has changed since."""
 
     answer: str  # its digest
-    versions: dict[str, int]  # by handle, for the student and any twins
+    versions: dict[str, int]  # of the marks, by handle, for the student and any twins
 
 
 @routes.get("/<assignment>/question/<question>")
@@ -84,7 +83,7 @@ def start(assignment: str, question: str) -> ResponseReturnValue:
     queue = _queue(assignment, question)
     if not queue.shown:
         raise NotFound("Nobody has a graded answer to this question yet.")
-    first = queue.next_waiting(None, _others(assignment, question)) or queue.shown[0]
+    first = queue.next_waiting(None, _open_elsewhere(assignment, question)) or queue.shown[0]
     return redirect(_address(assignment, queue, first))
 
 
@@ -111,10 +110,10 @@ def save(assignment: str, question: str, handle: str) -> ResponseReturnValue:
         mark = Mark() if clearing else draft.mark()
         if mark.blank and not clearing and (current.waiting or current.any_mark):
             raise UserError("Nothing to save: tick the rubric (0 for no item), or give a score.")
-        # An override and its reason are about one student, and so is clearing.
+        # Neither an override nor the clearing of a mark is ever shared.
         sharing = draft.share and not mark.blank and not mark.override
         twins = queue.twins(current) if sharing else []
-        if mark != current.said or current.grade.outdated_mark or twins:
+        if mark != current.current_mark or current.grade.outdated_mark or twins:
             _store(assignment, current, twins, mark, seen)
     except Conflict as conflict:
         notice = f"Not saved. {conflict} What you entered is below: save again to use it."
@@ -126,7 +125,7 @@ def save(assignment: str, question: str, handle: str) -> ResponseReturnValue:
     if clearing:
         return redirect(_address(assignment, queue, current), 303)
     flash(request.path, "draft")  # the next page drops the browser's draft
-    return redirect(_onward(assignment, queue, current), 303)
+    return redirect(_next_address(assignment, queue, current), 303)
 
 
 def _store(assignment: str, current: Answer, twins: list[Answer], mark: Mark, seen: Seen) -> None:
@@ -141,10 +140,10 @@ def _store(assignment: str, current: Answer, twins: list[Answer], mark: Mark, se
     flash(f"{'Cleared' if mark.blank else 'Saved'}: {listing([*map(context.label, students)])}.")
 
 
-def _onward(assignment: str, before: Queue, saved: Answer) -> str:
+def _next_address(assignment: str, before: Queue, saved: Answer) -> str:
     """Where a save leads: the next unmarked answer or, when browsing, the next one.
 
-    Never to a colleague's mark, which the next keys would replace.
+    It skips answers that a colleague has marked, so that a few quick keys cannot replace a mark.
     """
     question = saved.grade.outline.id
     if before.view != "person":
@@ -152,7 +151,7 @@ def _onward(assignment: str, before: Queue, saved: Answer) -> str:
         return _address(assignment, before, next(free, saved))
     queue = _queue(assignment, question)
     current = _find(queue, context.handle(saved.student.id))
-    following = queue.next_waiting(current, _others(assignment, question))
+    following = queue.next_waiting(current, _open_elsewhere(assignment, question))
     if following or current.waiting:
         return _address(assignment, queue, following or current)
     flash(f"Every answer to {question} is marked.")
@@ -200,14 +199,14 @@ def _page(
         draft=draft or Draft.of(current.any_mark),
         seen=seen,
         notice=notice,
-        colleague=_others(assignment, question).get(student.id),
+        colleague=_open_elsewhere(assignment, question).get(student.id),
         comments=course().marks.comments(assignment, question),
         changes=[c for c in course().history.of(assignment, student.id) if c.question == question],
     )
 
 
 def _pictures(assignment: str, student: str, answer: str) -> dict[str, str]:
-    """An answer holds only their labels, which keeps a class of scans quick to list."""
+    """The answer's pictures by label. A stored answer has only the labels, so read the notebook."""
     attempt = course().attempts.counting(assignment, student) if LABEL in answer else None
     cells = attempt.notebook.cells if attempt and attempt.notebook else ()
     found = (
@@ -248,5 +247,6 @@ def _presence() -> Presence:
     return presence
 
 
-def _others(assignment: str, question: str) -> dict[str, str]:
+def _open_elsewhere(assignment: str, question: str) -> dict[str, str]:
+    """The students whose answer another TA has open, each with that TA's name."""
     return _presence().others(session["browser"], (assignment, question))

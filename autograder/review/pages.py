@@ -53,12 +53,12 @@ def home() -> ResponseReturnValue:
 def questions(assignment: str) -> str:
     outline = course().assignments.outline(assignment)
     progress = {question.id: Progress(question) for question in outline.questions}
-    troubled, statuses = [], Counter[str]()
+    without_total, statuses = [], Counter[str]()
     for grade in course().gradebook.grades(assignment, feedback=False):
         statuses[grade.status] += 1
         is_in_doubt = grade.status not in ("graded", "missing") or grade.lateness.unknown
         if grade.has_new_work or (is_in_doubt and not grade.in_place_of_work):
-            troubled.append(grade)
+            without_total.append(grade)
         if grade.student.id != grade.student.lead:
             continue  # a group's answers are marked once
         for name, answer in grade.questions.items():
@@ -74,14 +74,14 @@ def questions(assignment: str) -> str:
         title=outline.title,
         progress=sorted(progress.values(), key=lambda row: not row.waiting),
         statuses=statuses,
-        troubled=sorted(troubled, key=lambda grade: context.order(grade.student)),
+        without_total=sorted(without_total, key=lambda grade: context.order(grade.student)),
     )
 
 
 @routes.get("/<assignment>/students")
 def students(assignment: str) -> str:
     everyone = sorted(course().gradebook.students(assignment), key=context.order)
-    page = _page_number()
+    page = context.page_number()
     shown = everyone[(page - 1) * _ROWS_A_PAGE :][:_ROWS_A_PAGE]
     grades = course().gradebook.grades(assignment, feedback=False, only={s.id for s in shown})
     return render_template(
@@ -133,11 +133,12 @@ def rubric(assignment: str, question: str, notice: str = "") -> str:
 
 @routes.post("/<assignment>/rubric/<question>")
 def edit_rubric(assignment: str, question: str) -> ResponseReturnValue:
-    """Every button saves the whole page."""
+    """Save the edited points and the new comment, whichever button was pressed."""
     marks, comment = course().marks, context.typed("comment")
     try:
         edits = {
-            item: (_number(was), _number(new)) for item, (was, new) in _edited_points().items()
+            item: (context.number(was, "points"), context.number(new, "points"))
+            for item, (was, new) in _edited_points().items()
         }
         marks.set_points(assignment, question, edits, session["ta"])
         for item, (_, points) in edits.items():
@@ -158,19 +159,15 @@ def _edited_points() -> dict[str, tuple[str, str]]:
     return {item: (was, points) for item, was, points in rows if points != was}
 
 
-def _number(typed: str) -> float:
-    try:
-        return float(typed)
-    except ValueError:
-        raise UserError("Give the points as a number, such as 2.5.") from None
-
-
 @routes.get("/<assignment>/history")
 def history(assignment: str) -> str:
-    page = _page_number()
-    # The grader works through the class in the order of its names, which would give them away.
+    page = context.page_number()
+    # The grader's own entries follow the order of the ids, which would reveal hidden names.
     changes = course().history.page(
-        assignment, _ROWS_A_PAGE + 1, (page - 1) * _ROWS_A_PAGE, automatic=not context.hidden()
+        assignment,
+        _ROWS_A_PAGE + 1,
+        (page - 1) * _ROWS_A_PAGE,
+        automatic=not context.names_hidden(),
     )
     return render_template(
         "history.html",
@@ -194,7 +191,3 @@ def preferences() -> ResponseReturnValue:
 @routes.get("/shared.css")
 def shared_style() -> ResponseReturnValue:
     return send_file(STYLESHEET)
-
-
-def _page_number() -> int:
-    return min(max(request.args.get("page", 1, type=int), 1), 1_000_000)

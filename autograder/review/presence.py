@@ -1,4 +1,4 @@
-"""Which answers other TAs have open, so that two of them do not walk the class in step."""
+"""Which answers other TAs have open, so that each TA is sent to a different one."""
 
 import time
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Presence:
         self._visits[browser] = _Visit(ta, question, student, time.monotonic())
 
     def others(self, browser: str, question: tuple[str, str]) -> dict[str, str]:
-        """The TA at each student's answer to `question`, which is an assignment and an id."""
+        """The other TAs on `question` (an assignment and an id), by the student they have open."""
         return {
             visit.student: visit.ta
             for other, visit in self._visits.copy().items()

@@ -16,8 +16,8 @@ class Answer:
         return self.grade.score is None
 
     @property
-    def said(self) -> Mark:
-        """The mark that stands, whoever gave it. Blank where there is none."""
+    def current_mark(self) -> Mark:
+        """The mark that stands, without its author, to compare with a form. Blank if none does."""
         mark = self.grade.mark
         return Mark(mark.items, mark.comment, mark.override) if mark else Mark()
 
@@ -39,7 +39,7 @@ class Answer:
 
 
 def needs_a_person(grade: QuestionGrade) -> bool:
-    """True before and after marking, so that a queue keeps its length as a TA works."""
+    """Whether a TA must mark it or has done so. Marking thus leaves a queue its length."""
     return grade.result.score is None or bool(grade.mark or grade.outdated_mark)
 
 
@@ -55,7 +55,7 @@ VIEWS: dict[str, tuple[str, Callable[[QuestionGrade], bool]]] = {
 
 class Queue:
     def __init__(self, answers: Iterable[Answer], view: str | None) -> None:
-        """Without a `view`, take the narrowest that has anything in it."""
+        """`view` is a key of `VIEWS`. If it is None or empty, the first with answers is used."""
         self.answers = list(answers)
         self.sizes = {
             name: sum(admits(answer.grade) for answer in self.answers)
@@ -74,7 +74,7 @@ class Queue:
         return [answer for answer in circle if self._admits(answer.grade)]
 
     def next_waiting(self, current: Answer | None, taken: Collection[str]) -> Answer | None:
-        """The next unmarked answer, if possible one that no student in `taken` shares."""
+        """The next unmarked answer. It avoids the answers of `taken` students, and their twins."""
         waiting = [answer for answer in self.around(current) if answer.waiting]
         busy = {answer.likeness for answer in waiting if answer.student.id in taken}
         free = (answer for answer in waiting if answer.likeness not in busy)

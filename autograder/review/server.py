@@ -66,7 +66,7 @@ def serve(course: Course, port: int, host: str = LOOPBACK, url: str | None = Non
 
 
 def clear_text_warning(host: str, url: str | None) -> str | None:
-    """What would cross a network unencrypted. Without a `url`, a network is refused."""
+    """A warning if grades would cross a network unencrypted. With no `url`, that is an error."""
     if url is None:
         if _is_loopback(host):
             return None

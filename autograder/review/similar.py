@@ -2,7 +2,7 @@
 
 from threading import Lock
 
-from flask import Blueprint, current_app, render_template, request
+from flask import Blueprint, current_app, render_template
 from werkzeug.exceptions import NotFound
 
 from autograder.authoring.loading import load_assignment
@@ -22,7 +22,7 @@ _lock = Lock()  # loading an assignment changes the import system
 
 @routes.get("/<assignment>/similar")
 def pairs(assignment: str) -> str:
-    course().assignments.outline(assignment)  # a wrong name is an error; a moved folder is not
+    course().assignments.outline(assignment)  # raises if the course has no such assignment
     try:
         found = _compared(assignment)
     except UserError as error:
@@ -34,7 +34,7 @@ def pairs(assignment: str) -> str:
     everything = sorted(
         (-found.strength[a, b], handles[a], handles[b], a, b) for a, b in either_way
     )
-    page = max(request.args.get("page", 1, type=int), 1)
+    page = context.page_number()
     rows = [
         ((found.works[a], found.works[b]), named, found.strength[a, b], found.evidence(a, b))
         for _, *named, a, b in everything[(page - 1) * _ROWS_A_PAGE :][:_ROWS_A_PAGE]

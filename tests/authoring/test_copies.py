@@ -59,7 +59,7 @@ def test_a_new_question_with_points_of_its_own_needs_no_entry(copy):
         ("POINTS = Points(", "dict(", "it needs points"),
     ],
 )
-def test_a_slip_in_the_table_is_named(copy, old, new, words):
+def test_an_authors_error_in_the_table_is_named(copy, old, new, words):
     edit(copy / "questions.py", old, new)
     with pytest.raises(UserError, match=words):
         load_assignment(copy)
@@ -70,9 +70,13 @@ def test_a_question_that_mentions_a_dropped_one_is_named(copy):
     assert "question predict still" in " ".join(load_assignment(copy).mentions_of_dropped())
 
 
-def test_deleting_the_starter_question_names_the_remedy(scaffold):
+def test_only_the_starter_question_leaves_the_notebook_with_its_code(scaffold):
     (scaffold / "questions.py").write_text(
-        "from autograder.authoring import value\nx = value('x', title='X', points=1, answer=1)"
+        "from autograder.authoring import value\n"
+        "x = value('x', title='X', points=1, answer=1)  # in place of sample_variance"
     )
+    assignment = load_assignment(scaffold)
+    assert [cell.question for cell in assignment.given["en"]] == [None, None, "x", "x"]
+    edit(scaffold / "stats.ipynb", '"starter"', "")
     with pytest.raises(UserError, match="delete its cells, from `# BEGIN QUESTION`"):
         load_assignment(scaffold)

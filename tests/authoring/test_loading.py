@@ -26,7 +26,7 @@ from tests.authoring.scaffolded import edit
         ("rng.normal", "rng.abnormal", "AttributeError"),
     ],
 )
-def test_a_slip_names_the_file_and_the_question(scaffold, old, new, words):
+def test_an_authors_error_names_the_file_and_the_question(scaffold, old, new, words):
     edit(scaffold / "questions.py", old, new)
     with pytest.raises(UserError) as caught:
         audit(load_assignment(scaffold), seeds=1)

@@ -35,4 +35,5 @@ def test_the_statement_gives_the_precision():
     assert "3 decimal" in render(asking(0.5, same(decimals=3)).ask()[0])
     assert "7 significant" in render(asking(1.0000004999).ask()[0])
     assert asking(1.0000004999).verdict(1.0).score == 1
-    assert "round" not in render(asking("yes").ask()[0])
+    for words in "yes", ["x", "y"]:
+        assert "round" not in render(asking(words).ask()[0])

@@ -180,6 +180,6 @@ def test_the_audit_mutates_methods(grader):
         ('"""It fits again."""', "", "needs a docstring"),
     ],
 )
-def test_a_slip_is_named_at_load(tmp_path, old, new, words):
+def test_an_authors_error_is_named_at_load(tmp_path, old, new, words):
     with pytest.raises(UserError, match=words):
         load_assignment(own_assignment(tmp_path, SOLUTIONS, QUESTIONS.replace(old, new)))

@@ -1,6 +1,9 @@
-from autograder.feedback.as_text import grade_text
+from dataclasses import replace
+
+from autograder.feedback.as_text import grade_text, question_text
 from autograder.gradebook import Mark, assess
-from autograder.results import Example, QuestionResult, SubmissionResult
+from autograder.gradebook.grades import assess_question
+from autograder.results import Example, QuestionResult, RubricItem, SubmissionResult
 from autograder.text import text
 from tests.gradebook.sample import OUTLINE
 
@@ -20,6 +23,13 @@ def test_a_whole_grade():
         "essay: 3/5\n✓ States the idea. (3)\n✗ Proves $k^m$ is pd. (2)\nTA's comment: {Why}?",
         "Cell 2 failed.",
     ]
+
+
+def test_a_deduction_is_shown_only_when_it_is_ticked_and_never_as_a_success():
+    essay = replace(OUTLINE.questions[1], rubric=(RubricItem("sign", -1, "A sign is wrong."),))
+    result = QuestionResult("needs_review", None, 5)
+    for ticked, shown in ((), ""), (("sign",), "✗ A sign is wrong. (-1)"):
+        assert question_text(assess_question(essay, result, Mark(ticked))) == shown
 
 
 def test_a_submission_with_no_score_says_only_why():

@@ -97,6 +97,11 @@ def test_write_ups_are_identical_but_for_blank_space_and_case(course, report):
     assert list(groups(report(), "identical").values()) == [["a", "b"]]
 
 
+def test_a_pictures_label_is_not_shown(course, report):
+    enrol(course, {student: graded(words="See [picture dfa785f23be6]") for student in "ab"})
+    assert "4 characters The textSee (a picture)" in words(report().select_one("#identical"))
+
+
 def test_what_needs_a_person(course, report):
     faulty = QuestionResult("grader_error", None, 10, fault="gram.py, line 3")
     enrol(course, {"a": graded(), "b": graded(faulty), "done": graded()})

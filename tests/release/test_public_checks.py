@@ -2,6 +2,7 @@
 
 import ast
 import json
+from functools import cache
 
 import numpy as np
 import pytest
@@ -12,17 +13,22 @@ from tests.release.shipped import ROOT, read_notebook
 SAMPLES = json.loads((ROOT / "tests/samples/answers.json").read_bytes())
 
 
-def complaint(question, code, template="hw1/hw1.ipynb"):
-    """The message of the public check, or None if the answer passes it."""
+@cache
+def public_check(question, template):
     tests = read_notebook(ROOT / "student_templates" / template)["metadata"]["otter"]["tests"]
     function = ast.parse(tests[question]).body[-1]
     function.decorator_list = []
-    check, answers = {}, {**vars(hw1), "np": np}
-    exec(ast.unparse(function), check)
-    exec(code, answers)
+    exec(ast.unparse(function), names := {})
+    return names[function.name]
+
+
+def complaint(question, code, template="hw1/hw1.ipynb"):
+    """The message of the public check, or None if the answer passes it."""
+    check = public_check(question, template)
+    exec(code, answers := {**vars(hw1), "np": np})
     try:
         with np.errstate(all="ignore"):
-            check[function.name](answers[question])
+            check(answers[question])
     except Exception as error:
         return str(error)
     return None

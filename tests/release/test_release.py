@@ -14,8 +14,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from autograder.api import grade
 from autograder.errors import UserError
 from autograder.release import gradescope, versions
+from autograder.release.student_tools import export_cell
 from autograder.release.template import read_files
 from solutions import hw1
 from tests.release.shipped import ROOT, read_notebook, released, solved
@@ -97,12 +99,6 @@ def test_the_bundle_holds_what_students_need_and_nothing_secret(paths):
     assert autograder.stat().st_mode & 0o077 == 0
 
 
-def test_the_cell_for_colab_costs_nothing(paths, root):
-    cell = (paths[0] / "README.md").read_text().split("```python\n")[1].split("```")[0]
-    (root / "submission/hw1.ipynb").write_text(notebook(cell))
-    assert on_gradescope(root)[1]["score"] == 90
-
-
 def test_the_zip_carries_the_grader_but_no_other_assignment(paths):
     archive = zipfile.ZipFile(paths[2])
     [wheel] = [name for name in archive.namelist() if name.endswith(".whl")]
@@ -145,7 +141,13 @@ def test_the_staff_are_told_of_versions_that_changed_since_the_release(paths, mo
     assert versions.changes_since_release(course, "hw2") == []
 
 
-def test_nothing_is_released_if_a_public_check_rejects_the_reference(scaffold, tmp_path):
+@pytest.fixture
+def no_bundle(monkeypatch):
+    """Spares a test the seconds of `otter assign`."""
+    monkeypatch.setattr("autograder.release.build.student_files", lambda *_: {"a.ipynb": b""})
+
+
+def test_nothing_is_released_if_a_public_check_rejects_the_reference(scaffold, tmp_path, no_bundle):
     master = scaffold / "stats.ipynb"
     master.write_text(master.read_text().replace("isclose(value, 7)", "isclose(value, 8)"))
     with pytest.raises(UserError, match=r"sample_variance: .*the estimate is 7"):
@@ -153,7 +155,7 @@ def test_nothing_is_released_if_a_public_check_rejects_the_reference(scaffold, t
     assert not (tmp_path / "release").exists()
 
 
-def test_a_folder_that_cannot_be_written_is_named(tmp_path):
+def test_a_folder_that_cannot_be_written_is_named(tmp_path, no_bundle):
     (tmp_path / "release").touch()
     with pytest.raises(UserError, match=r"Cannot write .*release"):
         released(tmp_path)
@@ -176,16 +178,13 @@ def test_otter_run_gives_the_scores_of_grade_and_runs_nothing_itself(paths, tmp_
     assert not (tmp_path / "ran").exists()
     results = json.loads((tmp_path / "results.json").read_bytes())
 
-    kernelgrade = Path(sys.executable).with_name("kernelgrade")
-    course = ["--course", paths[0].parents[1] / "course"]
-    assert run(kernelgrade, "grade", "hw1", "student-01.zip", *course, cwd=tmp_path).returncode == 0
-    export = run(kernelgrade, "export", "hw1", "--format", "json", *course, cwd=tmp_path)
-    [graded] = json.loads(export.stdout)
-    assert scores(results) == {name: it["score"] or 0 for name, it in graded["questions"].items()}
+    graded = grade("hw1", tmp_path / "student-01.zip").questions
+    assert scores(results) == {name: it.score or 0 for name, it in graded.items()}
     assert 0 < scores(results)["ridge_alpha"] < 15 and scores(results)["predict"] == 5
     assert results["tests"][-1]["max_score"] == 0 and "ex72_writeup" in results["output"]
 
 
+@pytest.mark.slow
 def test_otter_run_writes_no_score_for_work_that_it_did_not_grade(paths, tmp_path):
     (tmp_path / "hw1.ipynb").write_text(notebook())
     shutil.copy(paths[2], tmp_path / "broken.zip")
@@ -270,11 +269,12 @@ def test_a_fault_of_the_grader_is_no_zero(root, capsys, file, addition, words):
     assert "ZeroDivisionError" in capsys.readouterr().err
 
 
-def test_the_memory_limit_fits_the_container(root):
+def test_the_memory_limit_fits_the_container_and_the_cell_for_colab_costs_nothing(paths, root):
+    colab = (paths[0] / "README.md").read_text().split("```python\n")[1].split("```")[0]
     greedy = (
         "def rkhs_norm_squared(K, alpha): np.empty(600 * 2**20, 'u1'); return alpha @ K @ alpha"
     )
-    (root / "submission/hw1.ipynb").write_text(notebook(greedy))
+    (root / "submission/hw1.ipynb").write_text(notebook(colab, greedy))
     assert on_gradescope(root)[1]["score"] < 90
     assert on_gradescope(root, container_mb="2048")[1]["score"] == 90
 
@@ -286,15 +286,25 @@ def test_nothing_runs_unconfined_unless_that_was_asked_for(root, monkeypatch, ca
     assert "cannot sandbox" in capsys.readouterr().err
 
 
-def test_an_instructors_own_assignment_is_released_and_graded(root, tmp_path):
-    kernelgrade = Path(sys.executable).with_name("kernelgrade")
-    assert run(kernelgrade, "new", "quiz", cwd=tmp_path).returncode == 0
-    folder, _, autograder = released(tmp_path, tmp_path / "quiz")
-    shutil.rmtree(tmp_path / "quiz")
+def test_an_instructors_own_assignment_is_released_and_graded(root, scaffold, tmp_path):
+    (scaffold / "questions.py").write_text(
+        "from autograder.authoring import written\n"
+        'why = written("why", title="Why?", rubric={"a": (1, "A")}, model_answer="So.", plot=True)'
+    )
+    folder, _, autograder = released(tmp_path, scaffold)
+    assert not (folder / "proofcheck").exists()
+    assert "sample_variance" not in (folder / "stats.ipynb").read_text()
+    last_cell = read_notebook(folder / "stats.ipynb")["cells"][-1]["source"]
+    assert "grader.export(" in last_cell
+
+    shutil.rmtree(scaffold)
     shutil.rmtree(root / "source")
     zipfile.ZipFile(autograder).extractall(root / "source")
-    [template] = folder.glob("*.ipynb")
-    shutil.copy(template, root / "submission")
+    shutil.copy(folder / "stats.ipynb", root / "submission")
     code, results = on_gradescope(root)
-    assert (code, set(scores(results).values())) == (0, {0})
-    assert not (folder / "proofcheck").exists()
+    assert (code, scores(results)) == (0, {"why": 0})  # the export cell is not taken for an answer
+
+
+def test_the_export_cell_is_not_added_twice_and_has_a_grader_to_call():
+    assert export_cell(["grader.export(pdf=False)"]) is None
+    assert export_cell([]).startswith("import selfcheck\ngrader = ")

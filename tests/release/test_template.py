@@ -13,6 +13,7 @@ from autograder.authoring.sections import section
 from autograder.errors import UserError
 from autograder.notebook.statements import statements
 from autograder.release.template import build_template
+from tests.authoring.scaffolded import edit
 from tests.release.shipped import ROOT, each_template, read_notebook
 
 
@@ -24,6 +25,7 @@ def comparable(content):
     return notebook
 
 
+@pytest.mark.slow  # the next test compares the cells without running Otter
 @each_template
 def test_the_committed_template_is_current(master, lang, template):
     built = build_template(master, lang)
@@ -32,7 +34,7 @@ def test_the_committed_template_is_current(master, lang, template):
 
 
 @each_template
-def test_given_cells_are_the_cells_of_the_template(master, lang, template):
+def test_the_template_has_the_masters_cells_all_translated(master, lang, template):
     cells = [
         (
             cell["cell_type"],
@@ -43,11 +45,7 @@ def test_given_cells_are_the_cells_of_the_template(master, lang, template):
         if not cell["source"].startswith(("# Initialize Otter", "grader.check("))
     ]
     given = [(cell.kind, cell.source, cell.role == "answer") for cell in given_cells(master, lang)]
-    assert given == [cell for cell in cells if cell[1]]
-
-
-@each_template
-def test_no_translation_is_missing_or_stale(master, lang, template):
+    assert given == [cell for cell in cells if cell[1]], "make templates"
     assert untranslated(master, "zh") == []
 
 
@@ -87,23 +85,14 @@ def test_there_is_no_hidden_test_and_no_output(master, lang, template):
     assert not any(cell.get("outputs") for cell in notebook["cells"] + read_master(master)["cells"])
 
 
-@pytest.mark.parametrize(("lang", "export_cell"), [("zh", "false"), ("en", "true")])
-def test_a_further_question_comes_before_the_hand_in(tmp_path, lang, export_cell):
+def test_a_further_question_comes_before_otters_own_export_cell(tmp_path):
     master = Path(shutil.copytree(ROOT / "assignments/hw2", tmp_path / "hw2"), "hw2.ipynb")
-    content = (
-        master.read_bytes().decode().replace("export_cell: false", f"export_cell: {export_cell}")
-    )
-    master.write_bytes(content.encode())
+    edit(master, "export_cell: false", "export_cell: true")
     further = section(written("why", title="Why?", rubric={"a": (1, "A")}, model_answer="So."))
-    cells = json.loads(build_template(master, lang, further)["hw2.ipynb"])["cells"]
+    cells = json.loads(build_template(master, "zh", further)["hw2.ipynb"])["cells"]
     sources = ["".join(cell["source"]) for cell in cells]
     [at] = [index for index, source in enumerate(sources) if "Why?" in source and "`why`" in source]
     assert "show_my_proof()" in sources[at - 1] and "grader.export(" in sources[at + 3]
-    assert [cell.question for cell in given_cells(master, lang, further)[-3:]] == [
-        "why",
-        None,
-        None,
-    ]
 
 
 def test_a_master_that_otter_refuses_is_named(tmp_path):

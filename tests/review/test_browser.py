@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from matplotlib.image import imsave
+from matplotlib.image import imread, imsave
 from playwright.sync_api import expect, sync_playwright
 
 from autograder.gradebook import Course
@@ -45,6 +45,7 @@ def course(tmp_path_factory):
     essays = {
         "keys": r"Each $k^m / m!$ is pd. <img src=x onerror=alert(1)>",
         "long": "A line.\n\n" * 60,
+        "wide": f"$${'x+' * 70}x$$",
         "photo": pasted(photo.getvalue()) + pasted(b"not a picture"),
         **{name: f"By {name}." for name in ("draft", "input")},
     }
@@ -150,6 +151,18 @@ def test_a_write_up_has_most_of_the_window_and_scrolls_by_keyboard(page, open_es
     press(page, "End")
     expect(page.locator("#model")).to_be_in_viewport()
     expect(page.locator("output")).to_be_in_viewport()
+
+
+def test_a_wide_formula_has_a_shadow_until_it_is_scrolled_to_its_end(page, open_essay):
+    def right_edge():
+        """The colour above the glyphs."""
+        picture = page.locator("#answer .display").screenshot()
+        return imread(io.BytesIO(picture))[2, -3, :3].min()
+
+    open_essay("wide")
+    assert right_edge() < 0.8
+    press(page, *["ArrowRight"] * 30)
+    assert right_edge() > 0.98
 
 
 def test_a_write_up_is_shown_with_the_students_checked_proof(page, url):

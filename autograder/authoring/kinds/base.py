@@ -80,16 +80,16 @@ class Question(ABC):
         self.points = points
 
     def beside_files(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """An author's function, for which `files/…` means what it means to a student."""
+        """Wrap an author's function to run in the assignment's folder, so it can open `files/…`."""
         if (folder := self._folder) is None:
             return function
 
         @wraps(function)
-        def moved(*args: Any) -> Any:
+        def in_folder(*args: Any) -> Any:
             with chdir(folder):
                 return function(*args)
 
-        return moved
+        return in_folder
 
     @abstractmethod
     def ask(self) -> tuple[str | Text, *tuple[Cell, ...]]:
@@ -119,10 +119,10 @@ class Question(ABC):
         """For the audit: a sentence for each thing that is wrong with the question itself."""
         return ()
 
-    def is_given_away(self, accepts: Callable[[Any], bool], at_hand: Sequence[Any]) -> bool:
+    def is_given_away(self, accepts: Callable[[Any], bool], constants: Sequence[Any]) -> bool:
         """Whether students can read the answer from the checks that they get.
 
-        `accepts(answer)` runs those checks. `at_hand` has the numbers and strings in the notebook.
+        `accepts(answer)` runs those checks. `constants` are the notebook's numbers and strings.
         """
         return False
 
@@ -139,7 +139,7 @@ def paragraphs(*parts: Text) -> Text:
 
 
 def as_plain_data(value: Any) -> Any:
-    """A set as a sorted list, and an array of strings as a list. Neither can leave the sandbox."""
+    """Turn a set, or an array of strings or objects, into a list that can leave the sandbox."""
     if isinstance(value, set | frozenset):
         return sorted(value, key=str)
     is_array = hasattr(value, "tolist") and not hasattr(value, "iloc")

@@ -38,7 +38,7 @@ class ChoiceQuestion(Question):
         return paragraphs(Text(self.statement), *options, task), Cell("code", f"{self.id} = ...")
 
     def model_cells(self) -> list[str]:
-        return [f"{self.id} = {self._written(self.right)!r}"]
+        return [f"{self.id} = {self._as_answer(self.right)!r}"]
 
     def grade(self, submission: Submission) -> QuestionResult | None:
         outcome = submission.read_plain(self.id)
@@ -51,27 +51,27 @@ class ChoiceQuestion(Question):
         ticked = self._ticked(answer)
         if not ticked:
             return None
-        held = text("`{name}` is `{value}`.", name=self.id, value=brief(answer))
+        echo = text("`{name}` is `{value}`.", name=self.id, value=brief(answer))
         if unknown := ticked - self.options.keys():
             reason = text(
                 "It should hold only letters from `{keys}`.", keys=", ".join(self.options)
             )
             if isinstance(answer, str | list | tuple) and max(map(len, unknown)) > 1:
                 # Words, such as "a and c" or an option's text, may well be the right answer.
-                reasons = (reason, held, text("A TA will mark this answer."))
+                reasons = (reason, echo, text("A TA will mark this answer."))
                 return QuestionResult("needs_review", None, self.points, reasons)
-            return QuestionResult("wrong", 0, self.points, (reason, held))
+            return QuestionResult("wrong", 0, self.points, (reason, echo))
         if ticked == self.right:
             return QuestionResult("correct", self.points, self.points)
-        # Ticking at random finds the same share of the right options as of the wrong ones.
-        found = len(ticked & self.right) / len(self.right)
-        misled = len(ticked - self.right) / (len(self.options) - len(self.right))
-        score = round(self.points * max(found - misled, 0), 2) if self.partial else 0
+        # Random ticks hit equal shares of the right and the wrong options, so they average 0.
+        right_share = len(ticked & self.right) / len(self.right)
+        wrong_share = len(ticked - self.right) / (len(self.options) - len(self.right))
+        score = round(self.points * max(right_share - wrong_share, 0), 2) if self.partial else 0
         reason = text("That is not the right choice.")
         if not self.is_multiple and len(ticked) > 1:
             reason = text("Only one option may be chosen.")
         behaviour = ",".join(sorted(ticked))
-        return QuestionResult("wrong", score, self.points, (reason, held), behaviour=behaviour)
+        return QuestionResult("wrong", score, self.points, (reason, echo), behaviour=behaviour)
 
     def _ticked(self, answer: Any) -> set[str]:
         """The keys in `"a"`, `"A, c"`, `"ac"` or a list of those, and any other words."""
@@ -79,18 +79,18 @@ class ChoiceQuestion(Question):
         for item in answer if isinstance(answer, list | tuple) else [answer]:
             written = unicodedata.normalize("NFKC", item if isinstance(item, str) else brief(item))
             for word in re.findall(r"\w+", written.lower()):
-                is_run = word not in self.options and set(word) <= self.options.keys()
-                ticked |= set(word) if is_run else {word}
+                is_several_keys = word not in self.options and set(word) <= self.options.keys()
+                ticked |= set(word) if is_several_keys else {word}
         return ticked
 
-    def _written(self, keys: Collection[str]) -> str | list[str]:
+    def _as_answer(self, keys: Collection[str]) -> str | list[str]:
         return sorted(keys) if self.is_multiple else min(keys)
 
-    def is_given_away(self, accepts: Callable[[Any], bool], at_hand: Sequence[Any]) -> bool:
+    def is_given_away(self, accepts: Callable[[Any], bool], constants: Sequence[Any]) -> bool:
         """Whether the checks tell the right answer from one that differs in a single tick."""
         others = [self.right ^ {key} if self.is_multiple else {key} for key in self.options]
         possible = [other for other in others if 0 < len(other) < len(self.options)]
-        return not all(accepts(self._written(other)) for other in possible)
+        return not all(accepts(self._as_answer(other)) for other in possible)
 
     def outline(self) -> QuestionOutline:
         lines = (f"{'✓' if k in self.right else '✗'} {k}: {it}" for k, it in self.options.items())

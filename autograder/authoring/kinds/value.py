@@ -77,9 +77,9 @@ class ValueQuestion(Question):
 
     def ask(self) -> tuple[Text, Cell]:
         task = text("Assign your answer to `{name}`.", name=self.id)
-        # The judge that was given, since choosing the default one would compute the answer.
-        can_round = not isinstance(self.answer, str | int | set)
-        precision = (self.given_judge or same()).precision() if can_round else None
+        # Choosing the default judge needs the answer, which may be slow to compute.
+        judge = (self.given_judge or same()) if callable(self.answer) else self.judge
+        precision = None if isinstance(self.answer, str | int | set) else judge.precision()
         statement = paragraphs(Text(self.statement), task, precision or Text(""))
         return statement, Cell("code", f"{self.id} = ...")
 
@@ -100,11 +100,11 @@ class ValueQuestion(Question):
             for mistake in self.mistakes:
                 if _are_alike(judge, answer, as_plain_data(mistake.forms[0]())):
                     score = round(self.points * mistake.credit, 2)
-                    said, names = (mistake.reason,), (mistake.name,)
-                    return QuestionResult("wrong", score, self.points, said, mistake.hint, names)
-            held = text("`{name}` is `{value}`.", name=self.id, value=brief(answer))
+                    reason, names = (mistake.reason,), (mistake.name,)
+                    return QuestionResult("wrong", score, self.points, reason, mistake.hint, names)
+            echo = text("`{name}` is `{value}`.", name=self.id, value=brief(answer))
             is_one_line = "\n" not in brief(answer)
-            reasons = (*self._reasons(answer, wrong.reason), *([held] if is_one_line else []))
+            reasons = (*self._reasons(answer, wrong.reason), *([echo] if is_one_line else []))
             return QuestionResult("wrong", 0, self.points, reasons)
         return QuestionResult("correct", self.points, self.points)
 
@@ -127,9 +127,9 @@ class ValueQuestion(Question):
                 named = ", ".join(result.mistakes) or "nothing"
                 yield f"The mistake {mistake.name} is taken for {named}."
 
-    def is_given_away(self, accepts: Callable[[Any], bool], at_hand: Sequence[Any]) -> bool:
-        """Whether the checks refuse each wrong value of the right form that we can think of."""
-        others = _others(self.right, at_hand)
+    def is_given_away(self, accepts: Callable[[Any], bool], constants: Sequence[Any]) -> bool:
+        """Whether the checks refuse every one of a few wrong values of the right form."""
+        others = _wrong_guesses(self.right, constants)
         wrong = [other for other in others if self.verdict(other).status != "correct"]
         return bool(wrong) and not any(map(accepts, wrong))
 
@@ -148,31 +148,31 @@ def _are_alike(judge: Judge, answer: Any, other: Any) -> bool:
         return False
 
 
-def _others(right: Any, at_hand: Sequence[Any]) -> Iterator[Any]:
+def _wrong_guesses(right: Any, constants: Sequence[Any]) -> Iterator[Any]:
     """Values of the same form that differ plainly in one part, as a student's guess would."""
     if isinstance(right, bool):
         yield not right
     elif isinstance(right, str):
-        yield from (right + "x", *(other for other in at_hand if isinstance(other, str)))
+        yield from (right + "x", *(other for other in constants if isinstance(other, str)))
     elif isinstance(right, Real | np.ndarray):
         number: Any = right
         yield from (number + 1, number - 1, *(number * by for by in (0.1, 0.5, 0.9, 1.1, 2, 10)))
         if np.ndim(number):
             yield np.flip(number)
         else:
-            yield from (other for other in at_hand if isinstance(other, Real))
+            yield from (other for other in constants if isinstance(other, Real))
     elif isinstance(right, dict):
         for key, part in right.items():
-            yield from (right | {key: other} for other in _others(part, at_hand))
+            yield from (right | {key: other} for other in _wrong_guesses(part, constants))
     elif isinstance(right, tuple | list):
         yield right[::-1]
         for index in {0, len(right) - 1} if right else ():
-            for other in _others(right[index], at_hand):
+            for other in _wrong_guesses(right[index], constants):
                 yield type(right)([*right[:index], other, *right[index + 1 :]])
     elif is_table(right):
         table = right.to_frame() if right.ndim == 1 else right
         for column in table.select_dtypes("number"):
-            for other in _others(table[column].to_numpy(), ()):
+            for other in _wrong_guesses(table[column].to_numpy(), ()):
                 changed = table.copy()
                 changed[column] = other
                 yield changed[column].rename(right.name) if right.ndim == 1 else changed

@@ -6,6 +6,7 @@ import solutions
 from autograder.authoring import Case, question, same
 
 
+# A starter question. Delete both functions, and it leaves the students' notebook too.
 # `scale` is the size of the terms, so that a true variance of zero leaves room for rounding.
 @question(solutions.sample_variance, points=10, judge=same(scale=lambda x: np.mean(x**2)))
 def sample_variance(rng):

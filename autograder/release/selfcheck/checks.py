@@ -21,7 +21,7 @@ class Verdict:
 
 
 def run_check(question: str, names: dict[str, Any]) -> Verdict:
-    """`names` are the notebook's global variables."""
+    """Run a question's public check on `names`, the notebook's global variables."""
     test = setting("tests").get(question)
     if test is None:
         return Verdict(False, text("`{name}` has no public check.", name=question))
@@ -59,8 +59,8 @@ def _run_doctests(question: str, test: dict[str, Any], names: dict[str, Any]) ->
             report = result.message.strip()
             ending = report.rpartition("\n")[2].strip()
             is_printed = "Exception raised:" not in report and "Expected" in report
-            said = report[report.rfind("Expected") :] if is_printed else ending
-            return str(result.test_case.failure_message or said.removeprefix("AssertionError: "))
+            details = report[report.rfind("Expected") :] if is_printed else ending
+            return str(result.test_case.failure_message or details.removeprefix("AssertionError: "))
     return ""
 
 

@@ -1,4 +1,4 @@
-"""Makes the zip to hand in, from the file that holds the work which this kernel has run."""
+"""Makes the zip to hand in, from the saved notebook that this kernel is running."""
 
 import re
 import sys
@@ -18,7 +18,7 @@ _SAVE_SECONDS = 5
 
 
 class NotExported(Exception):
-    """It stops "Run all" with its message, and with no traceback."""
+    """Stops "Run all". IPython shows its message with no traceback."""
 
     def _render_traceback_(self) -> list[str]:
         return [str(self)]
@@ -48,8 +48,8 @@ def make_zip(chosen: str | None, options: dict[str, Any]) -> None:
     helpers = {name: Path(name).read_bytes() for name in files if name.endswith(".py")}
     print(*receipt(Notebook(notebook.cells, helpers)), sep="\n")
     at = datetime.fromtimestamp(path.stat().st_mtime).strftime("%Y-%m-%d %H:%M:%S")
-    held = ", ".join([str(path), *files])
-    print("\n" + text("Hand in {archive}. It holds: {files}.", archive=archive, files=held))
+    contents = ", ".join([str(path), *files])
+    print("\n" + text("Hand in {archive}. It holds: {files}.", archive=archive, files=contents))
     if path not in saved:
         print(
             text(
@@ -68,7 +68,9 @@ def _save() -> set[Path]:
         return {(path, path.stat().st_mtime_ns) for path in Path().glob("*.ipynb")}
 
     before, deadline = times(), time.monotonic() + _SAVE_SECONDS
-    save_notebook(str(SETTINGS), timeout=0)  # it would wait for a file whose name we do not know
+    save_notebook(
+        str(SETTINGS), timeout=0
+    )  # Otter would wait on one file, and we do not know which
     while times() == before and time.monotonic() < deadline:
         time.sleep(0.2)
     time.sleep(0.3)  # for the write to end
@@ -76,7 +78,7 @@ def _save() -> set[Path]:
 
 
 def _this_notebook(chosen: str | None, saved: set[Path]) -> tuple[Path, Notebook]:
-    """A kernel does not know its notebook's name, so it is known by the answers that were run."""
+    """The notebook that holds the answers last run. A kernel does not know its notebook's name."""
     paths = [Path(chosen)] if chosen else sorted(Path().glob("*.ipynb"))
     answers = _answers_run()
     holding = {

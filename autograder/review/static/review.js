@@ -36,7 +36,7 @@ document.addEventListener("keydown", (event) => {
   else control.click();
 });
 
-// Digits go by position, as Shift turns them into other characters on every layout.
+// A digit is known by its physical key, as Shift turns it into another character.
 function keyName(event) {
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code);
   if (digit && /^(.|Dead)$/.test(event.key)) return (event.shiftKey ? "Shift+" : "") + digit[1];
