@@ -10,6 +10,7 @@ from autograder.authoring.loading import load_assignment
 from autograder.errors import UserError
 from autograder.feedback.records import QuestionRecord, StudentRecord, student_record
 from autograder.gradebook.single import grade_attempt
+from autograder.gradebook.staff_files import other_assignments
 from autograder.lms.submissions import read_submissions, read_upload
 from autograder.sandbox import Limits
 
@@ -30,12 +31,11 @@ def grade(
     work that cannot be read gives a result whose `status` and `message` say so.
     """
     loaded, path = load_assignment(assignment), Path(submission)
+    ids, others = loaded.question_ids, other_assignments(loaded)
     if path.is_dir():
-        attempt = read_upload(path, loaded.question_ids, path.resolve().name, given=loaded.given)
+        attempt = read_upload(path, ids, path.resolve().name, others, given=loaded.given)
     else:
-        found = read_submissions(
-            path, loaded.question_ids, assignment=loaded.name, given=loaded.given
-        )
+        found = read_submissions(path, ids, others, assignment=loaded.name, given=loaded.given)
         if len(found) > 1:
             raise UserError(f"{path} holds a class. Grade it with `kernelgrade grade`.")
         attempt = next(iter(found))[-1]

@@ -59,9 +59,9 @@ class QuestionResult:
     plot: Plot | None = None
     proof: tuple[ProofLine, ...] | None = None  # None unless the question is a proof
     first_invalid_step: int | None = None
-    behaviour: str = ""  # equal for unnamed wrong answers that fail alike
+    behaviour: str = ""  # a digest, equal for wrong answers with no named mistake that fail alike
     fault: str = ""  # for the staff: what went wrong on the grader's side
-    wrong_outputs: str = ""  # equal for answers that give the same wrong values on the common draw
+    wrong_outputs: str = ""  # a digest of its wrong values on inputs that the whole class shares
 
 
 @dataclass(frozen=True)

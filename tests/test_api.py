@@ -4,6 +4,7 @@ from dataclasses import asdict
 import pytest
 
 from autograder.api import UserError, grade
+from autograder.authoring.shipped import SHIPPED_ROOT
 from tests.cli.running import in_process
 from tests.lms.making import code, write, zipped
 
@@ -34,6 +35,13 @@ def test_a_folder_is_one_student_and_unreadable_work_has_no_score(scaffold, tmp_
     assert grade(str(scaffold), write(tmp_path / "student-01", files), seed=3).score == 10
     result = grade(scaffold, write(tmp_path, {"cut.ipynb": WRONG[:50]}) / "cut.ipynb")
     assert (result.status, result.score, result.questions) == ("unreadable", None, {})
+
+
+@pytest.mark.parametrize("path", ["hw2", "hw2/hw2.ipynb"])
+def test_another_assignments_notebook_is_not_a_zero(path):
+    result = grade("hw1", SHIPPED_ROOT / "student_templates" / path)
+    assert (result.status, result.score) == ("unreadable", None)
+    assert "the questions of hw2" in result.message
 
 
 def test_a_class_and_a_wrong_path_are_refused(scaffold, tmp_path):

@@ -48,7 +48,8 @@ def write_download(folder: Path) -> tuple[Path, Path]:
 def _notebooks(students: Students) -> Iterator[bytes]:
     rng = random.Random(7)
     accidents: list[dict[str, str]] = students.samples["accidents"]
-    for share_wrong in (0.0, 0.0, *[0.3] * (_SIZE - len(accidents) - 5)):
+    ordinary = _SIZE - len(accidents) - 5  # less the two perfect notebooks and the last three
+    for share_wrong in (0.0, 0.0, *[0.3] * ordinary):
         yield students.notebook(students.answers(rng, share_wrong))
     for accident in accidents:
         yield students.notebook(students.answers(rng, 0.1) | accident)

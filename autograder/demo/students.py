@@ -19,7 +19,7 @@ class Students:
         self._template = template.read_bytes()
 
     def answers(self, rng: random.Random, share_wrong: float) -> dict[str, str]:
-        """Wrong answers are listed commonest first, and drawn so."""
+        """An answer to each question. The n-th sample is 1/n as likely as the first."""
         chosen = {}
         for name in self._assignment.question_ids:
             options = self.samples[name]["wrong" if rng.random() < share_wrong else "right"]

@@ -95,7 +95,7 @@ def _row(person: Person, cells: Mapping[str, TermCell], budget: int) -> TermRow:
     students = [each.student for each in person.values()]
     name = next((student.name for student in students if student.name), "")
     email = next((student.email for student in students if student.email), "")
-    stable_ids = (each.student.id for each in person.values() if not each.has_passing_id)
+    stable_ids = (each.student.id for each in person.values() if not each.has_temporary_id)
     counted = [cell for cell in cells.values() if not cell.excused]
     used = sum(cell.slip_days for cell in counted)
     return TermRow(

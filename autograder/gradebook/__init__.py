@@ -4,24 +4,18 @@
 `run.Run` fills it from a download, and `course.gradebook.grades(name)` reads the final grades.
 """
 
-from autograder.gradebook.deadlines import Lateness
 from autograder.gradebook.folder import Course
 from autograder.gradebook.gradebook import Move, listing, moved_scores
 from autograder.gradebook.grades import Mark, Override, QuestionGrade, Student, StudentGrade, assess
 from autograder.gradebook.marks import Conflict
-from autograder.gradebook.results import Job
-from autograder.gradebook.settings import Settings
 
 __all__ = [
     "Conflict",
     "Course",
-    "Job",
-    "Lateness",
     "Mark",
     "Move",
     "Override",
     "QuestionGrade",
-    "Settings",
     "Student",
     "StudentGrade",
     "assess",

@@ -4,6 +4,9 @@ The last attempt that a download holds for a student takes over from the one tha
 unless it is known to be older: by the LMS's time or upload number, or, where the LMS gives
 neither, because the gradebook had it already. A file that changes in place always takes over.
 A notebook of another assignment counts only while the student has nothing readable.
+
+All of this is kept in `rank`: a sender's highest counts. An attempt starts at 0, and gets the next
+number up when it takes over. Another assignment's notebook stays below 0.
 """
 
 import sqlite3
@@ -59,18 +62,18 @@ class Attempts:
         while batch := list(islice(students, _STUDENTS_A_TRANSACTION)):
             with self._db.transaction():
                 for attempts in batch:
-                    if not self._record_student(assignment, attempts, place):
-                        last = attempts[-1]
-                        wrong = last.wrong_assignment
-                        (passed_over.wrong_assignment if wrong else passed_over.older).append(
-                            last.student
-                        )
+                    if self._record_student(assignment, attempts, place):
+                        continue
+                    if attempts[-1].wrong_assignment:
+                        passed_over.wrong_assignment.append(attempts[-1].student)
+                    else:
+                        passed_over.older.append(attempts[-1].student)
         with self._db.transaction():
             self._students.match(assignment)
         return passed_over
 
     def counting(self, assignment: str, student: str) -> Attempt | None:
-        """In a group, its `student` is the LMS id of the member whose upload counts."""
+        """The attempt that counts. In a group, its `student` is the member who uploaded it."""
         kept = self.of(assignment, student)
         return self.load(kept[0].id) if kept else None
 
@@ -128,7 +131,7 @@ class Attempts:
         )
 
     def _record_student(self, assignment: str, attempts: Sequence[Attempt], place: str) -> bool:
-        """Whether the last of `attempts` is the one that counts."""
+        """Keep one student's attempts, and return whether the last of them now counts."""
         sender = self._sender(assignment, attempts[-1])
         known = self._db.run(
             "SELECT * FROM attempts WHERE sender = ? AND rank >= 0 ORDER BY rank DESC", sender
@@ -138,7 +141,7 @@ class Attempts:
         if not ours:
             if any(row["status"] == "readable" for row in known):
                 return bool(known[0]["id"] == kept[-1][0])
-            # It gives the cause, at a rank that any attempt at this assignment will pass.
+            # Nothing is readable, so this one counts and gives the cause, at the top rank below 0.
             self._db.run(
                 "UPDATE attempts SET rank = iif(id = ?, -1, id - ?) WHERE sender = ?",
                 *(kept[-1][0], _LARGEST_INTEGER, sender),
@@ -157,7 +160,7 @@ class Attempts:
         known: list[sqlite3.Row],
         place: str,
     ) -> bool:
-        """Whether `last`, whose id is `newest`, counts from now on."""
+        """Make `last`, whose id is `newest`, count unless it is older. Return whether it does."""
         was_here = self._db.value(
             "SELECT attempt FROM sightings WHERE sender = ? AND place = ?", sender, place
         )
@@ -216,7 +219,10 @@ class Attempts:
         return added
 
     def _with_worksheet_time(self, sender: int, attempt: Attempt) -> Attempt:
-        """Moodle's times come in a file of their own, which may be absent, late or out of date."""
+        """The attempt, with the time that truly belongs to its notebook.
+
+        Moodle's times come in the worksheet, which may be absent, added later or out of date.
+        """
         known = self._db.run(
             """SELECT id, digest, submitted_at, late FROM attempts
                WHERE sender = ? AND lms_order IS NULL ORDER BY rank DESC""",
@@ -224,9 +230,9 @@ class Attempts:
         )
         same = [row for row in known if row["digest"] == attempt.digest]
         time = dump_time(attempt.submitted_at)
-        owners = [row for row in known if time and row["submitted_at"] == time]
-        if time and (not owners or any(row in same for row in owners)):
-            if same and not owners and same[0]["submitted_at"] is None:
+        at_that_time = [row for row in known if time and row["submitted_at"] == time]
+        if time and (not at_that_time or any(row in same for row in at_that_time)):
+            if same and not at_that_time and same[0]["submitted_at"] is None:
                 self._db.run(
                     "UPDATE attempts SET submitted_at = ? WHERE id = ?", time, same[0]["id"]
                 )
@@ -238,7 +244,7 @@ class Attempts:
         return replace(attempt, submitted_at=load_time(same[0]["submitted_at"]), late=late)
 
     def _keep_left_out(self, attempt: int, notebook: Notebook | None) -> None:
-        """Store the attempt's own copy where it needs one. A change makes its result stale."""
+        """Store which files were left out (see `OWN_COPY`). A change makes the result stale."""
         key = self._db.value(f"SELECT {OWN_COPY} FROM attempts WHERE id = ?", attempt)
         stored = self._db.value("SELECT packed FROM notebooks WHERE digest = ?", key)
         if notebook and notebook.left_out != (unpack(stored).left_out if stored else ()):

@@ -14,10 +14,12 @@ from autograder.text import Text
 
 T = TypeVar("T")
 
+MAX_TEXT = 5000  # characters in a comment or a reason
+
 
 def dump(value: object) -> str:
     """JSON for dataclasses and plain data. A lone surrogate from student code becomes `?`."""
-    return json.dumps(value, default=_plain, ensure_ascii=False).encode(errors="replace").decode()
+    return json.dumps(value, default=_as_json, ensure_ascii=False).encode(errors="replace").decode()
 
 
 def load(kind: type[T], stored: str) -> T:
@@ -57,7 +59,7 @@ def unpack(packed: bytes) -> Notebook:
     )
 
 
-def _plain(value: object) -> object:
+def _as_json(value: object) -> object:
     if isinstance(value, Mapping):
         return dict(value)
     return sorted(value) if isinstance(value, frozenset) else vars(value)

@@ -30,11 +30,13 @@ _BEFORE_UNTIMED = f"""
 
 @dataclass(frozen=True)
 class Enrolled:
+    """One student in one assignment. `attempt` is the one that counts."""
+
     student: Student
     attempt: Row | None
     grants: Mapping[Kind, Grant]
     group: list["Enrolled"]  # everyone with the same group, or nobody
-    has_passing_id: bool  # the id is a participant's number in Moodle, for this assignment only
+    has_temporary_id: bool  # the id is a participant's number in Moodle, for this assignment only
     earlier: Sequence[Row] = ()  # where `attempt` has no time or number, those received before it
 
     @property
@@ -60,7 +62,7 @@ class Enrolled:
         return typed or load_time(self.attempt["submitted_at"] if self.attempt else None)
 
     def lateness(self, settings: Settings, schedule: Schedule) -> Lateness:
-        """Before any slip days."""
+        """How late the work is, before any slip days are spent."""
         if self.attempt is None or schedule.deadline is None:
             return ON_TIME
         deadline = self.deadline(schedule) or schedule.deadline
@@ -97,8 +99,9 @@ def enrolment(
             assignment,
         )
     }
+    # Those whose id is a Moodle participant's number. If one on the roster is, they all are.
     numbered = {
-        k for k, (*_, lms_id, path) in senders.items() if k == lms_id and is_from_moodle(path)
+        key for key, (*_, lms_id, path) in senders.items() if key == lms_id and is_from_moodle(path)
     }
     if not numbered.isdisjoint(roster):
         numbered |= {*roster}

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Literal
 
 from autograder.errors import UserError
-from autograder.gradebook.columns import dump_time, load_time
+from autograder.gradebook.columns import MAX_TEXT, dump_time, load_time
 from autograder.gradebook.database import Database
 from autograder.gradebook.history import History
 
@@ -20,11 +20,12 @@ TITLES: dict[Kind, str] = {
 }
 # Each of these stands in place of the work's own total, so a student has at most one.
 IN_PLACE_OF_WORK: tuple[Kind, ...] = ("score", "excuse")
-MAX_REASON = 5000  # characters
 
 
 @dataclass(frozen=True)
 class Grant:
+    """One exception, for one student and one assignment."""
+
     kind: Kind
     reason: str
     author: str
@@ -88,8 +89,8 @@ class Exceptions:
 def _check(grant: Grant, maximum: float) -> None:
     if not grant.reason.strip():
         raise UserError("Give a reason. The student will read it.")
-    if len(grant.reason) > MAX_REASON:
-        raise UserError(f"Shorten the reason to {MAX_REASON} characters.")
+    if len(grant.reason) > MAX_TEXT:
+        raise UserError(f"Shorten the reason to {MAX_TEXT} characters.")
     if grant.kind == "score" and not 0 <= grant.points <= maximum:
         raise UserError(f"Give a score from 0 to {maximum:g}. For more, add extra credit.")
     if grant.kind == "extra" and not 0 < grant.points < math.inf:

@@ -30,6 +30,8 @@ SETTINGS = "settings.toml"
 
 
 class Course:
+    """An open course folder. Each part of the gradebook is an attribute."""
+
     def __init__(self, folder: Path, secret: bytes, database: Database) -> None:
         self.folder = folder
         self.secret = secret
@@ -66,7 +68,7 @@ class Course:
                 if not (folder / SETTINGS).exists():
                     _write_whole(folder / SETTINGS, TEMPLATE.read_bytes())
                 course = cls(folder, _read_secret(folder), database)
-                read_settings(folder / SETTINGS)  # a slip is named before any work is done
+                read_settings(folder / SETTINGS)  # so that an error in it comes before any work
                 on_failure.pop_all()
                 return course
         except OSError as error:

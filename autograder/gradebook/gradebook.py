@@ -34,6 +34,8 @@ _NAMES_SHOWN = 20
 
 @dataclass(frozen=True)
 class Move:
+    """A change in one student's total."""
+
     student: str
     before: float | None
     after: float | None
@@ -60,7 +62,7 @@ def listing(names: list[str]) -> str:
 
 @dataclass(frozen=True)
 class _View:
-    """What is the same for every student in one reading."""
+    """What is read once, and shared by every student's grade."""
 
     outline: Outline
     settings: Settings
@@ -109,7 +111,10 @@ class Gradebook:
         found = [each for each in everyone if each.student.id == student] or [
             each for each in everyone if student.casefold() in map(str.casefold, each.student.names)
         ]
-        if len(found) != 1:
+        if len(found) > 1:
+            ids = listing([each.student.id for each in found])
+            raise UserError(f"{student!r} fits several students: {ids}. Give one of these ids.")
+        if not found:
             raise UserError(
                 f"{assignment} has no student with the id {student!r}. "
                 f"`kernelgrade export {assignment} --format csv` lists the ids."
@@ -132,8 +137,8 @@ class Gradebook:
         schedule = settings.schedule(assignment)
         everyone = self.enrolment(assignment)
         known = {name.casefold() for each in everyone for name in each.student.names}
-        timeless = [
-            each.student
+        untimed = [
+            each.student.id
             for each in everyone
             if schedule.late
             and each.attempt
@@ -144,7 +149,7 @@ class Gradebook:
         granted = {each.student.id for each in everyone if each.is_granted_a_total}
         lists = {
             "Check the roster, where the name in the download has another id": (
-                self._students.contradictions(assignment)
+                self._students.name_conflicts(assignment)
             ),
             "Graded, but not on the roster": [
                 each.student.id for each in everyone if each.student.unlisted
@@ -176,7 +181,7 @@ class Gradebook:
             "In the settings, but not graded in this course": [
                 name for name in settings.assignments if name not in self._assignments.names()
             ],
-            "Taken as on time, as the download has no time for them": [s.id for s in timeless],
+            "Taken as on time, as the download has no time for them": untimed,
             f"Late, but by how much? Give the time under [assignments.{assignment}.submitted]": [
                 each.student.id
                 for each in everyone

@@ -20,7 +20,7 @@ from autograder.text import Text, text
 NOT_GRADED = text("This has not been graded yet. The course staff need to run the grader again.")
 UNGRADED, UNTIMED = "not graded", "late, time unknown"
 NEW_WORK = "new work since the exception"
-DECIMALS = 4  # hides the noise of floating point, and keeps an eighth of a half point
+DECIMALS = 4  # enough for a score such as 0.0625, and few enough to hide rounding errors
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class QuestionGrade:
 
     @property
     def notices(self) -> tuple[Text, ...]:
-        """What holds of a write-up whatever its mark, such as a picture that did not arrive."""
+        """Notes on a write-up that outlast its marking, such as that a picture did not arrive."""
         # The first reason only says that a TA will mark it.
         return self.result.reasons[1:] if KINDS[self.outline.kind].is_prose else ()
 
@@ -186,6 +186,7 @@ def assess(
     exceptions: Mapping[Kind, Grant] | None = None,
     work: str = "",
 ) -> StudentGrade:
+    """A student's grade: the automatic result, with the marks, lateness and exceptions."""
     status, message = result.status, result.message
     questions = {}
     if status == "graded" or (status == "grader_error" and result.questions):

@@ -8,7 +8,7 @@ from autograder.gradebook.columns import now
 from autograder.gradebook.database import Database
 
 GRADER = "kernelgrade"
-# An entry stores an attempt's id, which counts across the class. It is read with its number.
+# An entry is stored with the attempt's database id, and shown with the student's own number for it.
 _ATTEMPT = re.compile(r"^(Attempt|Graded attempt|Chose attempt) (\d+)")
 
 

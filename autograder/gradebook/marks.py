@@ -6,14 +6,13 @@ from dataclasses import replace
 from autograder.errors import UserError
 from autograder.gradebook.assignments import Assignments
 from autograder.gradebook.attempts import Attempts
-from autograder.gradebook.columns import dump, load
+from autograder.gradebook.columns import MAX_TEXT, dump, load
 from autograder.gradebook.database import Database
 from autograder.gradebook.grades import Mark
 from autograder.gradebook.history import History
 from autograder.gradebook.results import Results
 from autograder.results import QuestionOutline
 
-MAX_TEXT = 5000  # characters in a comment or a reason
 _LATEST = """
     SELECT student, mark, max(marks.id) AS version FROM shares JOIN marks USING (attempt)
     WHERE assignment = ? AND question = ? GROUP BY student
@@ -65,13 +64,15 @@ class Marks:
         """
         with self._db.transaction():
             _check(mark, self._assignments.question(assignment, question))
+            current = self.versions(assignment, question)
             for student, seen in versions.items():
                 kept = self._attempts.of(assignment, student)
                 result = self._results.load(kept[0].id) if kept else None
                 found = result.questions.get(question) if result else None
                 if found is None or found.answer.strip() != mark.answer.strip():
                     raise Conflict("The answer changed after you opened it. Read it again.")
-                self._require_version(assignment, student, question, seen)
+                if current.get(student, 0) != seen:
+                    raise self._conflict(assignment, student, question)
                 self._add(assignment, kept[0].id, question, replace(mark, answer=found.answer))
 
     def previous(self, assignment: str, student: str, question: str) -> Mark:
@@ -87,18 +88,16 @@ class Marks:
     def undo(self, assignment: str, student: str, question: str, version: int, author: str) -> None:
         """Bring back the previous mark as it was, with its author and the answer it was for."""
         with self._db.transaction():
-            self._require_version(assignment, student, question, version)
+            if self.versions(assignment, question).get(student, 0) != version:
+                raise self._conflict(assignment, student, question)
             attempt = self._attempts.of(assignment, student)[0].id
             mark = self.previous(assignment, student, question)
             self._add(assignment, attempt, question, mark, undone_by=author)
 
-    def _require_version(self, assignment: str, student: str, question: str, seen: int) -> None:
-        if self.versions(assignment, question).get(student, 0) != seen:
-            other = self.of(assignment, student).get(question, Mark())
-            raise Conflict(
-                f"{other.author or 'Someone'} saved a mark after you opened this answer. "
-                + describe(other)
-            )
+    def _conflict(self, assignment: str, student: str, question: str) -> Conflict:
+        other = self.of(assignment, student).get(question, Mark())
+        who = other.author or "Someone"
+        return Conflict(f"{who} saved a mark after you opened this answer. {describe(other)}")
 
     def _add(
         self, assignment: str, attempt: int, question: str, mark: Mark, undone_by: str = ""

@@ -13,7 +13,7 @@ from autograder.gradebook.folder import GRADEBOOK, Course
 
 
 def origin_of(folder: Path) -> str:
-    """What to record. A shipped assignment moves when kernelgrade is installed again."""
+    """The path, but only the name of a shipped assignment, which moves with each install."""
     return folder.name if folder == shipped_folders().get(folder.name) else str(folder)
 
 
@@ -44,7 +44,7 @@ def assignment_folder(given: str, course: Path) -> tuple[Path, str]:
 
 
 def _after_a_move(name: str, graded: Path) -> Path:
-    """The one assignment that can be the same: the folder here, or that of a removed install."""
+    """Where a folder that is gone now is: here, or among the shipped ones of a new install."""
     candidates = [Path(name).resolve()] if Path(name, ENTRY_FILE).is_file() else []
     if graded.parent.name == "assignments" and name in shipped_folders():
         candidates.append(shipped_folders()[name])

@@ -19,14 +19,14 @@ def _emails(each: Enrolled) -> set[str]:
     return {name.casefold() for name in each.student.names if "@" in name}
 
 
-def _id(each: Enrolled) -> set[str]:
-    return set() if each.has_passing_id else {each.student.id.casefold()}
+def _own_id(each: Enrolled) -> set[str]:
+    return set() if each.has_temporary_id else {each.student.id.casefold()}
 
 
-def _ids(each: Enrolled) -> set[str]:
+def _all_ids(each: Enrolled) -> set[str]:
     student = each.student
     others = {*student.aliases, student.email.partition("@")[0]} - {participant_alias(student.id)}
-    return _id(each) | {name.casefold() for name in others if name}
+    return _own_id(each) | {name.casefold() for name in others if name}
 
 
 def _name(each: Enrolled) -> set[str]:
@@ -37,7 +37,7 @@ def join(classes: Mapping[str, Sequence[Enrolled]]) -> list[Person]:
     people: list[Person] = []
     for assignment, everyone in classes.items():
         left = list(everyone)
-        for keys in (_emails, _id, _ids, _name):
+        for keys in (_emails, _own_id, _all_ids, _name):
             for each, person in _pairs(left, [p for p in people if assignment not in p], keys):
                 if _may_be(each, person, by_name=keys is _name):
                     person[assignment] = each
@@ -51,24 +51,25 @@ def _pairs(
     students: Sequence[Enrolled], people: Sequence[Person], keys: Callable[[Enrolled], set[str]]
 ) -> Iterable[tuple[Enrolled, Person]]:
     """Each student and person who share a key with each other and with nobody else."""
-    holders, suitors = defaultdict(set), defaultdict(list)
+    holders, claims = defaultdict(set), defaultdict(list)
     for number, person in enumerate(people if students else ()):
-        for key in _of(person, keys):
+        for key in _keys_of(person, keys):
             holders[key].add(number)
     for each in students:
         found = {number for key in keys(each) for number in holders[key]}
         for number in found:
-            suitors[number].append(each if len(found) == 1 else None)
-    return [(s[0], people[number]) for number, s in suitors.items() if len(s) == 1 and s[0]]
+            claims[number].append(each if len(found) == 1 else None)  # None blocks the pairing
+    return [(s[0], people[number]) for number, s in claims.items() if len(s) == 1 and s[0]]
 
 
 def _may_be(each: Enrolled, person: Person, *, by_name: bool) -> bool:
+    """Whether nothing contradicts that a student who shares a key with a person is that person."""
     if by_name:
-        return not (_ids(each) and _of(person, _ids))
-    # An id may be mistyped. An address may change, but then the name is still the same.
-    ours, theirs = _emails(each), _of(person, _emails)
-    return bool(not (ours and theirs) or ours & theirs or _name(each) & _of(person, _name))
+        return not (_all_ids(each) and _keys_of(person, _all_ids))
+    # Different addresses suggest a mistyped id, unless the name is the same.
+    ours, theirs = _emails(each), _keys_of(person, _emails)
+    return bool(not (ours and theirs) or ours & theirs or _name(each) & _keys_of(person, _name))
 
 
-def _of(person: Person, keys: Callable[[Enrolled], set[str]]) -> set[str]:
+def _keys_of(person: Person, keys: Callable[[Enrolled], set[str]]) -> set[str]:
     return {key for each in person.values() for key in keys(each)}

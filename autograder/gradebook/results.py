@@ -39,14 +39,14 @@ class Results:
         self._history = history
         self._attempts = attempts
 
-    def stale(self, assignment: str, fingerprint: str) -> "Stale":
+    def stale(self, assignment: str, fingerprint: str) -> "StaleJobs":
         rows = self._db.run(
             f"""SELECT min(student) AS first, id FROM ({COUNTING})
                 WHERE status = 'readable' AND rivals = '' GROUP BY id ORDER BY first""",
             assignment,
         )
         due = [(student, attempt) for student, attempt in rows if self.is_due(attempt, fingerprint)]
-        return Stale(self, self._attempts, assignment, fingerprint, due)
+        return StaleJobs(self, self._attempts, assignment, fingerprint, due)
 
     def is_due(self, attempt: int, fingerprint: str) -> bool:
         """Whether it needs grading. A fault of the grader is always tried again."""
@@ -135,7 +135,7 @@ class Results:
 
 
 @dataclass(frozen=True)
-class Stale:
+class StaleJobs:
     """The jobs that were due when this was made. Each loads only when its turn comes."""
 
     results: Results

@@ -39,12 +39,17 @@ class Run:
         course.assignments.save(self.assignment.outline(), origin, self._fingerprint)
         if self.assignment.bundle.handouts_digest:
             attempts = (list(map(_without_handouts, each)) for each in attempts)
-        self._keep(self._checked(attempts), roster)
+        self._keep(self._mark_wrong_download(attempts), roster)
         self._stale = course.results.stale(name, self._fingerprint)
         return len(self._stale)
 
-    def _checked(self, attempts: Iterable[Sequence[Attempt]]) -> Iterator[Sequence[Attempt]]:
-        """A download is another assignment's if it has such a notebook and no attempt at this."""
+    def _mark_wrong_download(
+        self, attempts: Iterable[Sequence[Attempt]]
+    ) -> Iterator[Sequence[Attempt]]:
+        """The attempts, all marked as another assignment's if this is the wrong download.
+
+        It is if it has a notebook of another assignment, and no attempt at this one.
+        """
         students, held = iter(attempts), []
         for each in students:
             held.append(each)
@@ -62,6 +67,7 @@ class Run:
     def _keep(self, attempts: Iterable[Sequence[Attempt]], roster: Roster | None) -> None:
         name = self.assignment.name
         if roster and not roster.has_sure_groups:
+            # The column is one of groups only if the download turned out to be group work.
             first = list(islice(attempts := iter(attempts), 1))
             roster = roster if first and first[0][-1].group else roster.without_groups()
             attempts = chain(first, attempts)
@@ -112,7 +118,7 @@ class Run:
 
 
 def _without_handouts(attempt: Attempt) -> Attempt:
-    """The sandbox has the assignment's own `files/`, so a student's copy is not worth storing."""
+    """The attempt without its copy of `files/`, since the sandbox has the assignment's own."""
     if not (notebook := attempt.notebook):
         return attempt
     files = {name: it for name, it in notebook.files.items() if not name.startswith(f"{FILES}/")}

@@ -1,4 +1,4 @@
-"""The course's settings file, checked so that a slip is named and never silently ignored."""
+"""The course's settings file. A mistake in it is named, and never silently ignored."""
 
 import math
 import re
@@ -44,6 +44,7 @@ def _in_zone(time: datetime, info: ValidationInfo) -> datetime:
 
 
 def on_the_clock(time: datetime, zone: tzinfo) -> datetime:
+    """A local time with its zone. Raises ValueError if a change of the clocks makes it unclear."""
     first, second = (time.replace(tzinfo=zone, fold=fold) for fold in (0, 1))
     if first.utcoffset() != second.utcoffset():
         raise ValueError("the clocks change at that time, so add an offset such as +01:00")
@@ -124,15 +125,15 @@ def read_settings(path: Path) -> Settings:
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{path} is not valid TOML: {error}.") from error
     except ValidationError as error:
-        raise UserError(f"{path}: {_faults(error)}.") from error
+        raise UserError(f"{path}: {_describe(error)}.") from error
 
 
-def _faults(error: ValidationError) -> str:
-    faults = []
-    for fault in error.errors():
-        key = ".".join(map(str, fault["loc"]))
-        if fault["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
-            faults.append(f"{key} is not a setting (check its spelling and the [table] above it)")
+def _describe(error: ValidationError) -> str:
+    problems = []
+    for problem in error.errors():
+        key = ".".join(map(str, problem["loc"]))
+        if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+            problems.append(f"{key} is not a setting (check its spelling and the [table] above it)")
         else:
-            faults.append(f"{key}: {fault['msg'].removeprefix('Value error, ')}")
-    return "; ".join(faults)
+            problems.append(f"{key}: {problem['msg'].removeprefix('Value error, ')}")
+    return "; ".join(problems)

@@ -17,7 +17,7 @@ COUNTING = """
     FROM shares JOIN attempts ON attempt = attempts.id JOIN senders ON sender = senders.id
     WHERE shares.assignment = ?1 AND counts
 """
-# The groups in which a member never handed in the notebook that counts, and who did.
+# The groups in which some member's own work differs from what counts, each with the uploader.
 PASSED_OVER = f"""
     SELECT DISTINCT sharers, uploader FROM ({COUNTING}) AS counting
     WHERE sharers != '' AND rivals = '' AND NOT chosen AND (
@@ -50,6 +50,7 @@ def share_out(database: Database, assignment: str) -> None:
     teams = {row["student"]: row["team"] for row in attempts}
     teams |= {student: team for student, team in roster if team}
     listed = {team for _, team in roster if team}
+    # An attempt's owner is a group, as (team, ""), or a student who works alone, as ("", student).
     owners = {student: (team, "" if team else student) for student, team in teams.items()}
     owned, made_by = defaultdict(list), defaultdict(set)
     for row in attempts:
@@ -70,7 +71,7 @@ def share_out(database: Database, assignment: str) -> None:
 
 
 def _settle(attempts: Sequence[Row]) -> tuple[Row, str]:
-    """The one of a group's attempts that counts, and whose differ if no rule decides."""
+    """Which of a group's attempts counts and, if no rule decides, whose work is in question."""
     if attempts[-1]["chosen"]:
         return attempts[-1], ""
     last = list({row["team"] or row["student"]: row for row in attempts}.values())

@@ -24,7 +24,7 @@ def find_submissions(
     layout: str | None = None,
     zone: tzinfo | None = None,
 ) -> Submissions:
-    """Without a `roster`, the one that the course has kept settles names with two readings."""
+    """The submissions in a download. Without a `roster`, the course's own tells whose they are."""
     graded: set[str] = set()
     if (course / GRADEBOOK).exists():
         with Course.open(course) as opened:
@@ -48,7 +48,7 @@ def find_submissions(
 
 
 def other_assignments(assignment: Assignment) -> dict[str, list[str]]:
-    """What the other shipped ones ask for in code, so that one handed in by mistake is named."""
+    """The code questions of each other shipped assignment, to recognise one sent by mistake."""
     prompts = {cell.source for cell in assignment.given["en"] if cell.role == "prompt"}
     others = {}
     for name, folder in shipped_folders().items():
@@ -61,7 +61,7 @@ def other_assignments(assignment: Assignment) -> dict[str, list[str]]:
 
 
 def _is_staffs(places: set[Path], path: Path, depth: int = 3) -> bool:
-    """One of `places`, a course, a release, feedback or an environment, or a folder of those."""
+    """Whether it is, or only holds, `places`, courses, releases, feedback or environments."""
     try:
         if released := _RELEASED.fullmatch(path.name):
             # Students have the bundle too, but never the autograder.

@@ -1,4 +1,7 @@
-"""Each assignment's roster, and which student each sender of a download is."""
+"""Each assignment's roster, and which student each sender is.
+
+A sender is whoever a download names. Work belongs to senders, so a new roster loses none of it.
+"""
 
 import json
 import sqlite3
@@ -16,7 +19,7 @@ from autograder.lms import Attempt, Roster, RosterEntry
 # The key in `notebooks` of an attempt's own copy. A digest does not cover `Notebook.left_out`, so
 # an attempt that left files out cannot share its row with a classmate's equal notebook.
 OWN_COPY = "attempts.digest || '/' || attempts.id"
-_LATEST = ""  # in place of an assignment's name
+_LATEST = ""  # the latest roster given is kept under this, in place of an assignment's name
 
 
 class Students:
@@ -42,14 +45,14 @@ class Students:
                     )
             for old in before:
                 if new := roster.find(old.id, [old.email, *old.aliases]):
-                    self._follow(assignment, old.id, new.id)
+                    self._rename(assignment, old.id, new.id)
                     if new.group != old.group:
                         change = f"Group: {old.group or 'none'} → {new.group or 'none'}."
                         self._history.add(assignment, change, student=new.id)
-            self._part_from_groups(roster, assignment)
+            self._separate_group_numbers(roster, assignment)
             self.match(assignment)
 
-    def _follow(self, assignment: str, old: str, new: str) -> None:
+    def _rename(self, assignment: str, old: str, new: str) -> None:
         """Give a student's exceptions their new id, if the old one is nobody's on the roster."""
         for table in ("exceptions", "history") if old != new else ():
             self._db.run(
@@ -58,8 +61,8 @@ class Students:
                 *(assignment, old, new),
             )
 
-    def _part_from_groups(self, roster: Roster, assignment: str) -> None:
-        """Rename work that was recorded under a group's number, which a student may have too."""
+    def _separate_group_numbers(self, roster: Roster, assignment: str) -> None:
+        """Rename senders that turn out to be Moodle groups, as a student may have their number."""
         for number, name in self.names(assignment).items():
             is_own = roster.find(number) in roster.named(name)
             if roster.members(name) and not (is_own or number.startswith(f"{name}_")):
@@ -98,7 +101,7 @@ class Students:
         return {row["lms_id"]: row["name"] for row in rows}
 
     def with_readable_work(self, assignment: str) -> set[str]:
-        """Their ids, as the downloads had them."""
+        """The ids, as the downloads had them, of those with an attempt that could be read."""
         rows = self._db.run(
             """SELECT lms_id FROM senders JOIN attempts ON sender = senders.id
                WHERE assignment = ? AND status = 'readable'""",
@@ -125,11 +128,11 @@ class Students:
             student = entry.id if entry else attempt.student
             if student != sender["student"]:
                 self._db.run("UPDATE senders SET student = ? WHERE id = ?", student, sender["id"])
-                self._follow(assignment, sender["student"], student)
+                self._rename(assignment, sender["student"], student)
                 change = "The roster gave this work its present student id."
                 self._history.add(assignment, change, sender=sender["id"])
 
-    def contradictions(self, assignment: str) -> list[str]:
+    def name_conflicts(self, assignment: str) -> list[str]:
         """Work whose id is one student's on the roster, and whose name is another's."""
         roster = Roster(self.entries(assignment))
         names = {entry.id: entry.name for entry in roster.entries}

@@ -138,6 +138,12 @@ def test_two_spellings_of_one_id_are_one_student(course):
     assert totals(course) == {"s1": 5}
 
 
+def test_a_name_that_fits_two_students_lists_them(course):
+    record(course, attempt("s1", email="pair@example.edu"), attempt("s2", email="pair@example.edu"))
+    with pytest.raises(UserError, match="several students: s1, s2"):
+        course.gradebook.grade("hw", "pair@example.edu")
+
+
 def test_unknown_names_are_refused(course):
     grade(course, attempt("s1"))
     with pytest.raises(UserError, match="it has: hw"):

@@ -130,7 +130,7 @@ HW = 'timezone = "Europe/Paris"\n[assignments.hw]\n'
         ("[assignments.hw]\ndeadline = 2027-03-01 10:00:00", "timezone ="),
     ],
 )
-def test_a_slip_in_the_settings_is_named(course, settings, named):
+def test_a_mistake_in_the_settings_is_named(course, settings, named):
     configure(course, settings)
     with pytest.raises(UserError, match=named) as error:
         Course.open(course.folder)

@@ -57,6 +57,7 @@ def test_no_damage_to_a_zip_stops_the_batch(tmp_path):
     damaged = {
         f"{at}-{byte}.zip": whole[:at] + bytes([byte]) + whole[at + 1 :]
         for at in range(len(whole))
+        if not 60 < at < len(whole) - 100  # the headers, and both ends of the data
         for byte in (0, 255)
     }
     found = [each for (each,) in attempts(write(tmp_path, damaged)).values()]

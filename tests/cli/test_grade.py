@@ -1,4 +1,4 @@
-"""An instructor's slip in the path does no lasting harm."""
+"""What `kernelgrade grade` keeps and prints, also when it is given the wrong path."""
 
 import pytest
 
@@ -7,6 +7,7 @@ from autograder.cli.grade import run_grade
 from autograder.errors import UserError
 from autograder.gradebook import Course
 from autograder.gradebook.staff_files import find_submissions
+from autograder.results import QuestionResult, SubmissionResult
 from tests.cli.running import in_process
 from tests.lms.lms_sheets import MOODLE_GROUPS, MOODLE_GROUPS_GERMAN
 from tests.lms.making import code, write
@@ -16,7 +17,13 @@ ELSE = code("def something_else(): return 1")
 
 
 @pytest.fixture
-def grade(tmp_path, capsys):
+def grade(tmp_path, capsys, monkeypatch):
+    """Runs the command with a stand-in for the sandbox, which takes a second to start."""
+    questions = dict.fromkeys(load_assignment("hw1").question_ids, QuestionResult("missing", 0, 5))
+    questions["rkhs_norm_squared"] = QuestionResult("correct", 5, 5)
+    result = SubmissionResult("graded", questions=questions)
+    monkeypatch.setattr("autograder.gradebook.run.grade_task", lambda setup, task: result)
+
     def run(download, roster=None):
         run_grade("hw1", tmp_path / download, tmp_path / "course", roster, jobs=1)
         printed = capsys.readouterr()
