@@ -55,14 +55,9 @@ def run_export(
     output: Path | None,
 ) -> None:
     with Course.open(folder, create=False) as course:
+        name = assignment_name(assignment)
         exported = export(
-            course,
-            assignment_name(assignment),
-            form,
-            sheet=sheet,
-            column=column,
-            lang=lang,
-            allow_unmarked=allow_unmarked,
+            course, name, form, sheet=sheet, column=column, lang=lang, allow_unmarked=allow_unmarked
         )
     _write(exported, output)
 

@@ -4,17 +4,15 @@ A sender is whoever a download names. Work belongs to senders, so a new roster l
 """
 
 import json
-import sqlite3
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import replace
 
 from autograder.errors import UserError
 from autograder.gradebook.columns import dump
 from autograder.gradebook.database import Database
 from autograder.gradebook.history import History
 from autograder.gradebook.shares import share_out
-from autograder.lms import Attempt, Roster, RosterEntry
+from autograder.lms import Roster, RosterEntry
 
 # The key in `notebooks` of an attempt's own copy. A digest does not cover `Notebook.left_out`, so
 # an attempt that left files out cannot share its row with a classmate's equal notebook.
@@ -118,14 +116,15 @@ class Students:
     def _identify(self, assignment: str, roster: Roster) -> None:
         """Give each sender their roster id, or else their own."""
         senders = self._db.run("SELECT * FROM senders WHERE assignment = ?", assignment)
-        attempts = list(map(_identity, senders))
-        matches = [roster.match(attempt) for attempt in attempts]
+        matches = [
+            roster.match(s["lms_id"], s["name"], s["email"], s["has_namesake"]) for s in senders
+        ]
         claims = Counter(entry.id for entry in matches if entry)
-        for sender, attempt, entry in zip(senders, attempts, matches, strict=True):
+        for sender, entry in zip(senders, matches, strict=True):
             if entry and claims[entry.id] > 1:
                 # They may be namesakes, so a name alone must not make them one student.
-                entry = roster.match(replace(attempt, has_namesake=True))
-            student = entry.id if entry else attempt.student
+                entry = roster.find(sender["lms_id"], [sender["email"]])
+            student = entry.id if entry else sender["lms_id"]
             if student != sender["student"]:
                 self._db.run("UPDATE senders SET student = ? WHERE id = ?", student, sender["id"])
                 self._rename(assignment, sender["student"], student)
@@ -181,9 +180,3 @@ class Students:
             f"senders WHERE id IN ({senders})",
         ):
             self._db.run(f"DELETE FROM {rows}", assignment, student)
-
-
-def _identity(sender: sqlite3.Row) -> Attempt:
-    """An attempt with only what a roster matches on."""
-    known = {column: sender[column] for column in ("name", "email", "has_namesake")}
-    return Attempt(sender["lms_id"], source="", status="readable", digest="", **known)

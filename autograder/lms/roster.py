@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from autograder.lms.attempt import Attempt
 from autograder.lms.tables import Table, cell_text, squashed, words
 
 # Of the id columns that a roster has, the first in this order is the id and the rest are aliases.
@@ -105,14 +104,14 @@ class Roster:
         found = self._groups.get(_as_file_name(group), [])
         return found if len({entry.group for entry in found}) == 1 else []
 
-    def match(self, attempt: Attempt) -> RosterEntry | None:
-        """By id, alias or email; failing those, by a name that only one person has."""
-        if entry := self.find(attempt.student, [attempt.email]):
+    def match(
+        self, student: str, name: str = "", email: str = "", has_namesake: bool = False
+    ) -> RosterEntry | None:
+        """Whom a download means: by id, alias or email, or else by a name that only one has."""
+        if entry := self.find(student, [email]):
             return entry
-        entry = _only(self.named(attempt.name or attempt.student))
-        if entry is None or attempt.has_namesake or (attempt.email and entry.email):
-            return None
-        return entry
+        entry = _only(self.named(name or student))
+        return None if entry is None or has_namesake or (email and entry.email) else entry
 
 
 def _only(entries: Iterable[RosterEntry]) -> RosterEntry | None:

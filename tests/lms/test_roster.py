@@ -1,7 +1,7 @@
 import pytest
 
 from autograder.errors import UserError
-from autograder.lms import Attempt, Roster, RosterEntry
+from autograder.lms import Roster, RosterEntry
 from autograder.lms.submissions import read_roster
 from tests.lms.lms_sheets import CANVAS, MOODLE, MOODLE_CHINESE, MOODLE_GERMAN
 from tests.lms.making import write
@@ -113,5 +113,5 @@ ROSTER = Roster(
     ],
 )
 def test_matching(student, known, expected):
-    entry = ROSTER.match(Attempt(student, "a.ipynb", "readable", "", **known))
+    entry = ROSTER.match(student, **known)
     assert (entry and entry.id) == expected
