@@ -70,9 +70,6 @@ class Watch:
 
     @contextmanager
     def forbidding(self, names: Sequence[str]) -> Iterator[None]:
-        if not names:
-            yield
-            return
         self._bans = list(map(Ban, names))
         before = sys.gettrace(), sys.getprofile(), threading.gettrace(), threading.getprofile()
         self.follow_threads()

@@ -1,7 +1,7 @@
 """The rule for going on after a failure: later statements may add a name, and never replace one."""
 
 from numbers import Number
-from types import ModuleType, NoneType
+from types import FunctionType, ModuleType, NoneType
 from typing import Any
 
 from numpy import ndarray
@@ -66,6 +66,15 @@ def snapshot(value: Any, depth: int = 0) -> Any:
     kind = type(value)
     if kind is ndarray:
         return value.shape, value.dtype, value.tobytes()
+    if isinstance(value, float):
+        return float.hex(value)  # so that a NaN equals itself
+    if kind is int or kind is str:
+        return value
+    if kind in (list, tuple, dict) and depth < _DEPTH:
+        items = value.items() if kind is dict else value
+        return kind, [snapshot(item, depth + 1) for item in items]
+    if kind is FunctionType:
+        return id(value)
     if is_sparse(value):  # sorting its entries in place, as many operations do, is no change
         entries = value.tocoo(copy=True)
         entries.sum_duplicates()
@@ -74,12 +83,7 @@ def snapshot(value: Any, depth: int = 0) -> Any:
     if is_table(value):
         labels = [(list(axis.names), _contents(axis)) for axis in value.axes]
         return labels, [(repr(it.name), _contents(it)) for it in columns_of(value)]
-    if kind in (list, tuple, dict) and depth < _DEPTH:
-        items = value.items() if kind is dict else value
-        return kind, [snapshot(item, depth + 1) for item in items]
-    if isinstance(value, float):
-        return float.hex(value)  # so that a NaN equals itself
-    return value if kind in (int, str) else id(value)
+    return id(value)
 
 
 def _contents(column: Any) -> Any:

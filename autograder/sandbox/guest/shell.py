@@ -17,6 +17,7 @@ _FILE_TIME_STEP = 0.02  # seconds; two writes within one tick of the kernel get 
 # These are common and slow, and have no effect until another magic writes a file.
 _AUTORELOAD = re.compile(r"(?:re)?load_ext autoreload|autoreload [0-3]")
 _HISTORY_NAME = re.compile(r"\b(?:_{1,3}|_i{1,3}|_i?\d+|_[io]h|In|Out)\b")
+_IMPORTS_SHELL = re.compile("IPython.*get_ipython")
 # These start a process, wait for a person, only measure, or only affect what is displayed.
 _IGNORED_MAGICS = frozenset(
     """
@@ -71,7 +72,7 @@ class LazyShell:
         """Makes the real shell if the statement reads `_` or the like, or asks IPython for it."""
         mentioned = _HISTORY_NAME.findall(statement.source)
         reads_history = mentioned and not statement.uses.isdisjoint(mentioned)
-        if reads_history or re.search("IPython.*get_ipython", statement.source):
+        if reads_history or _IMPORTS_SHELL.search(statement.source):
             self._real()
 
     def _record(self, method: str, *arguments: Any) -> None:

@@ -11,7 +11,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from multiprocessing.context import BaseContext
 from os import _exit
 from pathlib import Path
@@ -153,17 +153,24 @@ class _Worker:
         home = function.__globals__ if type(function) is type(prepare) else namespace
         if isinstance(function, type) and function.__module__ in sys.modules:
             home = vars(sys.modules[function.__module__])
-        use = cache(partial(_last_defined, manner.use))
+        use = None
 
         def apply(args: list[Any], named: dict[str, Any]) -> Any:
-            target = partial(use(), function) if manner.use else function
+            nonlocal use
+            if manner.use and use is None:
+                use = partial(_last_defined(manner.use), function)
+            target = use or function
+            if not manner.forbid:
+                return serve_call(target, args, named)
             with self._watch.forbidding(manner.forbid):
                 return serve_call(target, args, named)
 
         with standing_in([namespace] if home is namespace else [namespace, home], proxies):
             for trees, named_trees in calls:
                 args = [request.value(tree, self._resolve) for tree in trees]
-                named = {k: request.value(tree, self._resolve) for k, tree in named_trees.items()}
+                named = named_trees and {
+                    name: request.value(tree, self._resolve) for name, tree in named_trees.items()
+                }
                 action = None if function is ABSENT else partial(apply, args, named)
                 self._reply(action, args, lends=manner.lends)
 
@@ -175,8 +182,9 @@ class _Worker:
         if action is not None:
             before = list(map(snapshot, args))
             outcome = self._supervisor.attempt(lambda: encoder.bounded(action()))
-            changed = tuple(i for i, arg in enumerate(args) if snapshot(arg) != before[i])
-            if changed and not isinstance(outcome, Stopped):
+            after = list(map(snapshot, args))
+            if after != before and not isinstance(outcome, Stopped):
+                changed = tuple(i for i in range(len(args)) if after[i] != before[i])
                 outcome = replace(outcome, changed_arguments=changed)
         self._channel.send(encoder.message(*messages.outcome_fields(outcome)))
 

@@ -13,9 +13,9 @@ from sys import maxsize
 from typing import Any
 
 # Bound now, because student code may replace the attributes of `numpy`.
-from numpy import array, asarray, bool_, dtype, errstate, ndarray
+from numpy import array, asarray, bool_, dtype, errstate, float64, ndarray
 
-from autograder.calls import Opaque
+from autograder.calls import Formula, Opaque
 from autograder.sandbox.limits import MB
 from autograder.sandbox.protocol import tables
 from autograder.tables import is_sparse, is_table
@@ -27,8 +27,9 @@ _DEPTH = 20
 _KEYS = 1000  # keys that are chosen to collide make a dict quadratic
 _INT_BITS = 1023  # so that every integer can become a float
 _DTYPES = {dtype(code).str: dtype(code) for code in "?bBhHiIqQefdFD"}
+_CODES = {kind: code for code, kind in _DTYPES.items()}  # `dtype.str` is slow
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-_from_json = json.JSONDecoder().decode
+_from_json = json.JSONDecoder().raw_decode
 
 
 class _TooLarge(Exception):
@@ -52,8 +53,8 @@ class Encoder:
 
     def message(self, *fields: Any) -> bytes:
         """The bytes to send. Each field is JSON already, or a tree from this encoder."""
-        tree, data = _to_json(fields).encode(), b"".join(self._chunks)
-        return HEADER.pack(len(tree), len(data)) + tree + data
+        tree, chunks = _to_json(fields).encode(), self._chunks
+        return b"".join([HEADER.pack(len(tree), sum(map(len, chunks))), tree, *chunks])
 
     def bounded(self, value: Any) -> Any:
         """Like `tree`, but a value too large or too deep becomes opaque as a whole."""
@@ -65,9 +66,24 @@ class Encoder:
             return ["opaque", f"{type(value).__name__} (too large)"]
 
     def tree(self, value: Any, depth: int = 0) -> Any:
-        self._spend(_ITEM_BYTES if depth <= _DEPTH else inf)
-        if value is None or type(value) in (float, bool):
+        self._room -= _ITEM_BYTES
+        if self._room < 0 or depth > _DEPTH:
+            raise _TooLarge
+        kind = type(value)
+        if kind is ndarray:
+            return self._array(value, value, depth)
+        if kind is float or kind is bool or value is None:
             return value
+        if kind is int and value.bit_length() <= _INT_BITS:
+            return value
+        if kind is float64:
+            return float(value)
+        if kind is Formula and self._refer:
+            return self._refer(value)
+        return self._other(value, depth)
+
+    def _other(self, value: Any, depth: int) -> Any:
+        """The tree of a container, or of a rarer type that takes slower checks."""
         if isinstance(value, ndarray):
             return self._array(asarray(value), value, depth)
         if isinstance(value, (list, tuple)):
@@ -121,15 +137,15 @@ class Encoder:
         return len(data)
 
     def _array(self, values: Any, original: Any, depth: int) -> list[Any]:
-        self._spend(max(values.nbytes, *values.shape, 0))
-        if values.dtype.str not in _DTYPES:
+        self._spend(values.nbytes or max(values.shape, default=0))
+        if values.dtype not in _CODES:
             self._spend(values.size * _ITEM_BYTES if values.dtype.hasobject else 0)
             if (plain := _plain_array(values)) is None:
                 is_ragged = values.ndim == 1 and all(type(row) is ndarray for row in values)
                 return self.tree(list(values), depth) if is_ragged else self.opaque(original)
             values = plain
         self._chunks.append(values.tobytes())
-        return ["array", values.dtype.str, values.shape]
+        return ["array", _CODES[values.dtype], values.shape]
 
     def _spend(self, size: float) -> None:
         self._room -= size
@@ -177,7 +193,7 @@ class Decoder:
 
     def __init__(self, body: bytes, tree_size: int, *, is_trusted: bool = False) -> None:
         self._is_trusted = is_trusted
-        self.fields: list[Any] = _from_json(body[:tree_size].decode("ascii"))
+        self.fields: list[Any] = _from_json(body[:tree_size].decode("ascii"))[0]
         self._body = body
         self._offset = tree_size
 
@@ -186,6 +202,8 @@ class Decoder:
     ) -> Any:
         """`resolve(tag, key)` gives what stands for a function; without it, none may occur."""
         kind = type(tree)
+        if kind is list and tree[0] == "array":
+            return self._array(*tree)
         if kind is float or kind is bool or tree is None:
             return tree
         if kind is int and tree.bit_length() <= _INT_BITS:
@@ -195,8 +213,6 @@ class Decoder:
         if kind is not list or depth > _DEPTH + 1:
             raise ValueError("not a value")
         tag, *parts = tree
-        if tag == "array":
-            return self._array(*parts)
         if tag == "list" or tag == "tuple":
             items = [self.value(part, resolve, depth + 1) for part in parts]
             return items if tag == "list" else tuple(items)
@@ -229,9 +245,10 @@ class Decoder:
         except Exception:
             return Opaque(f"{tag} (unreadable)")
 
-    def _array(self, code: str, shape: list[int]) -> Any:
-        if shape and not 0 <= min(shape) <= max(shape) <= VALUE_BYTES:
-            raise ValueError("not a shape")
+    def _array(self, _tag: str, code: str, shape: list[int]) -> Any:
+        for length in shape:
+            if not 0 <= length <= VALUE_BYTES:
+                raise ValueError("not a shape")
         values: Any = ndarray(shape, _DTYPES[code], self._body, self._offset)
         self._offset += values.nbytes
         return values.copy()
