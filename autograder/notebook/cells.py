@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 CellKind = Literal["code", "markdown", "raw"]
+SETUP_CELL = 0  # the number under which the master's set-up runs; a student's cells start at 1
 PLACEHOLDER = "_Type your answer here, replacing this text._"  # Otter's, for a written answer
 PLACEHOLDERS = {"en": PLACEHOLDER, "zh": "_请在此作答，并删去这行文字。_"}
 # Otter puts these in the Markdown cells around a question that a person marks.

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from autograder.notebook.cells import BEGIN_MARK, END_MARK, GivenCell, Notebook
+from autograder.notebook.cells import BEGIN_MARK, END_MARK, SETUP_CELL, GivenCell, Notebook
 from autograder.notebook.definitions import Definition, Definitions
 from autograder.notebook.prose import GivenProse
 from autograder.notebook.statements import statements
-
-SETUP_CELL = 0  # the number under which the master's set-up runs
 
 _OTTER_COMMENT = re.compile(f"{re.escape(BEGIN_MARK)}|{re.escape(END_MARK)}")
 

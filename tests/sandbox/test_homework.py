@@ -121,7 +121,7 @@ def test_a_sparse_matrix_that_points_outside_itself_is_not_built():
     broken = sparse.csr_array(np.eye(2))
     broken.indices[0] = 10**6
     encoder = wire.Encoder()
-    message = encoder.message(encoder.bounded(broken))
+    message = encoder.to_host(encoder.bounded(broken))
     decoder = wire.Decoder(message[wire.HEADER.size :], wire.HEADER.unpack_from(message)[0])
     assert isinstance(decoder.value(decoder.fields[0]), Opaque)
 

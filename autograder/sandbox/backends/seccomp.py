@@ -8,6 +8,7 @@ import socket
 import struct
 import tempfile
 import termios
+from contextlib import suppress
 
 from autograder.sandbox.backends import linux
 
@@ -39,6 +40,8 @@ def compile_filter(first_protected: int) -> bytes:
     import pyseccomp as seccomp  # fails where libseccomp is missing
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    with suppress(OSError):  # needs libseccomp 2.5
+        rules.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)  # a binary tree, which loads faster
 
     def allow(name: str, *conditions: tuple[int, ...]) -> None:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:

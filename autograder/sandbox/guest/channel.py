@@ -25,7 +25,7 @@ class Channel:
     def receive(self) -> wire.Decoder:
         with self.lock:
             tree_size, data_size = wire.HEADER.unpack(self._read(wire.HEADER.size))
-            return wire.Decoder(self._read(tree_size + data_size), tree_size, is_trusted=True)
+            return wire.Decoder(self._read(tree_size + data_size), tree_size, is_from_host=True)
 
     def _read(self, size: int) -> bytes:
         data = b""

@@ -19,6 +19,7 @@ from types import ModuleType
 from typing import Any
 
 from autograder.calls import Raised, Returned, Stopped
+from autograder.notebook.cells import SETUP_CELL
 from autograder.notebook.statements import Statement, statements
 from autograder.sandbox.guest.protection import Protection
 from autograder.sandbox.guest.shell import LazyShell
@@ -60,12 +61,12 @@ class Interpreter:
         self.namespace["__builtins__"] = own_builtins
         self._cell = _Run(0, "", "", self.namespace, flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         self._running: list[_Run] = []  # a cell, then the helper files that it has entered
-        self._skipped: list[list[Any]] = []
+        self._skipped: list[tuple[str, int]] = []  # by file and statement
         self._only_quick = False
         sys.path_hooks.insert(0, self._helper_finder)
 
     def run_cell(
-        self, number: int, source: str, first: int, skipped: list[list[Any]], only_quick: bool
+        self, number: int, source: str, first: int, skipped: list[tuple[str, int]], only_quick: bool
     ) -> None:
         """Ends early only when time or memory runs out. With `first`, it resumes the last cell."""
         source = source.replace("\r\n", "\n").replace("\r", "\n")
@@ -74,7 +75,7 @@ class Interpreter:
             lines = [f"{line}\n" for line in source.split("\n")]
             linecache.cache[name] = (len(source), None, lines, name)
             self._cell = _Run(number, "", name, self.namespace, flags=self._cell.flags)
-            if number:  # cell 0 is the master's set-up, which has no number in `In` and `Out`
+            if number != SETUP_CELL:  # which has no number in `In` and `Out`
                 self._shell.begin_cell(source)
         self._skipped, self._only_quick = skipped, only_quick
         self._run(self._cell, source, first)
@@ -121,7 +122,7 @@ class Interpreter:
         return self._running[0].cell if self._running else next(cells, self._cell.cell)
 
     def _run(self, run: _Run, source: str, first: int) -> None:
-        if [run.file, 0] in self._skipped:
+        if (run.file, 0) in self._skipped:
             return self._protect(run)
         if run.file:
             self._announce(run)
@@ -134,7 +135,7 @@ class Interpreter:
         self._running.append(run)
         try:
             for index, statement in enumerate(parsed.value, 1):
-                if [run.file, index] in self._skipped:  # it failed before the guest restarted
+                if (run.file, index) in self._skipped:  # it failed before the guest restarted
                     self._protect(run)
                 elif index >= first and (statement.is_quick if self._only_quick else True):
                     run.position = index, getattr(statement.tree, "lineno", None) or 1

@@ -1,7 +1,8 @@
 """Putting proxies in place of a student's functions and classes, for the length of a call."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import wraps
 from types import FunctionType
@@ -15,8 +16,13 @@ _TWIN = "_stand_in"
 
 @contextmanager
 def standing_in(
-    namespaces: Sequence[dict[str, Any]], proxies: Mapping[str, Proxy]
+    proxies: Mapping[str, Proxy], notebook: dict[str, Any], caller: Any
 ) -> Iterator[None]:
+    """Replaces the names in the notebook, and in the helper file that defines `caller`, if any."""
+    home = caller.__globals__ if type(caller) is FunctionType else notebook
+    if isinstance(caller, type) and caller.__module__ in sys.modules:
+        home = vars(sys.modules[caller.__module__])
+    namespaces = [notebook] if home is notebook else [notebook, home]
     with ExitStack() as undo:
         for name, proxy in proxies.items():
             for namespace in namespaces:

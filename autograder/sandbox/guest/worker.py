@@ -10,6 +10,7 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from multiprocessing.context import BaseContext
@@ -36,7 +37,7 @@ from autograder.sandbox.protocol import messages, wire
 from autograder.sandbox.protocol.loans import Loans, Proxy, serve_call
 from autograder.sandbox.protocol.messages import Manner, Needs, Reply, Request
 
-_DONE = wire.Encoder().message(Reply.DONE)
+_DONE = wire.Encoder().to_host(Reply.DONE)
 _DEPTH = 20  # of folders
 
 
@@ -57,14 +58,13 @@ def serve(
 ) -> NoReturn:
     try:
         channel = Channel(to_host)
-        setup = channel.receive()
-        _, settings, sizes, inert, needs = setup.fields
+        _, settings, files, inert, needs = channel.receive().fields
         limits = Limits(**settings)
         try:
-            _move_into(scratch, {name: setup.raw(size) for name, size in sizes.items()})
+            _move_into(scratch, files)
             confine(scratch, limits)
         except Exception as error:
-            channel.send(wire.Encoder().message(Reply.FAULT, str(error)) + _DONE)
+            channel.send(wire.Encoder().to_host(Reply.FAULT, str(error)) + _DONE)
             raise
         # Last, so that a helper file never replaces a library. "" follows the working folder.
         sys.path += ["", str(scratch)]
@@ -134,7 +134,7 @@ class _Worker:
         self._channel.send(_DONE)
 
     def _send(self, *fields: Any) -> None:
-        self._channel.send(wire.Encoder().message(*fields))
+        self._channel.send(wire.Encoder().to_host(*fields))
 
     def _call(
         self,
@@ -148,11 +148,6 @@ class _Worker:
         is_loan = isinstance(target, int)
         function = self._loans.lent[int(target)] if is_loan else namespace.get(str(target), ABSENT)
         self._lends |= manner.lends and not is_loan
-        proxies = {name: self._resolve(*tree) for name, tree in stand_ins.items()}
-        # A function imported from a helper file finds its neighbours there.
-        home = function.__globals__ if type(function) is type(prepare) else namespace
-        if isinstance(function, type) and function.__module__ in sys.modules:
-            home = vars(sys.modules[function.__module__])
         use = None
 
         def apply(args: list[Any], named: dict[str, Any]) -> Any:
@@ -165,7 +160,8 @@ class _Worker:
             with self._watch.forbidding(manner.forbid):
                 return serve_call(target, args, named)
 
-        with standing_in([namespace] if home is namespace else [namespace, home], proxies):
+        proxies = {name: self._resolve(*tree) for name, tree in stand_ins.items()}
+        with standing_in(proxies, namespace, function) if proxies else nullcontext():
             for trees, named_trees in calls:
                 args = [request.value(tree, self._resolve) for tree in trees]
                 named = named_trees and {
@@ -186,7 +182,7 @@ class _Worker:
             if after != before and not isinstance(outcome, Stopped):
                 changed = tuple(i for i in range(len(args)) if after[i] != before[i])
                 outcome = replace(outcome, changed_arguments=changed)
-        self._channel.send(encoder.message(*messages.outcome_fields(outcome)))
+        self._channel.send(encoder.to_host(*messages.outcome_fields(outcome)))
 
     def _resolve(self, tag: str, key: Any) -> Any:
         if tag != "formula":
@@ -207,7 +203,7 @@ class _Worker:
         with self._channel.lock:
             encoder = wire.Encoder(self._refer, as_arrays=not self._needs.has_tables)
             tree = ["tuple", encoder.bounded(args), encoder.bounded(named)]
-            self._channel.send(encoder.message(Reply.ASK, number, tree))
+            self._channel.send(encoder.to_host(Reply.ASK, number, tree))
             while (answer := self._channel.receive()).fields[0] == Request.CALL:
                 self._handle(answer)
         outcome = messages.read_outcome(answer.fields, answer, self._resolve)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -55,24 +54,27 @@ class Connection:
         self._lends |= manner.lends and isinstance(target, str)
         encoder = wire.ArgumentEncoder(self._refer)
         proxies = {name: self._refer(function) for name, function in stand_ins.items()}
+        tree = encoder.tree
         trees = [
-            [[encoder.tree(arg) for arg in args], {k: encoder.tree(v) for k, v in named.items()}]
+            ([*map(tree, args)], {name: tree(value) for name, value in named.items()})
             for args, named in calls
         ]
-        request = encoder.message(Request.CALL, target, trees, proxies, manner)
+        request = encoder.to_guest(Request.CALL, target, trees, proxies, tuple(manner))
         return self._outcomes(request, [len(args) for args, _ in calls], seconds, manner.lends)
 
     def read(self, name: str) -> Outcome:
-        return self._outcomes(wire.Encoder().message(Request.READ, name), [0])[0]
+        return self._outcomes(wire.Encoder().to_guest(Request.READ, name), [0])[0]
 
     def check_syntax(self, source: str) -> Outcome:
-        return self._outcomes(wire.Encoder().message(Request.CHECK_SYNTAX, source), [0])[0]
+        return self._outcomes(wire.Encoder().to_guest(Request.CHECK_SYNTAX, source), [0])[0]
 
     def run_cell(self, number: int, *fields: Any, seconds: float) -> None:
         """Failures go to the log."""
         self._log.begin(number)
         try:
-            with self._exchange(wire.Encoder().message(Request.RUN_CELL, number, *fields), seconds):
+            with self._exchange(
+                wire.Encoder().to_guest(Request.RUN_CELL, number, *fields), seconds
+            ):
                 if list(self._replies()):
                     raise ValueError("not a progress message")
         except CallStopped as stop:
@@ -105,9 +107,8 @@ class Connection:
 
     def _set_up(self, files: Mapping[str, bytes], inert: Sequence[str], needs: Needs) -> None:
         """No student code has run yet, so a failure here is ours."""
-        encoder = wire.Encoder()
-        sizes = {name: encoder.raw(content) for name, content in files.items()}
-        request = encoder.message(Request.SET_UP, asdict(self._limits), sizes, inert, needs)
+        fields = vars(self._limits), dict(files), inert, tuple(needs)
+        request = wire.Encoder().to_guest(Request.SET_UP, *fields)
         try:
             with self._exchange(request, START_SECONDS):
                 causes = [reply.fields[1] for reply in self._replies()]
@@ -172,7 +173,7 @@ class Connection:
             answer = Raised(messages.type_names(error), str(error), lack=lack)
         if self.channel.stopped:
             raise CallStopped(self.channel.stopped)
-        self.channel.send(encoder.message(*messages.outcome_fields(answer)))
+        self.channel.send(encoder.to_guest(*messages.outcome_fields(answer)))
 
     def _refer(self, function: Callable[..., Any]) -> list[Any]:
         if isinstance(function, Formula):

@@ -6,7 +6,6 @@ The host sends a request, and the guest replies until it sends `DONE`.
 import builtins
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from enum import StrEnum, auto
 from typing import Any, NamedTuple, get_args, get_type_hints
 
 from numpy.linalg import LinAlgError
@@ -22,28 +21,28 @@ _CAUSES = get_args(get_type_hints(Stopped)["cause"])
 _LACKS = get_args(get_type_hints(Lack)["kind"])
 
 
-class Request(StrEnum):
-    SET_UP = auto()  # limits, the size of each file, inert packages, needs; the files' bytes follow
-    RUN_CELL = auto()  # number, source, first statement, (file, statement)s to skip, only quick
-    READ = auto()  # a global's name
-    CALL = auto()  # a global's name or a loan's number, each call's arguments, stand-ins, manner
-    CHECK_SYNTAX = auto()  # source; returns whether a newer Python accepts it
+class Request:
+    SET_UP = "set_up"  # limits, files by name, inert packages, needs
+    RUN_CELL = "run_cell"  # number, source, first statement, statements to skip, only quick
+    READ = "read"  # a global's name
+    CALL = "call"  # a global's name or a loan's number, each call's arguments, stand-ins, manner
+    CHECK_SYNTAX = "check_syntax"  # source; returns whether a newer Python accepts it
 
 
-class Reply(StrEnum):
-    DONE = auto()
-    FAULT = auto()  # why the guest could not be set up
-    ASK = auto()  # a lent function's number, its arguments; the host answers with an outcome
+class Reply:
+    DONE = "done"
+    FAULT = "fault"  # why the guest could not be set up
+    ASK = "ask"  # a lent function's number, its arguments; the host answers with an outcome
     # Outcomes:
-    RETURNED = auto()  # value, changed arguments
-    RAISED = auto()  # types, message, traceback, changed arguments, lack
-    STOPPED = auto()  # cause, traceback, the forbidden name
-    UNDEFINED = auto()
+    RETURNED = "returned"  # value, changed arguments
+    RAISED = "raised"  # types, message, traceback, changed arguments, lack
+    STOPPED = "stopped"  # cause, traceback, the forbidden name
+    UNDEFINED = "undefined"
     # Progress through a cell or a helper file:
-    AT = auto()  # cell, helper file or "", statement (from 1; 0 is the parsing), line
-    FAILED = auto()  # the outcome of that statement: its name, then its fields
-    UNPARSED = auto()  # the source of that cell or file, which has a syntax error
-    KEPT = auto()  # the names that the statement was not allowed to replace
+    AT = "at"  # cell, helper file or "", statement (from 1; 0 is the parsing), line
+    FAILED = "failed"  # the outcome of that statement: its name, then its fields
+    UNPARSED = "unparsed"  # the source of that cell or file, which has a syntax error
+    KEPT = "kept"  # the names that the statement was not allowed to replace
 
 
 class Needs(NamedTuple):

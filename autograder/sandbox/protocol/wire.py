@@ -1,11 +1,13 @@
-"""How a message is sent: a header, a JSON tree, then the bytes of its arrays.
+"""How a message is sent: a header, a tree, then the bytes of its arrays.
 
 In the tree a scalar stands for itself, and anything else is a list that starts with a tag.
-Decoding builds only the types named here, so the sender need not be trusted.
+A guest writes the tree as JSON, and decoding builds only the types named here, so a guest need
+not be trusted. The host is trusted, and writes it with `marshal`, which is several times faster.
 """
 
 import json
 from collections.abc import Callable
+from marshal import dumps, loads
 from math import inf, prod
 from numbers import Number
 from struct import Struct
@@ -51,9 +53,16 @@ class Encoder:
         self._chunks: list[bytes] = []
         self._room: float = maxsize
 
-    def message(self, *fields: Any) -> bytes:
-        """The bytes to send. Each field is JSON already, or a tree from this encoder."""
-        tree, chunks = _to_json(fields).encode(), self._chunks
+    def to_host(self, *fields: Any) -> bytes:
+        """The bytes to send. Each field is plain data, or a tree from this encoder."""
+        return self._framed(_to_json(fields).encode())
+
+    def to_guest(self, *fields: Any) -> bytes:
+        """Like `to_host`. No field may hold a subclass of a built-in type."""
+        return self._framed(dumps(fields))
+
+    def _framed(self, tree: bytes) -> bytes:
+        chunks = self._chunks
         return b"".join([HEADER.pack(len(tree), sum(map(len, chunks))), tree, *chunks])
 
     def bounded(self, value: Any) -> Any:
@@ -91,7 +100,7 @@ class Encoder:
             return [tag, *[self.tree(item, depth + 1) for item in value]]
         if isinstance(value, str):
             self._spend(16 * len(value))
-            return value
+            return str.__str__(value)  # a subclass becomes plain text
         if isinstance(value, dict) and not is_sparse(value):
             self._spend(0 if len(value) <= _KEYS else inf)
             return ["dict", *[self.tree(pair, depth) for pair in value.items()]]
@@ -131,10 +140,6 @@ class Encoder:
 
     def opaque(self, value: Any) -> list[str]:
         return ["opaque", value.type_name if type(value) is Opaque else type(value).__name__]
-
-    def raw(self, data: bytes) -> int:
-        self._chunks.append(data)
-        return len(data)
 
     def _array(self, values: Any, original: Any, depth: int) -> list[Any]:
         self._spend(values.nbytes or max(values.shape, default=0))
@@ -191,9 +196,10 @@ def _plain_array(values: Any) -> Any:
 class Decoder:
     """Reads one message, whose trees must be taken in order. A malformed one raises."""
 
-    def __init__(self, body: bytes, tree_size: int, *, is_trusted: bool = False) -> None:
-        self._is_trusted = is_trusted
-        self.fields: list[Any] = _from_json(body[:tree_size].decode("ascii"))[0]
+    def __init__(self, body: bytes, tree_size: int, *, is_from_host: bool = False) -> None:
+        tree = body[:tree_size]
+        self.fields = loads(tree) if is_from_host else _from_json(tree.decode("ascii"))[0]
+        self._is_from_host = is_from_host
         self._body = body
         self._offset = tree_size
 
@@ -230,15 +236,11 @@ class Decoder:
             raise ValueError("unknown tag")
         return resolve(tag, *parts)
 
-    def raw(self, size: int) -> bytes:
-        start, self._offset = self._offset, self._offset + size
-        return self._body[start : self._offset]
-
     def _table(self, tag: str, parts: Any) -> Any:
         """One that cannot be rebuilt is opaque: pandas holds more than the wire has forms for."""
         try:
             if tag == "sparse":
-                return tables.build_sparse(parts, is_trusted=self._is_trusted)
+                return tables.build_sparse(parts, is_trusted=self._is_from_host)
             return tables.build_table(*parts)
         except ImportError:
             raise
