@@ -6,6 +6,7 @@ because feedback prints the smallest one that fails.
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.random import Generator
@@ -102,8 +103,19 @@ def diagonal_with_zeros(rng: Generator, n: int) -> Array:
     return np.diag(entries)
 
 
+def eigenvalues_of(K: Array) -> Array:
+    """(n,) in rising order, for a symmetric K (n, n). Cached: each diagnosis meets the same K."""
+    return _eigenvalues(np.asarray(K, float).tobytes(), len(K)).copy()
+
+
+@lru_cache(maxsize=512)
+def _eigenvalues(entries: bytes, n: int) -> Array:
+    return np.linalg.eigvalsh(np.frombuffer(entries).reshape(n, n))
+
+
 def is_singular(K: Array) -> bool:
-    return bool(np.linalg.matrix_rank(K, rtol=1e-10, hermitian=True) < len(K))
+    sizes = np.abs(eigenvalues_of(K)).tolist()
+    return bool(min(sizes) <= 1e-10 * max(sizes))
 
 
 def unit_points(rng: Generator, n: int) -> Array:

@@ -6,12 +6,14 @@ from typing import Any
 
 def is_table(value: Any) -> bool:
     """Whether it is a DataFrame or a Series."""
-    pandas = sys.modules.get("pandas")
+    if (pandas := sys.modules.get("pandas")) is None:
+        return False
     return isinstance(value, (getattr(pandas, "DataFrame", ()), getattr(pandas, "Series", ())))
 
 
 def is_sparse(value: Any) -> bool:
-    sparse = sys.modules.get("scipy.sparse")
+    if (sparse := sys.modules.get("scipy.sparse")) is None:
+        return False
     return isinstance(value, (getattr(sparse, "sparray", ()), getattr(sparse, "spmatrix", ())))
 
 

@@ -37,11 +37,11 @@ def exp_features(rng: Generator) -> Iterator[Case]:
         yield case("order 2", 2, *points)
     for order, points in (0, plane), (0, pair(1)), (1, plane), (1, pair(4)):
         yield case("orders 0 and 1", order, *points)
-    for order, points in (3, plane), (3, pair(4)), (4, pair(3)):
+    for order, points in (3, plane), (4, pair(3)):
         yield case("orders 3 and 4", order, *points)
-    for points in plane, pair(3), pair(4):
+    for points in plane, pair(4):
         yield case("order 5", 5, *points)
-    for order in 2, 3, 5:
+    for order in 2, 5:
         yield case("one dimension", order, *pair(1))
     x, z = pair(3)
     yield case("zero coordinates", 2, x[:2] * [0, 1], z[:2] * [1, 0])

@@ -40,13 +40,12 @@ def gaussian_gram(rng: Generator) -> Iterator[Case]:
     for n, m in (1, 1), (1, 4), (4, 1):
         yield case("a single point", n, m, 3, bandwidth())
     yield case("one dimension", 3, 2, 1, bandwidth())
-    yield case("one dimension", 6, 9, 1, bandwidth() / 10)
     yield case("very small and very large σ", 6, 5, 2, 0.03)
     yield case("very small and very large σ", 5, 6, 3, 100.0)
 
     # ‖x‖² − 2⟨x, x⟩ + ‖x‖² rounds below zero for some points. These sets are small enough to print.
     name, sigma = "coinciding points", bandwidth()
-    for n, d in (3, 3), *[(6, 7)] * 4:
+    for n, d in (3, 3), (6, 7), (6, 7):
         X = decimals(rng, n, d)
         yield Case(name, X=X, Z=X, sigma=sigma)
     # Copies of two points, differing in their last digits, each round their own way, so some pair

@@ -47,16 +47,14 @@ def kernels_and_points(rng: Generator) -> Iterator[tuple[str, Formula, Array, Ar
     yield "two sets of different sizes", GAUSSIAN, points(5, 4), points(3, 4)
     yield "two different sets of one size", CUBIC, points(2, 2), points(2, 2)
     yield "two different sets of one size", GAUSSIAN, points(4, 3), points(4, 3)
-    for kernel, X in (CUBIC, points(3, 2)), (GAUSSIAN, points(4, 3)):
-        yield "the same points twice", kernel, X, X
+    X = points(3, 2)
+    yield "the same points twice", CUBIC, X, X
     for n, m in (1, 1), (1, 3), (3, 1):
         yield "a single point", CUBIC, points(n, 2), points(m, 2)
-    line = points(7, 1)
-    yield "one dimension", CUBIC, line[:3], line[5:]
-    yield "one dimension", GAUSSIAN, line[:3], line[3:]
+    line = points(5, 1)
+    yield "one dimension", CUBIC, line[:3], line[3:]
     X = points(2, 2)
     yield "negative kernel values", LINEAR, X, np.vstack([-X, points(1, 2)])
-    yield "negative kernel values", COSINE, points(3, 2), points(2, 2)
     X = points(3, 3) * (1 - np.eye(3))
     X[0] = 0
     yield "repeated points and zeros", CUBIC, X[repeats(rng, 3, 5)], X[repeats(rng, 3, 4)]

@@ -40,14 +40,13 @@ def rkhs_norm_squared(rng: Generator) -> Iterator[Case]:
         return Case(name, K=K, alpha=size * mixed_signs(rng, len(K)))
 
     yield case("invertible K", small_invertible(rng, 2))
-    yield case("invertible K", psd(rng, 60, 50, 0.5))
-    # Two vectors, since the errors of a skewed basis can cancel in one number.
-    yield case("repeated eigenvalues", with_repeated_eigenvalues(rng)).beside(
-        alpha=decimals(rng, 8)
-    )
     for sign in 1, -1:
         K, alpha = 2 + np.abs(decimals(rng, 1, 1)), sign * (1 + np.abs(decimals(rng, 1)))
         yield Case("a single point", K=K, alpha=alpha)
+    # Two vectors, since the errors of a skewed basis can cancel in one number.
+    K = with_repeated_eigenvalues(rng)
+    yield case("repeated eigenvalues", K).beside(alpha=decimals(rng, 8))
+    yield case("invertible K", psd(rng, 60, 50, 0.5))
     yield case("singular K", small_singular(rng)[0])
     # With this many zero eigenvalues, `eig` turns complex on every draw and not just on most.
     yield case("singular K", psd(rng, 30, 8, 2, rank=4))

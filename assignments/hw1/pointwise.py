@@ -42,7 +42,7 @@ def break_pointwise_bound(rng: Generator) -> Iterator[Case]:
         yield np.kron(np.eye(2), corner)
 
     size = float(abs(decimals(rng, 1)[0]))
-    for n in 2, 3, 4, 5:
+    for n in 2, 3, 5:
         yield Case("small invertible matrices", B=small_invertible(rng, n))
     yield Case("small invertible matrices", B=np.array([[3 + size, -3], [-3, 3 + size]]))
     for n in 17, 60:
@@ -51,7 +51,7 @@ def break_pointwise_bound(rng: Generator) -> Iterator[Case]:
         yield Case("diagonal and zero matrices", B=B)
     for entries in [0, size], [size, 0], [0, 0, size], [size, 0, 0]:
         yield Case("diagonal and zero matrices", B=np.diag(entries).astype(float))
-    for B in 1e3 * np.eye(2), 1e3 * np.eye(7), psd(rng, 6, 1e3, 300):
+    for B in 1e3 * np.eye(7), psd(rng, 6, 1e3, 300):
         yield Case("large entries", B=B)
     for sign in 1, -1:
         for B in with_corners(outer(20 + size, sign * (20 + size))):

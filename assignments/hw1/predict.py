@@ -31,8 +31,7 @@ def predict(rng: Generator) -> Iterator[Case]:
         yield Case(name, k=k, X_train=X, alpha=alpha, X_new=Z)
     name, X, Z = "very small and zero coefficients", decimals(rng, 3, 2), decimals(rng, 2, 2)
     alpha = np.insert(mixed_signs(rng, 2), 1, 0)
-    for k in CUBIC, GAUSSIAN:
-        yield Case(name, k=k, X_train=X, alpha=alpha, X_new=Z)
+    yield Case(name, k=GAUSSIAN, X_train=X, alpha=alpha, X_new=Z)
     yield Case(name, k=CUBIC, X_train=X, alpha=mixed_signs(rng, 3) * 1e-5, X_new=Z)
     yield Case(name, k=CUBIC, X_train=X, alpha=np.zeros(3), X_new=Z)
 

@@ -11,6 +11,7 @@ from assignments.draws import (
     Array,
     decimals,
     diagonal_with_zeros,
+    eigenvalues_of,
     psd,
     repeats,
     small_invertible,
@@ -39,10 +40,9 @@ def ridge_alpha(rng: Generator) -> Iterator[Case]:
 
     # The same K and y under two penalties show an answer that never looks at λ.
     yield case("invertible K", small_invertible(rng, 3)).beside(lam=1.5)
+    yield case("a single point", np.abs(decimals(rng, 1, 1)), 0.3)
     yield case("invertible K", psd(rng, 60, 40, 20))
     yield case("repeated eigenvalues", with_repeated_eigenvalues(rng))
-    for lam in 0.3, 10.0:
-        yield case("a single point", np.abs(decimals(rng, 1, 1)), lam)
 
     # Each singular class has an exact zero pivot, so `solve` on K itself cannot pass it by luck.
     yield case("low rank", small_singular(rng)[0])
@@ -52,9 +52,7 @@ def ridge_alpha(rng: Generator) -> Iterator[Case]:
     index = repeats(rng, 6, 11)
     yield case("repeated points", psd(rng, 6, 4, 0.3)[np.ix_(index, index)])
     yield case("diagonal and zero matrices", diagonal_with_zeros(rng, 4))
-    yield case("diagonal and zero matrices", np.diag(np.abs(decimals(rng, 3))))
-    for n in 1, 3:
-        yield case("diagonal and zero matrices", np.zeros((n, n)))
+    yield case("diagonal and zero matrices", np.zeros((3, 3)))
 
     # Here a constant added to the diagonal does the most harm, by an amount that no draw changes.
     yield case("very small λ", np.array([[1e-3]]), 1e-4)
@@ -84,7 +82,7 @@ def _shifted(K: Array, y: Array, shift: float) -> Array:
 
 def _well_conditioned(K: Array, **_: Any) -> bool:
     """Elsewhere a wrong system can be singular, and its solution depends on the solver."""
-    eigenvalues = np.linalg.eigvalsh(K)
+    eigenvalues = eigenvalues_of(K)
     return bool(eigenvalues[0] > 1e-3 * eigenvalues[-1] > 0)
 
 

@@ -314,6 +314,8 @@ def _table_difference(
 
 
 def _flatten(value: Any) -> Array:
+    if type(value) is np.ndarray and value.dtype == np.float64:
+        return value.ravel()
     if is_table(value):
         return numbers_in(value)
     if is_sparse(value):
@@ -326,7 +328,9 @@ def _flatten(value: Any) -> Array:
 
 
 def _size(vector: Array) -> float:
-    return float(np.maximum.reduce(np.abs(vector), initial=0.0))
+    """max |vector|, or NaN if it holds one. On a small array, `argmax` is quicker than `max`."""
+    sizes = np.abs(vector)
+    return sizes.item(sizes.argmax()) if sizes.size else 0.0
 
 
 def _gap(mine: Array, theirs: Array) -> float:

@@ -26,7 +26,7 @@ class Wrong(Exception):
 def layout_of(expected: Any) -> Layout:
     if isinstance(expected, tuple):
         return [np.shape(part) for part in expected]
-    return tuple(np.shape(expected))
+    return expected.shape if isinstance(expected, np.ndarray) else tuple(np.shape(expected))
 
 
 def type_name(value: Any) -> str:
@@ -40,7 +40,7 @@ def type_name(value: Any) -> str:
 def real_array(value: Any) -> Array | None:
     """The value as float64 if it is real numbers in a regular shape."""
     try:
-        array = np.asarray(_unpacked(value))
+        array = value if type(value) is np.ndarray else np.asarray(_unpacked(value))
     except (ValueError, TypeError, OverflowError):
         return None
     return array.astype(np.float64, copy=False) if array.dtype.kind in "fiub" else None
@@ -96,7 +96,7 @@ def _conform_array(value: Any, shape: Shape) -> Array:
         if not shape:
             raise Wrong(text("It should return a scalar, but returned shape `{got}`.", got=got))
         raise Wrong(text("It returned shape `{got}` in place of `{want}`.", got=got, want=want))
-    if not np.isfinite(array).all():
+    if np.count_nonzero(np.isfinite(array)) < array.size:  # quicker than `all` on small arrays
         raise Wrong(text("The result holds `nan` or `inf`."))
     return array
 

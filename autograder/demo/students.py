@@ -19,9 +19,9 @@ class Students:
         self._template = template.read_bytes()
 
     def answers(self, rng: random.Random, share_wrong: float) -> dict[str, str]:
-        """An answer to each question. The n-th sample is 1/n as likely as the first."""
+        """An answer to each question that has samples. The n-th is 1/n as likely as the first."""
         chosen = {}
-        for name in self._assignment.question_ids:
+        for name in filter(self.samples.__contains__, self._assignment.question_ids):
             options = self.samples[name]["wrong" if rng.random() < share_wrong else "right"]
             weights = [1 / rank for rank in range(1, len(options) + 1)]
             chosen[name] = rng.choices(options, weights)[0].strip("\n")

@@ -1,66 +1,124 @@
 """The three draws of a question's cases.
 
 The student's own decides whether an answer is right. The common one decides a wrong answer's name
-and credit. Feedback quotes only the third, so that hard-coding its examples wins nothing.
+and credit. Examples come from the third, so that hard-coding them wins nothing.
+
+Drawing and solving cases takes as long as running an answer on them. So where a question has many,
+only the first few of a student's draw are new, and the rest are those of the common draw. The new
+ones make sure that no table of inputs from earlier attempts passes.
 """
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from contextlib import suppress
 from copy import deepcopy
-from typing import Any, Literal
+from functools import lru_cache
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
+from autograder.authoring.cases import Case
 from autograder.authoring.kinds.code import CodeQuestion
-from autograder.calls import Returned
+from autograder.calls import Formula, Returned
 from autograder.grading.trials import SolvedCase, solve
 
-_FEWEST_CASES = 12  # on one or two, a wrong answer could match a mistake by chance
+_MANY_CASES = 12  # enough that a wrong answer does not match a mistake by chance
+_NEW_CASES = 2
+_UNCHANGING = {int, float, Formula}
 
-# By the question's `id()`. Holding the question stops another from getting the same one.
-_shared: dict[tuple[int, str], tuple[CodeQuestion, list[SolvedCase]]] = {}
+
+def whole_draw(question: CodeQuestion, seed: bytes, count: int | None = None) -> list[SolvedCase]:
+    """Every case drawn from the seed, or the first `count` of them."""
+    rng = _generator(seed, question, "scored")
+    return [solve(question, case) for case in question.cases(rng, count)]
 
 
 def own_draw(question: CodeQuestion, seed: bytes) -> list[SolvedCase]:
-    rng = _generator(seed, question.id, "scored")
-    return [solve(question, case) for case in question.cases(rng)]
+    """The cases that a student's answer must pass."""
+    count = new_count(question)
+    shared = copies(common_draw(question)[count:]) if count else []
+    return whole_draw(question, seed, count) + shared
 
 
-def shared_draw(
-    question: CodeQuestion,
-    purpose: Literal["common", "example"],
-    is_wanted: Callable[[SolvedCase], bool] = lambda _: True,
-) -> list[SolvedCase]:
-    """The same cases for every student and seed. A question with few is drawn several times."""
-    key = id(question), purpose
-    if key not in _shared:
-        rng = _generator(b"", question.id, purpose)
-        numbered = list(enumerate(question.cases(rng)))
-        while len(numbered) < _FEWEST_CASES:
-            numbered += enumerate(question.cases(rng))
-        # A case with nothing random in it comes again, and is no further evidence.
-        distinct = {(number, repr(case.calls)): case for number, case in numbered}
-        _shared[key] = question, [solve(question, case) for case in distinct.values()]
-    return _copies(filter(is_wanted, _shared[key][1]))
+@lru_cache
+def new_count(question: CodeQuestion) -> int | None:
+    """How many cases, from the first, are new in a student's draw. None if all are.
+
+    All are where there are few cases, few of them are random, or their classes vary with the seed.
+    """
+    one, other = (question.cases(_generator(b"", question, it)) for it in ("common", "example"))
+    if len(one) < _MANY_CASES or [case.name for case in one] != [case.name for case in other]:
+        return None
+    pairs = enumerate(zip(one, other, strict=True), start=1)
+    random = (count for count, (a, b) in pairs if repr(a.calls) != repr(b.calls))
+    return next(islice(random, _NEW_CASES - 1, None), None)
 
 
-def _copies(cases: Iterable[SolvedCase]) -> list[SolvedCase]:
+@lru_cache
+def common_draw(question: CodeQuestion) -> list[SolvedCase]:
+    """The same for every student and seed. It is shared, so judge only `copies`."""
+    return [solve(question, case) for case in _many_cases(question, "common")]
+
+
+@lru_cache
+def example_draw(question: CodeQuestion) -> list[tuple[int, SolvedCase]]:
+    """Each case with its size, the smallest first. It is shared, so judge only `copies`."""
+    cases = sorted(_many_cases(question, "example"), key=lambda case: case.size)
+    return [(case.size, _tidied(question, case)) for case in cases]
+
+
+def copies(cases: Iterable[SolvedCase]) -> list[SolvedCase]:
     """An author's judge that writes into an argument must not reach the next student."""
     memo: dict[int, Any] = {}  # calls that share an argument share its copy
+
+    def copied(value: Any) -> Any:
+        if type(value) is np.ndarray and not value.dtype.hasobject:  # quicker than `deepcopy`
+            return memo.setdefault(id(value), value.__copy__())
+        if type(value) is tuple:
+            return tuple(map(copied, value))
+        return value if type(value) in _UNCHANGING else deepcopy(value, memo)
+
     return [
         SolvedCase(
-            case.name,
-            [{name: deepcopy(value, memo) for name, value in call.items()} for call in case.calls],
-            [
-                Returned(deepcopy(want.value, memo)) if isinstance(want, Returned) else want
-                for want in case.expected
-            ],
-            case.size,
+            name,
+            [{key: copied(value) for key, value in call.items()} for call in calls],
+            [Returned(copied(it.value)) if isinstance(it, Returned) else it for it in expected],
         )
-        for case in cases
+        for name, calls, expected in cases
     ]
 
 
-def _generator(seed: bytes, question_id: str, purpose: str) -> np.random.Generator:
-    digest = hashlib.sha256(b"\0".join([seed, question_id.encode(), purpose.encode()])).digest()
+def _many_cases(question: CodeQuestion, purpose: str) -> Iterable[Case]:
+    """One draw, or several for a question with few cases."""
+    rng = _generator(b"", question, purpose)
+    cases = question.cases(rng)
+    if len(cases) >= _MANY_CASES:
+        return cases
+    numbered = list(enumerate(cases))
+    while len(numbered) < _MANY_CASES:
+        numbered += enumerate(question.cases(rng))
+    # A case with nothing random in it comes again, and is no further evidence.
+    return {(number, repr(case.calls)): case for number, case in numbered}.values()
+
+
+def _tidied(question: CodeQuestion, case: Case) -> SolvedCase:
+    """The case with 1.78 for 1.7799999999999998, unless the reference needs those digits."""
+
+    def tidy(value: Any) -> Any:
+        if not isinstance(value, float | np.ndarray) or np.asarray(value).dtype != "float64":
+            return value
+        short = np.round(value, 9)
+        tidied = np.where(np.isclose(short, value, 1e-15, 0), short, value)
+        return tidied if isinstance(value, np.ndarray) else type(value)(tidied)
+
+    neat = Case(case.name)
+    neat.calls = tuple({name: tidy(value) for name, value in call.items()} for call in case.calls)
+    with suppress(Exception):
+        return solve(question, neat)
+    return solve(question, case)
+
+
+def _generator(seed: bytes, question: CodeQuestion, purpose: str) -> np.random.Generator:
+    digest = hashlib.sha256(b"\0".join([seed, question.id.encode(), purpose.encode()])).digest()
     return np.random.default_rng(int.from_bytes(digest))

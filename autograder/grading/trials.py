@@ -3,8 +3,8 @@
 import warnings
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,18 +23,15 @@ Caller = Callable[[Sequence[tuple[Any, ...]]], Sequence[Outcome]]
 """Calls one function with each tuple of arguments."""
 
 
-@dataclass(frozen=True)
-class SolvedCase:
+class SolvedCase(NamedTuple):
     """A case with the reference's outcome for each of its calls."""
 
     name: str
     calls: Sequence[Arguments]  # each in the order of the reference's parameters
     expected: Sequence[Returned | Raised]  # the reference raises only to refuse
-    size: int
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     """One case, run and judged. Each sequence has one entry for each call of the case."""
 
     name: str
@@ -43,15 +40,11 @@ class Trial:
     outcomes: Sequence[Outcome]
     answers: Sequence[Any]  # parsed; None where there is no well-formed answer
     failure: Text | None  # why the results are wrong; changing an argument is counted apart
-
-    @property
-    def changed_arguments(self) -> list[str]:
-        changed = {i for o in self.outcomes for i in getattr(o, "changed_arguments", ())}
-        return [name for i, name in enumerate(self.calls[0]) if i in changed] if changed else []
+    changed_arguments: Sequence[str]
 
     @property
     def stopped(self) -> bool:
-        return any(isinstance(outcome, Stopped) for outcome in self.outcomes)
+        return Stopped in map(type, self.outcomes)
 
     @property
     def passed(self) -> bool:
@@ -62,30 +55,25 @@ def solve(question: CodeQuestion, case: Case) -> SolvedCase:
     calls = [{name: call[name] for name in question.parameters} for call in case.calls]
     with np.errstate(all="ignore"):
         expected = [_expected(question, case.name, call) for call in calls]
-    return SolvedCase(case.name, calls, expected, case.size)
+    return SolvedCase(case.name, calls, expected)
 
 
 def run_trials(question: CodeQuestion, cases: Sequence[SolvedCase], caller: Caller) -> list[Trial]:
     outcomes = iter(caller([tuple(call.values()) for case in cases for call in case.calls]))
     with np.errstate(all="ignore"):
-        return [
-            judge_trial(question, c.name, c.calls, c.expected, [next(outcomes) for _ in c.calls])
-            for c in cases
-        ]
+        return [judge_trial(question, c, list(islice(outcomes, len(c.calls)))) for c in cases]
 
 
 def judge_trial(
-    question: CodeQuestion,
-    name: str,
-    calls: Sequence[Arguments],
-    expected: Sequence[Returned | Raised],
-    outcomes: Sequence[Outcome],
+    question: CodeQuestion, case: SolvedCase | Trial, outcomes: Sequence[Outcome]
 ) -> Trial:
     answers, judged, failure = [], [], None
-    for call, want, got in zip(calls, expected, outcomes, strict=True):
+    changed: tuple[int, ...] = ()
+    for call, want, got in zip(case.calls, case.expected, outcomes, strict=True):
         answer, own_failure = parse_outcome(question, call, want, got)
         answers.append(answer)
         failure = failure or own_failure
+        changed += getattr(got, "changed_arguments", ())
         if isinstance(want, Returned):
             judged.append((call, answer, want.value))
     if judged and not failure:
@@ -93,15 +81,18 @@ def judge_trial(
             question.judge.check(*zip(*judged, strict=True))
         except Wrong as wrong:
             failure = wrong.reason
-    return Trial(name, calls, expected, outcomes, answers, failure)
+    names = [name for i, name in enumerate(question.parameters) if i in changed] if changed else []
+    return Trial(case.name, case.calls, case.expected, outcomes, answers, failure, names)
 
 
 def single_calls(question: CodeQuestion, trial: Trial) -> list[Trial]:
     """The trial's calls, each judged alone."""
     if len(trial.calls) == 1:
         return [trial]
-    each = zip(trial.calls, trial.expected, trial.outcomes, strict=True)
-    return [judge_trial(question, trial.name, [call], [want], [got]) for call, want, got in each]
+    return [
+        judge_trial(question, SolvedCase(trial.name, [call], [want]), [got])
+        for call, want, got in zip(trial.calls, trial.expected, trial.outcomes, strict=True)
+    ]
 
 
 def call_trusted(function: Callable[..., Any], arguments: Arguments) -> Returned | Raised:

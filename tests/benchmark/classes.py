@@ -13,8 +13,6 @@ def write_class(assignment, size, folder, outputs=False):
     """Distinct filled-in templates, in which a quarter of the answers are wrong."""
     folder.mkdir(parents=True)
     students, rng = Students(assignment), random.Random(0)
-    for name in assignment.question_ids:  # a written question may have no samples
-        students.samples.setdefault(name, {"right": ["My answer."], "wrong": ["My answer."]})
     for number in range(size):
         answers = students.answers(rng, 0.25)
         # Without this, two cells could be the same text and a cache could skip the second.

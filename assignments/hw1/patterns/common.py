@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from assignments.draws import Array, is_singular
+from assignments.draws import Array, eigenvalues_of, is_singular
 from assignments.patterns import Calls
 from autograder.authoring import Observation
 
@@ -24,7 +24,7 @@ def singular(call: Observation) -> bool:
 
 def nonzero_eigenvalues(call: Observation) -> Array:
     """Those of the call's K, in rising order."""
-    eigenvalues = np.linalg.eigvalsh(call.arguments["K"])
+    eigenvalues = eigenvalues_of(call.arguments["K"])
     nonzero: Array = eigenvalues[eigenvalues > 1e-10 * eigenvalues[-1]]
     return nonzero
 

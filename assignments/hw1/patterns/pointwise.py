@@ -11,21 +11,27 @@ Triple = tuple[Array, Array, Array]  # A (n, n), α (n,) and B (n, n)
 Condition = Callable[[Array, Array, Array], bool]
 
 
+def _largest(values: Array) -> float:
+    """max |values|. On a small array, `argmax` is several times quicker than `max`."""
+    sizes = np.abs(values)
+    return float(sizes.item(sizes.argmax()))
+
+
 def symmetric(A: Array, B: Array) -> bool:
-    return bool(np.all(np.abs(A - A.T) <= 1e-9 * (np.abs(A) + np.abs(B).max())))
+    gap = np.abs(A - A.T)
+    return not _largest(gap) or bool((gap <= 1e-9 * (np.abs(A) + _largest(B))).all())
 
 
 def above(A: Array, B: Array) -> bool:
-    return bool(np.all(B - 1e-9 * np.abs(B).max() <= A))
+    return bool((B - 1e-9 * _largest(B) <= A).all())
 
 
 def sign_of_form(A: Array, alpha: Array) -> int:
     """The sign of αᵀAα, or 0 where that is within its own rounding, at any size of α."""
-    if not (alpha.any() and A.any()):
-        return 0
-    A, alpha = A / np.abs(A).max(), alpha / np.abs(alpha).max()
-    form, rounding = alpha @ A @ alpha, 1e-14 * (np.abs(alpha) @ np.abs(A) @ np.abs(alpha))
-    return int(np.sign(form)) if abs(form) > rounding else 0
+    A, alpha = A / (_largest(A) or 1), alpha / (_largest(alpha) or 1)
+    sizes = np.abs(alpha)
+    form, rounding = alpha.dot(A).dot(alpha), 1e-14 * sizes.dot(np.abs(A)).dot(sizes)
+    return int(form > rounding) - int(form < -rounding)
 
 
 def _mixed_signs(alpha: Array) -> bool:

@@ -47,7 +47,7 @@ class Submission(Protocol):
         """The verdict on the student's function, from the question's cases. None for a stub."""
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class Question(ABC):
     """A kind of question says how it is asked, graded and shown.
 

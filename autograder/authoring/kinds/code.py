@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import islice
 from textwrap import indent
 from typing import Any, TypeVar
 
@@ -34,7 +35,7 @@ class Curve:
     points: ArrayLike = ()
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)  # hashed by identity, as the key of its cached draws
 class CodeQuestion(Question):
     reference: Callable[..., Any]
     draw: Draw
@@ -104,8 +105,9 @@ class CodeQuestion(Question):
     def parameters(self) -> tuple[str, ...]:
         return _parameters(self.used(self.reference))
 
-    def cases(self, rng: np.random.Generator) -> list[Case]:
-        cases: list[Case] = self.beside_files(lambda: list(self.draw(rng) or ()))()
+    def cases(self, rng: np.random.Generator, count: int | None = None) -> list[Case]:
+        """One draw, or its first `count` cases."""
+        cases: list[Case] = self.beside_files(lambda: list(islice(self.draw(rng) or (), count)))()
         if not cases or not all(isinstance(case, Case) for case in cases):
             raise DefinitionError(self.id, "it must yield at least one Case, and nothing else")
         wanted = set(self.parameters)

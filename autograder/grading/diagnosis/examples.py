@@ -5,20 +5,20 @@ import textwrap
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from autograder.authoring.cases import Case
 from autograder.authoring.judges import Satisfies
-from autograder.authoring.kinds.code import CodeQuestion
+from autograder.authoring.kinds.code import CodeQuestion, Curve
 from autograder.authoring.mistakes import headline_and_hint
 from autograder.authoring.printing import brief, imports_for, literal
-from autograder.authoring.shapes import Wrong
+from autograder.authoring.shapes import Array, Wrong
 from autograder.calls import Returned, Stopped
-from autograder.grading.draws import shared_draw
-from autograder.grading.trials import Caller, SolvedCase, Trial, run_trials, single_calls, solve
+from autograder.grading.draws import copies, example_draw
+from autograder.grading.trials import Caller, SolvedCase, Trial, run_trials, single_calls
 from autograder.results import Example, Plot
 from autograder.text import Text, text
 
@@ -41,22 +41,19 @@ def find_example(
     """
     unsteady = None
     for graded in _failures(question, classes, caller):
-        case = SolvedCase(graded.name, graded.calls, graded.expected, 0)
-        (trial,) = run_trials(question, [case], own)
-        nudges = [_nudged(case, factor) for factor in _NUDGES]
-        nudged = [trial] if trial.stopped else run_trials(question, nudges, own)
+        case = SolvedCase(graded.name, graded.calls, graded.expected)
+        trial, *nudged = run_trials(question, [case, *(_nudged(case, it) for it in _NUDGES)], own)
         if any(other.stopped for other in nudged):  # each further try would cost as much
             return None if trial.passed else (example(question, trial), trial)
         if trial.passed or any(other.failure != trial.failure for other in nudged):
             continue
-        shown = example(question, trial)
-        if all(_alike(question, trial, other) for other in nudged):
-            (helped,) = run_trials(question, [case], caller)
-            if helped.failure and not _alike(question, trial, helped):
+        shown, gives = example(question, trial), _got(question, trial)
+        if all(_alike(gives, _got(question, other)) for other in nudged):
+            if graded.failure and not _alike(gives, helped := _got(question, graded)):
                 got = text(
                     "{own} (once your earlier answers are right: {helped})",
                     own=shown.got,
-                    helped=_got(question, helped),
+                    helped=helped,
                 )
                 shown = replace(shown, got=got)
             return shown, trial
@@ -68,48 +65,30 @@ def find_example(
 
 def find_stop(question: CodeQuestion, name: str, own: Caller) -> Example | None:
     """The smallest input of the class `name`, if it alone passes a limit. Each try is costly."""
-    cases = _cases(question, [name], 0, _SIZES[-1])[:1]
-    calls = (one for trial in run_trials(question, cases, own) for one in _calls(question, trial))
+    trials = run_trials(question, copies(_cases(question, [name], 0, _SIZES[-1])[:1]), own)
+    calls = (one for trial in trials for one in _calls(question, trial))
     return next((example(question, one) for one in calls if one.stopped), None)
 
 
 def _cases(
     question: CodeQuestion, classes: Collection[str], least: int, most: int
 ) -> list[SolvedCase]:
-    rank = {name: position for position, name in enumerate(classes)}
-    fitting = shared_draw(
-        question, "example", lambda it: it.name in rank and least <= it.size < most
-    )
-    fitting.sort(key=lambda case: (rank[case.name], case.size))
-    return [_tidied(question, case) for case in fitting[:_MOST_TRIES]]
-
-
-def _tidied(question: CodeQuestion, case: SolvedCase) -> SolvedCase:
-    """The case with 1.78 for 1.7799999999999998, unless the reference needs those digits."""
-
-    def tidy(value: Any) -> Any:
-        if not isinstance(value, float | np.ndarray) or np.asarray(value).dtype != "float64":
-            return value
-        short = np.round(value, 9)
-        tidied = np.where(np.isclose(short, value, 1e-15, 0), short, value)
-        return tidied if isinstance(value, np.ndarray) else type(value)(tidied)
-
-    neat = Case(case.name)
-    neat.calls = tuple({name: tidy(value) for name, value in call.items()} for call in case.calls)
-    with suppress(Exception):
-        return solve(question, neat)
-    return case
+    """The cases of at least `least` values and under `most`, by class and then by size."""
+    fitting = [case for size, case in example_draw(question) if least <= size < most]
+    return [case for name in classes for case in fitting if case.name == name][:_MOST_TRIES]
 
 
 def _failures(question: CodeQuestion, classes: Collection[str], caller: Caller) -> Iterator[Trial]:
     """Failing trials, the small ones first, each cut down to one call where that fails too."""
     for least, most in pairwise((0, *_SIZES)):
         cases = _cases(question, classes, least, most)
-        for trial in run_trials(question, cases, caller) if cases else ():
-            if trial.stopped:
-                return
-            if not trial.passed:
-                yield next((one for one in _calls(question, trial) if not one.passed), trial)
+        # The first case is usually enough, so it runs alone.
+        for batch in filter(None, (cases[:1], cases[1:])):
+            for trial in run_trials(question, copies(batch), caller):
+                if trial.stopped:
+                    return
+                if not trial.passed:
+                    yield next((one for one in _calls(question, trial) if not one.passed), trial)
 
 
 def _calls(question: CodeQuestion, trial: Trial) -> list[Trial]:
@@ -124,12 +103,14 @@ def _nudged(case: SolvedCase, factor: float) -> SolvedCase:
         is_matrix = isinstance(value, np.ndarray) and value.ndim == 2 and value.dtype == float
         return value * factor if is_matrix else value
 
-    return replace(case, calls=[{k: nudged(v) for k, v in call.items()} for call in case.calls])
+    return case._replace(calls=[{k: nudged(v) for k, v in call.items()} for call in case.calls])
 
 
-def _alike(question: CodeQuestion, trial: Trial, other: Trial) -> bool:
-    """Whether two trials print the same, to about the digits that are shown."""
-    mine, theirs = (_NUMBER.split(str(_got(question, each))) for each in (trial, other))
+def _alike(one: Text, other: Text) -> bool:
+    """Whether two results print the same, to about the digits that are shown."""
+    if one == other:
+        return True
+    mine, theirs = _NUMBER.split(str(one)), _NUMBER.split(str(other))
     if mine[::2] != theirs[::2]:
         return False
     return np.allclose(np.array(mine[1::2], float), np.array(theirs[1::2], float), 1e-5, 1e-10)
@@ -206,22 +187,28 @@ def plot(question: CodeQuestion, caller: Caller) -> Plot | None:
     """The student's curve beside the right one, if the eye can tell them apart."""
     if question.curve is None:
         return None
-    right = question.curve(question.used(question.reference))
+    y, right = _right_curve(question, question.curve)
     try:
         with np.errstate(all="ignore"):
             theirs = np.ravel(question.curve(_well_formed(question, caller)).y)
     except _NoCurve:
         return None
-    y = np.ravel(right.y)
     if not np.isfinite(theirs).all() or np.abs(theirs - y).max() < 0.02 * np.ptp(y):
         return None
+    return replace(right, theirs=_rounded(theirs))
 
-    def rounded(values: Any) -> tuple[float, ...]:
-        return tuple(float(f"{value:.4g}") for value in np.ravel(values))
 
-    points = tuple((x, y) for x, y in map(rounded, np.reshape(right.points, (-1, 2))))
-    title = Text(headline_and_hint(question.curve)[0])
-    return Plot(title, rounded(right.x), rounded(theirs), rounded(y), points)
+@lru_cache
+def _right_curve(question: CodeQuestion, curve: Callable[..., Curve]) -> tuple[Array, Plot]:
+    """The reference's values, and a plot that lacks only the student's."""
+    right = curve(question.used(question.reference))
+    points = tuple((x, y) for x, y in map(_rounded, np.reshape(right.points, (-1, 2))))
+    title = Text(headline_and_hint(curve)[0])
+    return np.ravel(right.y), Plot(title, _rounded(right.x), (), _rounded(right.y), points)
+
+
+def _rounded(values: Any) -> tuple[float, ...]:
+    return tuple(float(f"{value:.4g}") for value in np.ravel(values).tolist())
 
 
 def _well_formed(question: CodeQuestion, caller: Caller) -> Callable[..., Any]:

@@ -113,16 +113,22 @@ def shape_repairs(
     question: CodeQuestion, trials: Sequence[Trial]
 ) -> Iterator[tuple[Mistake, list[Trial]]]:
     """Each mistake of shape or type that fits, with the trials as they would be without it."""
-    well_formed = [all(answer is not None for answer in trial.answers) for trial in trials]
     for mistake, repair in _SHAPE_REPAIRS:
-        # Only a transpose can hide in an answer of the right type and shape.
-        repaired = [
-            trial if is_fine and mistake is not TRANSPOSED else _repaired(question, trial, repair)
-            for trial, is_fine in zip(trials, well_formed, strict=True)
-        ]
-        changed = [(new, old) for new, old in zip(repaired, trials, strict=True) if new is not old]
-        if changed and not any(new.failure and not old.failure for new, old in changed):
-            yield mistake, repaired
+        repaired = list(trials)
+        for index, trial in enumerate(trials):
+            if any(_may_have(mistake, answer) for answer in trial.answers):
+                repaired[index] = _repaired(question, trial, repair)
+                if repaired[index].failure and not trial.failure:
+                    break
+        else:
+            if any(new is not old for new, old in zip(repaired, trials, strict=True)):
+                yield mistake, repaired
+
+
+def _may_have(mistake: Mistake, answer: Any) -> bool:
+    """A well-formed answer can have just one mistake of shape: a matrix in it may be transposed."""
+    is_flat = isinstance(answer, np.ndarray) and answer.ndim < 2
+    return answer is None or (mistake is TRANSPOSED and not is_flat)
 
 
 def constant_factor(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake | None:
@@ -287,4 +293,4 @@ def _repaired(question: CodeQuestion, trial: Trial, repair: Repair) -> Trial:
                     outcomes[index] = replace(got, value=tuple(new) if several else new[0])
     if all(new is old for new, old in zip(outcomes, trial.outcomes, strict=True)):
         return trial
-    return judge_trial(question, trial.name, trial.calls, trial.expected, outcomes)
+    return judge_trial(question, trial, outcomes)
