@@ -84,6 +84,8 @@ def open_grader(
     require_isolation(allow_unsandboxed)
     hidden = (*assignment.secret_paths, *hidden)
     with Sandbox(hidden, handouts=assignment.handouts, needs=needs_of(assignment)) as sandbox:
+        for question in assignment.questions:
+            question.prepare()
         yield Grader(assignment, sandbox, limits)
 
 

@@ -107,6 +107,9 @@ class Question(ABC):
     def outline(self) -> QuestionOutline:
         """What the gradebook keeps of the question."""
 
+    def prepare(self) -> None:  # noqa: B027
+        """Loads whatever `grade` is slow to load, while the sandbox is starting."""
+
     def as_typed(self, code: str) -> str:
         """A cell's code, changed where Python would not read this answer as it was typed."""
         return code

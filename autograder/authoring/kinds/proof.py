@@ -50,6 +50,9 @@ class ProofQuestion(Question):
     def model_cells(self) -> list[str]:
         return [f"{self.id} = {self.model_answer!r}"]
 
+    def prepare(self) -> None:
+        check("")
+
     def as_typed(self, code: str) -> str:
         """In a triple-quoted answer that is not raw, Python would corrupt `\\frac` and `\\to`."""
 
