@@ -1,11 +1,10 @@
 """Which submitted files are notebooks, and their text."""
 
-import json
 import re
 
 from autograder.errors import Unreadable
 from autograder.lms.files import File
-from autograder.text import text
+from autograder.notebook.ipynb import file_text
 
 _NAMED_AS_NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)*\s*$", re.IGNORECASE)
 _STARTS_AS_NOTEBOOK = re.compile(r'\s*\{.*"(cells|worksheets|nbformat)"', re.DOTALL)
@@ -18,18 +17,10 @@ def is_notebook(file: File) -> bool:
     if file.path.suffix.lower() not in ("", ".json", ".txt"):
         return False
     try:
-        return bool(_STARTS_AS_NOTEBOOK.match(_unicode(file.head(4096))))
+        return bool(_STARTS_AS_NOTEBOOK.match(file_text(file.head(4096), file.path.name)))
     except Unreadable:
         return False
 
 
 def read_text(file: File) -> str:
-    content = _unicode(file.read())
-    # A crash while saving can leave a file of nothing but NUL bytes.
-    if not content.strip("\0\ufffd \t\r\n"):
-        raise Unreadable(text("{file} is empty.", file=file.path.name))
-    return content
-
-
-def _unicode(data: bytes) -> str:
-    return data.decode(json.detect_encoding(data), "replace")
+    return file_text(file.read(), file.path.name)

@@ -162,12 +162,12 @@ class Search:
         for path in paths:
             file = self._files[path]
             try:
-                content = read_text(file)
+                script = read_text(file) if path in self._scripts else ""
                 # Some browsers save a notebook's JSON as `.py`.
-                if path in self._scripts and not content.lstrip().startswith("{"):
-                    cells = script_cells(content, path.name)
+                if script and not script.lstrip().startswith("{"):
+                    cells = script_cells(script, path.name)
                 else:
-                    cells = notebook_cells(content, path.name)
+                    cells = notebook_cells(file.read(), path.name)
                 notebook = with_companions(path, cells, self._unpacked.beside(path))
             except Unreadable as error:
                 # A script that cannot be read is no broken submission: an empty __init__.py is one.

@@ -8,6 +8,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from pydantic_core import from_json
+
 from autograder.errors import Unreadable
 from autograder.notebook.cells import BEGIN_MARK, END_MARK, Cell, CellKind
 from autograder.notebook.feedback_cells import without_feedback
@@ -27,21 +29,37 @@ def make_cell(kind: CellKind, source: str) -> Cell:
     return Cell(kind, source if source.isascii() else _LONE_SURROGATE.sub("\ufffd", source))
 
 
-def notebook_cells(content: str, name: str) -> tuple[Cell, ...]:
-    """The cells in the text of a notebook of nbformat 3 or 4."""
+def file_text(data: bytes, name: str) -> str:
+    """The text of a notebook or a script, in UTF-8, -16 or -32."""
+    content = data.decode(json.detect_encoding(data), "replace")
+    # A crash while saving can leave a file of nothing but NUL bytes.
+    if not content.strip("\0\ufffd \t\r\n"):
+        raise Unreadable(text("{file} is empty.", file=name))
+    return content
+
+
+def notebook_cells(data: bytes, name: str) -> tuple[Cell, ...]:
+    """The cells of a notebook of nbformat 3 or 4."""
     # Parsed JSON takes many times the memory of its text, so count the values before parsing.
-    if len(content) > MAX_JSON_VALUES and sum(map(content.count, ",[{")) > MAX_JSON_VALUES:
+    if len(data) > MAX_JSON_VALUES and sum(map(data.count, b",[{")) > MAX_JSON_VALUES:
         raise Unreadable(
             text("{file} holds too much output. Clear the outputs and submit again.", file=name)
         )
     try:
-        document = json.loads(content, strict=False)
-    except (ValueError, RecursionError) as error:
-        raise Unreadable(_why_not_json(content, name, error)) from None
+        document = from_json(data)  # far faster on saved pictures, but only for flawless JSON
+    except ValueError:
+        document = _lenient_json(file_text(data, name), name)
     cells = _listed(document, "cells") or _version_3_cells(document)
     if not cells:
         raise Unreadable(text("{file} has no notebook cells.", file=name))
     return within_limit(_with_outputs(cells), name)
+
+
+def _lenient_json(content: str, name: str) -> object:
+    try:
+        return json.loads(content, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(_why_not_json(content, name, error)) from None
 
 
 def _with_outputs(cells: list[Any]) -> Iterator[Cell]:
@@ -85,7 +103,7 @@ def _cell(cell: object) -> Cell:
         return Cell("raw", "")
     source = cell.get("source") or cell.get("input")  # `input` in version 3
     if isinstance(source, list):
-        source = "".join(line for line in source if isinstance(line, str))
+        source = "".join([line for line in source if isinstance(line, str)])
     kind = _KINDS.get(str(cell.get("cell_type") or "code").strip().lower(), "raw")
     source = source if isinstance(source, str) else ""
     return make_cell(kind, inlined(source, cell.get("attachments")))

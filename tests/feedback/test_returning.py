@@ -204,14 +204,14 @@ def test_users_text_stays_text(typed):
     }
     shown = " ".join(page.get_text().replace("\u200b", "").split())
     assert shown.count(" ".join(typed.split())) == 6
-    assert {cell.source for cell in notebook_cells(content, "hw.ipynb")} == {""}
+    assert {cell.source for cell in notebook_cells(content.encode(), "hw.ipynb")} == {""}
 
 
 def test_handing_the_notebook_in_again_changes_no_answer():
     assignment = load_assignment("hw1")
     students = Students(assignment)
     answers = {name: students.samples[name]["right"][0] for name in assignment.question_ids}
-    first = Notebook(notebook_cells(students.notebook(answers).decode(), "hw1.ipynb"))
+    first = Notebook(notebook_cells(students.notebook(answers), "hw1.ipynb"))
 
     def write_up(notebook):
         found = WriteUps(Template(assignment.given), notebook, ["ex72_writeup"])
@@ -228,7 +228,7 @@ def test_handing_the_notebook_in_again_changes_no_answer():
     for kind in "markdown", "code":
         for cell, source in zip(document["cells"], sources, strict=True):
             cell["cell_type"] = kind if "kernelgrade feedback" in source else cell["cell_type"]
-        again = Notebook(notebook_cells(json.dumps(document), "hw1.ipynb"))
+        again = Notebook(notebook_cells(json.dumps(document).encode(), "hw1.ipynb"))
         assert [cell for cell in again.cells if cell.source] == [c for c in first.cells if c.source]
         assert write_up(again) == write_up(first)
 
@@ -240,7 +240,7 @@ def test_what_a_student_adds_to_a_feedback_cell_and_their_figures_are_kept():
     document = json.loads(feedback_notebook(notebook, found, summary(found), ENGLISH))
     nbformat.validate(document)
     document["cells"][0]["source"].append("\nMy reply.")
-    cells = notebook_cells(json.dumps(document), "hw.ipynb")
+    cells = notebook_cells(json.dumps(document).encode(), "hw.ipynb")
     assert (cells[0].source, cells[-1]) == ("My reply.", figure)
 
 

@@ -109,7 +109,7 @@ def test_a_notebook_that_ends_anywhere_is_called_cut_off():
     content = edited({"collapsed": False, "execution_count": None})
     for end in range(1, len(content)):
         with pytest.raises(Unreadable, match="cut off"):
-            notebook_cells(content[:end], "a.ipynb")
+            notebook_cells(content[:end].encode(), "a.ipynb")
 
 
 KEYS = st.sampled_from(["cells", "worksheets", "cell_type", "source", "input"])
@@ -123,7 +123,7 @@ JSON = st.recursive(
 @settings(derandomize=True, deadline=None, max_examples=100)
 @given(st.lists(JSON, min_size=1, max_size=3))
 def test_any_json_in_place_of_a_cell_is_a_clean_cell(values):
-    found = notebook_cells(json.dumps({"cells": values}), "a.ipynb")
+    found = notebook_cells(json.dumps({"cells": values}).encode(), "a.ipynb")
     assert len(found) == len(values)
     assert all(b"\r" not in cell.source.encode() for cell in found)
 
@@ -132,11 +132,11 @@ def test_a_pasted_picture_is_kept_in_its_cell():
     attachments = {"a.png": {"image/png": "AA\nAA"}, "b.svg": {"image/svg+xml": "<svg/>"}, "c": 3}
     source = "![](attachment:a.png) ![](attachment:b.svg)"
     cell = {"cell_type": "markdown", "source": source, "attachments": attachments}
-    [read] = notebook_cells(json.dumps({"cells": [cell]}), "hw1.ipynb")
+    [read] = notebook_cells(json.dumps({"cells": [cell]}).encode(), "hw1.ipynb")
     assert read.source == "![](data:image/png;base64,AAAA) ![](attachment:b.svg)"
 
 
 def test_early_writers_of_version_3_left_the_newlines_off():
     cell = {"cell_type": "code", "input": ["a = 1", "b = 2"], "outputs": []}
-    found = notebook_cells(json.dumps({"worksheets": [{"cells": [cell]}]}), "a.ipynb")
+    found = notebook_cells(json.dumps({"worksheets": [{"cells": [cell]}]}).encode(), "a.ipynb")
     assert found == (Cell("code", "a = 1\nb = 2"),)
