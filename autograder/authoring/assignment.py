@@ -9,7 +9,7 @@ from autograder.authoring.bundle import Bundle
 from autograder.authoring.dropping import CellJson
 from autograder.authoring.handouts import handouts_in
 from autograder.authoring.kinds.base import Question
-from autograder.authoring.master import translation_files
+from autograder.authoring.master import read_translations
 from autograder.authoring.printing import shorten
 from autograder.notebook.cells import GivenCell
 from autograder.results import Outline
@@ -61,11 +61,9 @@ class Assignment:
 
     def outline(self) -> Outline:
         questions = tuple(question.outline() for question in self.questions)
-        translations = {lang: self._translations(lang) for lang in LANGUAGES if lang != "en"}
+        translations = {
+            lang: read_translations(self.folder / lang, cells=False)
+            for lang in LANGUAGES
+            if lang != "en"
+        }
         return Outline(self.name, self.title, questions, translations)
-
-    def _translations(self, lang: str) -> dict[str, str]:
-        found: dict[str, str] = {}
-        for entries in translation_files(self.folder / lang):
-            found |= {key: entry for key, entry in entries.items() if isinstance(entry, str)}
-        return found

@@ -20,15 +20,9 @@ def dropped_questions(
     `owners` has, for each cell, the question whose section it lies in.
     """
     listed, code = listed_questions(folder), ast.unparse(questions_tree(folder))
-    return {
-        owner
-        for cell, owner in zip(cells, owners, strict=True)
-        if owner
-        and (
-            (listed is not None and owner not in listed)
-            or ("starter" in _tags(cell) and not re.search(rf"\b{owner}\b", code))
-        )
-    }
+    starters = {o for o, cell in zip(owners, cells, strict=True) if o and "starter" in _tags(cell)}
+    deleted = {name for name in starters if not re.search(rf"\b{name}\b", code)}
+    return deleted if listed is None else deleted | (set(filter(None, owners)) - listed)
 
 
 def without_questions(

@@ -12,7 +12,7 @@ from typing import Any
 from autograder.authoring.dropping import CellJson, dropped_questions, without_questions
 from autograder.authoring.translation import cell_key, translate_code
 from autograder.errors import UserError
-from autograder.notebook.cells import PLACEHOLDERS, GivenCell
+from autograder.notebook.cells import PLACEHOLDERS, GivenCell, Role
 from autograder.notebook.pictures import inlined
 from autograder.text import Catalogue, engine_translations
 
@@ -39,11 +39,13 @@ def read_master(path: Path, lang: str = "en", appendix: Sequence[CellJson] = ())
     """
     notebook = _translated(path, lang)[0]
     cells = notebook["cells"]
-    owners = _owners(cells)
+    owners = [question for _, _, question in _in_blocks(notebook, path)]
     if dropped := dropped_questions(cells, owners, path.parent):
         cells = notebook["cells"] = without_questions(cells, owners, dropped)
     if appendix:
-        catalogue = Catalogue({**engine_translations(lang), **_catalogue(path.parent / lang)})
+        catalogue = Catalogue(
+            {**engine_translations(lang), **read_translations(path.parent / lang)}
+        )
         end = _end_of_questions(cells)
         cells[end:end] = [cell | {"source": catalogue.render(cell["source"])} for cell in appendix]
     return notebook
@@ -51,21 +53,7 @@ def read_master(path: Path, lang: str = "en", appendix: Sequence[CellJson] = ())
 
 def questions_in(path: Path) -> set[str]:
     """The questions that the master has a section for, dropped ones included."""
-    return set(filter(None, _owners(_read(path)["cells"])))
-
-
-def _owners(cells: Sequence[CellJson]) -> list[str | None]:
-    """For each cell, raw ones too, the question whose section it lies in."""
-    owners, owner = [], None
-    for cell in cells:
-        boundary = _BOUNDARY.match(cell["source"]) if cell["cell_type"] == "raw" else None
-        side = boundary[1].lower() if boundary and boundary[2].lower() == "question" else None
-        if side == "begin" and (name := _NAME.search(cell["source"])):
-            owner = name[1]
-        owners.append(owner)
-        if side == "end":
-            owner = None
-    return owners
+    return {question for _, _, question in _in_blocks(_read(path), path) if question}
 
 
 def untranslated(path: Path, lang: str) -> list[str]:
@@ -78,9 +66,9 @@ def given_cells(
 ) -> tuple[GivenCell, ...]:
     """The cells of the student's template, in order, apart from those that Otter adds."""
     given: list[GivenCell] = []
-    for cell, block, question in _cells_in_blocks(read_master(path, lang, appendix), path):
+    for cell, block, question in _in_blocks(read_master(path, lang, appendix), path):
         kind, source = cell["cell_type"], inlined(cell["source"], cell.get("attachments"))
-        if block == "tests":
+        if block in ("hidden", "tests"):
             continue
         if block == "solution" and kind == "markdown":
             if not any((c.kind, c.role, c.question) == (kind, "answer", question) for c in given):
@@ -89,14 +77,12 @@ def given_cells(
         metadata = cell.get("metadata", {})
         tags = metadata.get("tags", ())
         is_needed = not ("otter_ignore" in tags or metadata.get("otter", {}).get("ignore"))
+        role: Role = "prompt" if question and kind == "markdown" else "other"
         if block in ("solution", "prompt"):
-            given.append(GivenCell(kind, source, "answer", question, is_needed))
+            role = "answer"
         elif "setup" in tags:
-            given.append(GivenCell(kind, source, "setup", question, is_needed))
-        elif question and kind == "markdown":
-            given.append(GivenCell(kind, source, "prompt", question, is_needed))
-        else:
-            given.append(GivenCell(kind, source, "other", question, is_needed))
+            role = "setup"
+        given.append(GivenCell(kind, source, role, question, is_needed))
     return tuple(given)
 
 
@@ -133,15 +119,17 @@ def _translated(path: Path, lang: str) -> tuple[NotebookJson, list[str]]:
     missing: list[str] = []
     if lang == "en":
         return notebook, missing
-    catalogue = _catalogue(path.parent / lang)
+    catalogue = read_translations(path.parent / lang)
 
     def look_up(key: str, english: str) -> str:
         if key not in catalogue:
             missing.append(key)
         return catalogue.get(key, english)
 
-    for cell, block, _ in _cells_in_blocks(notebook, path):
+    for cell, block, _ in _in_blocks(notebook, path):
         source = cell["source"]
+        if block == "hidden":
+            continue
         if cell["cell_type"] == "code":
             cell["source"] = translate_code(source, lambda words: look_up(words, words), lang)
         elif block != "solution" and source.strip():
@@ -168,40 +156,35 @@ def _read(path: Path) -> NotebookJson:
     return notebook
 
 
-def translation_files(folder: Path) -> Iterator[dict[str, Any]]:
-    """The contents of each `*.toml` in a language's folder."""
+def read_translations(folder: Path, cells: bool = True) -> dict[str, str]:
+    """The entries of every `*.toml` in a language's folder, with or without those of `[cells]`."""
+    found: dict[str, str] = {}
     for path in sorted(folder.glob("*.toml")):
         try:
-            yield tomllib.loads(path.read_text(encoding="utf-8-sig"))
+            entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         except ValueError as error:
             raise UserError(f"{path} is not valid TOML in UTF-8: {error}.") from error
+        entries |= entries.get("cells", {}) if cells else {}
+        found |= {key: it.strip() for key, it in entries.items() if isinstance(it, str)}
+    return found
 
 
-def _catalogue(folder: Path) -> dict[str, str]:
-    catalogue: dict[str, str] = {}
-    for entries in translation_files(folder):
-        entries |= entries.pop("cells", {})
-        catalogue |= {key: it.strip() for key, it in entries.items() if isinstance(it, str)}
-    return catalogue
-
-
-def _cells_in_blocks(
+def _in_blocks(
     notebook: NotebookJson, path: Path
 ) -> Iterator[tuple[CellJson, str | None, str | None]]:
-    """Each code or Markdown cell, with the innermost Otter block and the question it lies in."""
+    """Each cell, with the innermost Otter block and the question that it lies in.
+
+    The block is "hidden" for a raw cell and for one that Otter is told to ignore.
+    """
     blocks: list[str] = []
     question = None
     for number, cell in enumerate(notebook["cells"], start=1):
-        source = cell["source"]
-        if _IGNORED.match(source):
-            continue
-        if cell["cell_type"] != "raw":
-            yield cell, blocks[-1] if blocks else None, question
-        elif boundary := _BOUNDARY.match(source):
+        source, is_raw = cell["source"], cell["cell_type"] == "raw"
+        question = question if blocks else None
+        if is_raw and (boundary := _BOUNDARY.match(source)):
             side, block = boundary[1].lower(), boundary[2].lower()
             if side == "end" and blocks[-1:] == [block]:
                 blocks.pop()
-                question = question if blocks else None
             elif side == "begin" and blocks == ([] if block == "question" else ["question"]):
                 blocks.append(block)
                 if block == "question":
@@ -213,5 +196,7 @@ def _cells_in_blocks(
                     f"{path}, cell {number}: `{boundary[0]}` is out of place. "
                     "Check that every BEGIN above it has its END."
                 )
+        innermost = blocks[-1] if blocks else None
+        yield cell, "hidden" if is_raw or _IGNORED.match(source) else innermost, question
     if blocks:
         raise UserError(f"{path}: add a raw cell `# END {blocks[-1].upper()}` to {question}.")

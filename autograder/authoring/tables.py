@@ -20,10 +20,9 @@ def as_table(value: Any, want: Any) -> Any:
     import pandas as pd
 
     if not is_table(value):
-        is_sequence = isinstance(value, np.ndarray | list | tuple)
-        plain = np.array(value, dtype=object) if is_sequence and _is_regular(value) else None
-        if plain is None or plain.shape != want.shape:
+        if not _has_shape(value, want.shape):
             raise _not_a_table(value, want)
+        plain = np.array(value, dtype=object)
         value = pd.DataFrame(plain.reshape(len(want), len(columns_of(want))), index=want.index)
         value = value.infer_objects().set_axis(pd.DataFrame(want).columns, axis=1)
     if value.ndim == want.ndim:
@@ -92,12 +91,11 @@ def numbers_in(table: Any) -> Array:
     return np.compress(np.isfinite(numbers), numbers)
 
 
-def _is_regular(value: Any) -> bool:
+def _has_shape(value: Any, shape: tuple[int, ...]) -> bool:
     try:
-        np.shape(value)
-    except ValueError:
+        return isinstance(value, np.ndarray | list | tuple) and np.shape(value) == shape
+    except ValueError:  # rows of different lengths
         return False
-    return True
 
 
 def _not_a_table(value: Any, want: Any) -> Wrong:

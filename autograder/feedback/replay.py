@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.kinds.code import CodeQuestion
@@ -15,15 +14,6 @@ from autograder.grading.trials import Trial
 from autograder.results import QuestionResult
 
 _LONGEST_INPUT = 1500  # characters, unless --question asks for every case
-
-
-@dataclass(frozen=True)
-class _Round:
-    """One run of a question's cases, with references standing in for the `stand_ins`."""
-
-    question: CodeQuestion
-    trials: Sequence[Trial]
-    stand_ins: Sequence[str]
 
 
 def replay(
@@ -47,23 +37,23 @@ def replay(
     if attempt is None or attempt.notebook is None:
         return
 
-    rounds: list[_Round] = []
+    runs: list[tuple[CodeQuestion, Sequence[Trial], Sequence[str]]] = []
     with open_grader(
         assignment, course.settings.limits, [course.folder], allow_unsandboxed
     ) as grader:
         again = grader.grade(
             attempt.notebook,
             course.seed(attempt.student, attempt.digest),
-            watch=lambda *seen: rounds.append(_Round(*seen)),
+            watch=lambda *run: runs.append(run),
         )
     if again.status != "graded":
         raise UserError(str(again.message))
     for name, stored in grade.questions.items():
         if only in (None, name):
             yield from _question(stored, again.questions.get(name))
-            for run in rounds:
-                if run.question.id == name and stored.result.status != "missing":
-                    yield from _cases(run, in_full=only is not None)
+            for question, trials, stand_ins in runs:
+                if question.id == name and stored.result.status != "missing":
+                    yield from _cases(question, trials, stand_ins, in_full=only is not None)
     yield "\nHistory"
     for change in course.history.of(assignment.name, grade.student.id):
         if only is None or change.question in (None, only):
@@ -80,17 +70,19 @@ def _question(stored: QuestionGrade, again: QuestionResult | None) -> Iterator[s
     yield from (textwrap.indent(words, "  ") for words in feedback if words)
 
 
-def _cases(run: _Round, *, in_full: bool) -> Iterator[str]:
-    passed = sum(trial.passed for trial in run.trials)
-    helped = f", with a right {', '.join(run.stand_ins)}" if run.stand_ins else ""
-    yield f"  Scored cases{helped}: {passed} of {len(run.trials)} passed."
+def _cases(
+    question: CodeQuestion, trials: Sequence[Trial], stand_ins: Sequence[str], *, in_full: bool
+) -> Iterator[str]:
+    passed = sum(trial.passed for trial in trials)
+    helped = f", with a right {', '.join(stand_ins)}" if stand_ins else ""
+    yield f"  Scored cases{helped}: {passed} of {len(trials)} passed."
     shown = set()
-    for number, trial in enumerate(run.trials, start=1):
+    for number, trial in enumerate(trials, start=1):
         if in_full or not (trial.passed or trial.name in shown):
             shown.add(trial.name)
             yield f"  {'✓' if trial.passed else '✗'} case {number}, {trial.name}"
-            case = example(run.question, trial)
+            case = example(question, trial)
             fits = in_full or len(case.snippet) <= _LONGEST_INPUT
-            snippet = case.snippet if fits else f"# Print it with --question {run.question.id}"
+            snippet = case.snippet if fits else f"# Print it with --question {question.id}"
             lines = [snippet, f"# got:      {case.got}", f"# expected: {case.expected}"]
             yield textwrap.indent("\n".join(lines), "      ")

@@ -33,18 +33,15 @@ class Group:
         return any(sentence != self.sentences[0] for sentence in self.sentences)
 
 
-@dataclass
-class Groups:
-    by_key: dict[str, Group] = field(default_factory=dict)
-
+class Groups(dict[str, Group]):
     def add(self, key: str, student: Student, answer: str, sentence: Text | None = None) -> None:
-        group = self.by_key.setdefault(key, Group(answer))
+        group = self.setdefault(key, Group(answer))
         group.students.append(student)
         if sentence:
             group.sentences.append(sentence)
 
     def commonest(self, at_least: int = 1) -> list[tuple[str, Group]]:
-        kept = [item for item in self.by_key.items() if len(item[1].students) >= at_least]
+        kept = [item for item in self.items() if len(item[1].students) >= at_least]
         return sorted(kept, key=lambda item: -len(item[1].students))
 
 

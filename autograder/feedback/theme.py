@@ -1,7 +1,4 @@
-"""What all pages share: the stylesheet, the filters and the macros.
-
-Another Jinja environment takes `filters()` and, for the macros, `shared_macros()`.
-"""
+"""What the feedback pages and the review app share: a stylesheet, filters and macros."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from jinja2.environment import TemplateModule
 
 from autograder.authoring.kinds.base import KINDS
 from autograder.feedback.as_text import ENGLISH, points
@@ -49,8 +45,3 @@ def environment(catalogue: Catalogue = ENGLISH) -> Environment:
     jinja.globals["_"] = lambda english, /, **values: message(text(english, **values), catalogue)
     jinja.globals["curves"] = curves
     return jinja
-
-
-def shared_macros() -> TemplateModule:
-    """`proof(lines)` and `diagnosis(result)`, in English."""
-    return environment().get_template("shared.html").module

@@ -57,11 +57,14 @@ class Notebook:
         return hashlib.sha256(json.dumps([cells, files]).encode()).hexdigest()
 
 
+Role = Literal["setup", "prompt", "answer", "other"]
+
+
 @dataclass(frozen=True)
 class GivenCell:
     kind: Literal["code", "markdown"]
     source: str
-    role: Literal["setup", "prompt", "answer", "other"]
+    role: Role
     question: str | None
     is_needed: bool = True
     """False if the master marks it for Otter to ignore, as it does a cell that only plots."""

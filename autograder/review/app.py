@@ -9,7 +9,6 @@ from autograder.feedback.as_text import summary
 from autograder.gradebook import Course
 from autograder.review import context, exceptions, marking, pages, similar
 from autograder.review.guard import protect
-from autograder.review.presence import Presence
 
 
 def create_app(course: Course, token: str | None, url: str | None = None) -> Flask:
@@ -18,14 +17,12 @@ def create_app(course: Course, token: str | None, url: str | None = None) -> Fla
     protect(app, course, token, url)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters |= theme.filters()
-    app.jinja_env.globals["shared"] = theme.shared_macros()
+    app.jinja_env.globals["shared"] = theme.environment().get_template("shared.html").module
     for helper in (context.handle, context.names_hidden, context.label, summary):
         app.add_template_global(helper)
-    app.extensions["presence"] = Presence()
-    app.register_blueprint(pages.routes)
-    app.register_blueprint(marking.routes)
-    app.register_blueprint(exceptions.routes)
-    app.register_blueprint(similar.routes)
+    app.extensions["visits"] = {}  # for `presence`
+    for module in (pages, marking, exceptions, similar):
+        app.register_blueprint(module.routes)
 
     @app.before_request
     def open_course() -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from flask import (
     Blueprint,
-    current_app,
     flash,
     redirect,
     render_template,
@@ -21,9 +20,8 @@ from autograder.errors import UserError
 from autograder.gradebook import Conflict, Mark, Override, listing
 from autograder.gradebook.marks import describe
 from autograder.notebook.pictures import LABEL, set_aside
-from autograder.review import context
+from autograder.review import context, presence
 from autograder.review.context import course
-from autograder.review.presence import Presence
 from autograder.review.queue import VIEWS, Answer, Queue
 
 routes = Blueprint("marking", __name__)
@@ -83,7 +81,7 @@ def start(assignment: str, question: str) -> ResponseReturnValue:
     queue = _queue(assignment, question)
     if not queue.shown:
         raise NotFound("Nobody has a graded answer to this question yet.")
-    first = queue.next_waiting(None, _open_elsewhere(assignment, question)) or queue.shown[0]
+    first = queue.next_waiting(None, presence.others(assignment, question)) or queue.shown[0]
     return redirect(_address(assignment, queue, first))
 
 
@@ -151,7 +149,7 @@ def _next_address(assignment: str, before: Queue, saved: Answer) -> str:
         return _address(assignment, before, next(free, saved))
     queue = _queue(assignment, question)
     current = _find(queue, context.handle(saved.student.id))
-    following = queue.next_waiting(current, _open_elsewhere(assignment, question))
+    following = queue.next_waiting(current, presence.others(assignment, question))
     if following or current.waiting:
         return _address(assignment, queue, following or current)
     flash(f"Every answer to {question} is marked.")
@@ -179,7 +177,7 @@ def _page(
         _digest(grade.result.answer), {context.handle(s): versions.get(s, 0) for s in covered}
     )
     around = queue.around(current) or [current]
-    _presence().arrive(session["browser"], session["ta"], (assignment, question), student.id)
+    presence.arrive(assignment, question, student.id)
     return render_template(
         "mark.html",
         assignment=assignment,
@@ -199,7 +197,7 @@ def _page(
         draft=draft or Draft.of(current.any_mark),
         seen=seen,
         notice=notice,
-        colleague=_open_elsewhere(assignment, question).get(student.id),
+        colleague=presence.others(assignment, question).get(student.id),
         comments=course().marks.comments(assignment, question),
         changes=[c for c in course().history.of(assignment, student.id) if c.question == question],
     )
@@ -240,13 +238,3 @@ def _address(assignment: str, queue: Queue, answer: Answer) -> str:
 
 def _digest(answer: str) -> str:
     return hashlib.sha256(answer.encode()).hexdigest()
-
-
-def _presence() -> Presence:
-    presence: Presence = current_app.extensions["presence"]
-    return presence
-
-
-def _open_elsewhere(assignment: str, question: str) -> dict[str, str]:
-    """The students whose answer another TA has open, each with that TA's name."""
-    return _presence().others(session["browser"], (assignment, question))

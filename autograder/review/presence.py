@@ -3,30 +3,30 @@
 import time
 from dataclasses import dataclass
 
+from flask import current_app, session
+
 _SECONDS = 180  # after this long on one page, a TA is taken to have left
 
 
 @dataclass(frozen=True)
 class _Visit:
     ta: str
-    question: tuple[str, str]
+    question: tuple[str, str]  # the assignment and the id
     student: str
     at: float
 
 
-class Presence:
-    def __init__(self) -> None:
-        self._visits: dict[str, _Visit] = {}
+def arrive(assignment: str, question: str, student: str) -> None:
+    visit = _Visit(session["ta"], (assignment, question), student, time.monotonic())
+    current_app.extensions["visits"][session["browser"]] = visit
 
-    def arrive(self, browser: str, ta: str, question: tuple[str, str], student: str) -> None:
-        self._visits[browser] = _Visit(ta, question, student, time.monotonic())
 
-    def others(self, browser: str, question: tuple[str, str]) -> dict[str, str]:
-        """The other TAs on `question` (an assignment and an id), by the student they have open."""
-        return {
-            visit.student: visit.ta
-            for other, visit in self._visits.copy().items()
-            if other != browser
-            and visit.question == question
-            and time.monotonic() - visit.at < _SECONDS
-        }
+def others(assignment: str, question: str) -> dict[str, str]:
+    """The students whose answer another TA has open, each with that TA's name."""
+    return {
+        visit.student: visit.ta
+        for browser, visit in current_app.extensions["visits"].copy().items()
+        if browser != session["browser"]
+        and visit.question == (assignment, question)
+        and time.monotonic() - visit.at < _SECONDS
+    }

@@ -281,18 +281,11 @@ def test_the_rubric_page_saves_every_edit_or_keeps_them_all_on_the_page(app, cou
     assert (points(), course.marks.comments("hw", "essay")) == ([1.5, 3.5], ["New."])
 
 
-def test_an_earlier_attempt_is_chosen(app, course):
-    grade(course, attempt("s1", 2))
-    ta = Ta(app).open("/hw/students").follow("Name-s1")
-    ta.save(attempt=re.search(r'name="attempt" value="(\d+)"', ta.text)[1])
-    assert scores(course, "code")[0] == 10
-    assert "Attempt 1 now counts" in ta.text
-
-
-def test_attempts_are_numbered_for_each_student(app, course):
+def test_an_earlier_attempt_is_chosen_by_its_number_for_that_student(app, course):
     grade(course, attempt("s4", 2))
     ta = Ta(app).open("/hw/students").follow("Name-s4")
     ta.save(attempt=re.search(r'name="attempt" value="(\d+)"', ta.text)[1])
+    assert scores(course, "code")[3] == 10 and "Attempt 1 now counts" in ta.text
     assert re.findall(r"<td>(\d+) ", ta.text) == ["1", "2"]
     for page in (ta.text, ta.open("/hw/history").text):
         assert set(re.findall(r"[Aa]ttempt (\d+)", page)) == {"1", "2"}

@@ -98,11 +98,7 @@ def written(
     """
     items = tuple(RubricItem(name, *item) for name, item in rubric.items())
     points = sum(item.points for item in items)
+    model = model_answer.strip()
     return WrittenQuestion(
-        id=id,
-        title=title,
-        points=points,
-        rubric=items,
-        model_answer=model_answer.strip(),
-        plot=plot,
+        id=id, title=title, points=points, rubric=items, model_answer=model, plot=plot
     )
