@@ -39,6 +39,7 @@ NOT_RUN = {
 NEEDS = {
     "release/": "kernelgrade release hw1",
     "--format moodle": "kernelgrade grade hw1 moodle.zip --roster worksheet.csv",
+    "--revoke-ta": "kernelgrade review --add-ta ta-2",
 }
 RIGHT = code("def rkhs_norm_squared(K, alpha): return alpha @ K @ alpha")
 FILES = {
