@@ -5,6 +5,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 from autograder.authoring.kinds.base import as_plain_data
@@ -19,14 +20,21 @@ AS_PLAIN_DATA = "from typing import Any\n" + inspect.getsource(as_plain_data)  #
 
 @contextmanager
 def references(
-    sandbox: Sandbox, limits: Limits, questions: Sequence[CodeQuestion]
+    sandbox: Sandbox,
+    limits: Limits,
+    questions: Sequence[CodeQuestion],
+    seconds: float | None = None,
 ) -> Iterator[StandIns]:
-    """The questions' references, in a sandbox of their own so that no student gets their code."""
+    """The questions' references, in a sandbox of their own so that no student gets their code.
+
+    A call may take the longest of the usual limit, these questions' and the caller's `seconds`.
+    """
     if not questions:
         yield {}
         return
     modules = dict.fromkeys(question.reference_module for question in questions)
-    with sandbox.open(dict(enumerate(modules)), {}, limits) as session:
+    longest = max(limits.seconds, seconds or 0, *(each.seconds or 0 for each in questions))
+    with sandbox.open(dict(enumerate(modules)), {}, replace(limits, seconds=longest)) as session:
         yield {each.id: session.function(each.reference.__name__) for each in questions}
 
 

@@ -86,7 +86,7 @@ class RunningNotebook:
         helpers = self._wrong_helpers(question.id) if is_wrong else []
         if result is None or not helpers:
             return result
-        with references(self.sandbox, self.limits, helpers) as stand_ins:
+        with references(self.sandbox, self.limits, helpers, question.seconds) as stand_ins:
             again, evidence = self._try(question, stand_ins)
         if again is None or _rank(again) < _rank(result):
             return result
