@@ -104,3 +104,10 @@ def test_the_grader_imports_no_heavy_library():
         "assert not {'scipy', 'pandas', 'libcst', 'IPython', 'matplotlib'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_one_notebooks_libraries_are_not_loaded_for_those_without_any(sandbox):
+    has_scipy = "import sys\nhas_it = 'sci' 'py' in sys.modules"
+    for first, expected in ("", False), ("import scipy", True), ("", False):
+        with sandbox.open(numbered(first, has_scipy)) as opened:
+            assert value(opened, "has_it") is expected

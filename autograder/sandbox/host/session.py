@@ -150,7 +150,7 @@ def _ran_out(outcome: Outcome | None, causes: Container[str] = ("time", "memory"
 
 
 class Sandbox:
-    """One warm server, for use from one thread. It starts loading at once, in the background.
+    """Opens notebooks, for one thread. Its first server starts loading at once, in the background.
 
     `hidden` paths stay unreadable even where they lie among the libraries.
     `inert` modules can be imported and used in any way, to no effect.
@@ -169,7 +169,8 @@ class Sandbox:
         self._inert = list(inert)
         self._handouts = handouts
         self._needs = needs
-        self._launcher = self._new_launcher()
+        self._unused = [self._new_launcher()]
+        self._launchers: dict[bool, Launcher] = {}  # by whether it has more libraries than NumPy
 
     def __enter__(self) -> Self:
         return self
@@ -178,7 +179,8 @@ class Sandbox:
         self.close()
 
     def close(self) -> None:
-        self._launcher.close()
+        for launcher in (*self._unused, *self._launchers.values()):
+            launcher.close()
 
     def open(
         self,
@@ -215,11 +217,18 @@ class Sandbox:
         except OSError as error:
             raise SandboxFault(f"The sandbox's server could not start: {error}") from error
 
+    def _launcher_for(self, *, is_heavy: bool) -> Launcher:
+        """Each library slows every later fork, so notebooks with only NumPy have a server apart."""
+        if is_heavy not in self._launchers:
+            self._launchers[is_heavy] = self._unused.pop() if self._unused else self._new_launcher()
+        if self._launchers[is_heavy].is_dead():
+            self._launchers[is_heavy].close()
+            self._launchers[is_heavy] = self._new_launcher()
+        return self._launchers[is_heavy]
+
     def _start(self, preload: Sequence[str]) -> Process:
-        if self._launcher.is_dead():
-            self._launcher.close()
-            self._launcher = self._new_launcher()
+        launcher = self._launcher_for(is_heavy=bool(preload or self._needs.modules))
         try:
-            return self._launcher.start(preload)
+            return launcher.start(preload)
         except OSError as error:
             raise SandboxFault(f"The sandbox could not start a process: {error}") from error
