@@ -121,4 +121,4 @@ def _tidied(question: CodeQuestion, case: Case) -> SolvedCase:
 
 def _generator(seed: bytes, question: CodeQuestion, purpose: str) -> np.random.Generator:
     digest = hashlib.sha256(b"\0".join([seed, question.id.encode(), purpose.encode()])).digest()
-    return np.random.default_rng(int.from_bytes(digest))
+    return np.random.default_rng(np.frombuffer(digest[::-1], "<u4"))

@@ -1,6 +1,7 @@
 import threading
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 from autograder.grading.workers import batch
 from autograder.results import SubmissionResult
@@ -14,7 +15,7 @@ def threads():
 
 def run(monkeypatch, grade_task, tasks):
     monkeypatch.setattr(batch, "grade_task", lambda _, task: grade_task(task))
-    return batch.grade_batch(None, ((task, task) for task in tasks), threads)
+    return batch.grade_batch(SimpleNamespace(run="run"), ((task, task) for task in tasks), threads)
 
 
 def test_a_slow_task_holds_up_no_other_and_tasks_are_taken_lazily(monkeypatch):

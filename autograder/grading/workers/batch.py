@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from autograder.grading.grader import grader_error
 from autograder.grading.workers.pools import Pool
-from autograder.grading.workers.task import Setup, Task, grade_task
+from autograder.grading.workers.task import Setup, Task, grade_if_ready, grade_task
 from autograder.results import SubmissionResult
 
 Key = TypeVar("Key")
@@ -40,14 +40,17 @@ def _run(
     unfinished: list[tuple[Key, Task]],
     waiting: Iterator[tuple[Key, Task]],
 ) -> Iterator[tuple[Key, SubmissionResult]]:
-    """Keeps in `unfinished` the tasks that were taken from `waiting` and have no result yet."""
-    running: dict[Future[SubmissionResult], tuple[Key, Task]] = {}
+    """Keeps in `unfinished` the tasks that were taken from `waiting` and have no result yet.
+
+    The setup holds the whole assignment, so a task carries it only after a worker lacked it.
+    """
+    running: dict[Future[SubmissionResult | None], tuple[Key, Task]] = {}
     while True:
         unfinished += islice(waiting, max(0, window - len(unfinished)))
         if not unfinished:
             return
         for item in unfinished[len(running) :]:
-            running[executor.submit(grade_task, setup, item[1])] = item
+            running[executor.submit(grade_if_ready, setup.run, item[1])] = item
         for future in wait(running, return_when=FIRST_COMPLETED).done:
             try:
                 result = future.result()
@@ -56,5 +59,8 @@ def _run(
             except Exception as error:
                 result = grader_error(error)
             item = running.pop(future)
+            if result is None:
+                running[executor.submit(grade_task, setup, item[1])] = item
+                continue
             unfinished[:] = [other for other in unfinished if other is not item]
             yield item[0], result

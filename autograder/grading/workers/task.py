@@ -1,4 +1,4 @@
-"""What runs on a worker, local or remote. A task carries all that it needs."""
+"""What runs on a worker, local or remote."""
 
 import atexit
 import secrets
@@ -29,7 +29,7 @@ class Setup:
     hidden: tuple[Path, ...]  # out of a submission's reach
     allow_unsandboxed: bool = False
     engine: str = field(default_factory=engine_version)
-    run: str = field(default_factory=secrets.token_hex)  # names a worker's copy of `files/`
+    run: str = field(default_factory=secrets.token_hex)  # tells one batch from another
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,12 @@ def grade_task(setup: Setup, task: Task) -> SubmissionResult:
     except Exception as error:
         return grader_error(error)
     return _state.grader.grade(task.notebook, task.seed)
+
+
+def grade_if_ready(run: str, task: Task) -> SubmissionResult | None:
+    """None unless this thread already has the setup of that run."""
+    setup = _state.setup
+    return grade_task(setup, task) if setup and setup.run == run else None
 
 
 def cool_down() -> None:
