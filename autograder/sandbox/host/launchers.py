@@ -114,7 +114,9 @@ class ForkServer:
             self._server = _python("server", theirs, self._root, stdin=settings, stderr=self._log)
 
     def is_dead(self) -> bool:
-        return self._server.poll() is not None
+        # `poll` takes a lock, on which a signal handler that calls `close` would wait for ever.
+        pid, peek = self._server.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT
+        return self._server.returncode is not None or os.waitid(os.P_PID, pid, peek) is not None
 
     def start(self, preload: Sequence[str]) -> Process:
         self._started += 1
