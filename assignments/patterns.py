@@ -1,4 +1,4 @@
-"""Patterns of failure that questions of both assignments share."""
+"""Recognisers and wrong solutions that hw1 and hw2 share."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -15,7 +15,7 @@ def failures(calls: Calls) -> list[Observation]:
 
 
 def breaks_on_singular_k(calls: Calls) -> bool:
-    """It fails only where K is singular, and there a solver or a factorisation gives up."""
+    """Whether the answer fails only where K is singular, at least once with a `LinAlgError`."""
     failed = failures(calls)
     broke = any("LinAlgError" in call.raised for call in failed)
     return broke and all(is_singular(call.arguments["K"]) for call in failed)

@@ -1,4 +1,4 @@
-"""`exp_features`."""
+"""The cases and named mistakes of `exp_features`."""
 
 from collections.abc import Callable, Iterator
 from functools import reduce
@@ -31,7 +31,7 @@ def exp_features(rng: Generator) -> Iterator[Case]:
         x, z = (np.round(with_norm(decimals(rng, d), rng.uniform(1.3, 2)), 2) for _ in range(2))
         return x, (-z if x @ z > 0 else z)
 
-    # The same points at several orders show an answer that never looks at the order.
+    # The same points at several orders expose an answer that ignores the order.
     plane = pair(2)
     for points in plane, pair(3):
         yield case("order 2", 2, *points)

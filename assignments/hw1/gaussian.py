@@ -1,4 +1,4 @@
-"""`gaussian_gram`."""
+"""The cases and named mistakes of `gaussian_gram`."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -23,16 +23,16 @@ def gaussian_gram(rng: Generator) -> Iterator[Case]:
     """
 
     def case(name: str, n: int, m: int, d: int, sigma: float) -> Case:
-        """Points a few bandwidths apart, where the kernel is neither 0 nor 1."""
+        """X (n, d) and Z (m, d) about a bandwidth apart, so the kernel is neither 0 nor 1."""
         spread = sigma / np.sqrt(d)
         points = np.round(spread * decimals(rng, n + m, d), 4)
         return Case(name, X=points[:n], Z=points[n:], sigma=sigma)
 
     def bandwidth() -> float:
-        """Away from 1 and 2, where σ, σ², 2σ and their inverses coincide."""
+        """A σ far from 1 and 2, at which some of σ, σ², 2σ and their inverses are equal."""
         return round(float(rng.uniform(2.6, 4.4)), 1)
 
-    # The same points under two bandwidths show an answer that never looks at σ.
+    # The same points under two bandwidths expose an answer that ignores σ.
     yield case("two sets of different sizes", 2, 3, 2, bandwidth()).beside(sigma=bandwidth() + 2)
     yield case("two sets of different sizes", 7, 4, 5, bandwidth() / 10)
     yield case("two different sets of one size", 2, 2, 2, bandwidth())
@@ -48,8 +48,8 @@ def gaussian_gram(rng: Generator) -> Iterator[Case]:
     for n, d in (3, 3), (6, 7), (6, 7):
         X = decimals(rng, n, d)
         yield Case(name, X=X, Z=X, sigma=sigma)
-    # Copies of two points, differing in their last digits, each round their own way, so some pair
-    # is all but sure to fall below zero, whatever the order of the sums.
+    # Near copies of two points each round differently, so some squared distance is almost sure to
+    # fall below zero, whatever the order of the sums.
     X, Z = np.repeat(decimals(rng, 2, 7), 7, axis=0) + 1e-11 * rng.normal(size=(2, 14, 7))
     yield Case(name, X=X, Z=Z, sigma=sigma)
     X = rng.normal(size=(8, 5)) * (rng.random((8, 5)) < 0.8)

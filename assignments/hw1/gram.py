@@ -1,4 +1,4 @@
-"""`gram`."""
+"""The cases and named mistakes of `gram`."""
 
 from collections.abc import Callable, Iterator
 

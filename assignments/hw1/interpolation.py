@@ -1,4 +1,4 @@
-"""`min_norm_alpha`."""
+"""The cases and named mistakes of `min_norm_alpha`."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -52,16 +52,19 @@ def _low_rank(
 
 
 def _along_least_eigenvector(name: str, rng: Generator, eigenvalues: Array, norm: float) -> Case:
-    """The least is the last. No entry of y is near zero, where `allclose` would stumble."""
+    """A case whose y is close to the eigenvector of the last, and least, of `eigenvalues`.
+
+    No entry of y is near zero, where a student's `allclose` would be too strict.
+    """
     U = rotation(rng, len(eigenvalues))
     y = with_norm(U[:, -1] + 0.02 * np.sign(U[:, -1]), norm)
     return Case(name, K=with_spectrum(U, eigenvalues), y=y)
 
 
 def _misleading_repeats(rng: Generator) -> tuple[Array, Array]:
-    """K (12, 12) with repeated points, and consistent y (12,), that `solve` misses with no error.
+    """K (12, 12) with repeated points and a consistent y (12,), on which `solve` goes wrong.
 
-    About one draw in five is like that.
+    It raises no error, but returns an α that misses y. About one draw in five does that.
     """
     for _ in range(100):
         index = repeats(rng, 10, 12)
@@ -82,7 +85,7 @@ def min_norm_alpha(rng: Generator) -> Iterator[Case]:
     yield Case("invertible K", K=small_invertible(rng, 2), y=decimals(rng, 2))
     yield Case("invertible K", K=np.abs(decimals(rng, 1, 1)), y=decimals(rng, 1))
     yield Case("invertible K", K=np.diag(np.abs(decimals(rng, 3))), y=decimals(rng, 3))
-    # Nothing is rounded here, so even an exact comparison is seen to answer sometimes.
+    # Nothing is rounded here, so an answer that demands Kα == y exactly passes this case.
     yield Case("invertible K", K=np.diag([4, 0.25]), y=mixed_signs(rng, 2))
     some_zeros = decimals(rng, 8) * (np.arange(8) % 3 > 0)
     yield Case("repeated eigenvalues", K=with_repeated_eigenvalues(rng), y=some_zeros)
@@ -96,7 +99,7 @@ def min_norm_alpha(rng: Generator) -> Iterator[Case]:
             name, rng, np.append(spectrum(rng, 1e3, 400, n - 1), 1e-3), 99
         )
     yield Case(name, K=psd(rng, 12, 4e-3, 1e-3), y=decimals(rng, 12))
-    # Both ends of the range with no rounding, so that a cutoff at either meets no luck.
+    # The least and greatest eigenvalue allowed, with no rounding, so a cutoff there always fails.
     yield Case(name, K=np.diag([1e3, 1e-3]), y=decimals(rng, 2))
 
     # Each singular class has an exact zero pivot, so `solve` cannot pass it by luck.
@@ -107,7 +110,7 @@ def min_norm_alpha(rng: Generator) -> Iterator[Case]:
         large, labels, _ = _low_rank(rng, n, spectrum(rng, top, bottom, rank), 3)
         yield Case(name, K=large, y=labels)
 
-    # A refusal counts only beside a feasible twin: "always raise" must earn nothing.
+    # Each infeasible y is beside a feasible one, so that always raising passes no case.
     name = "labels outside the range of K"
     yield Case(name, K=K, y=y).beside(y=y + np.ceil(np.abs(y).max()) * null)
     for n, eigenvalues in (6, np.array([3.0])), (15, spectrum(rng, 1e3, 0.1, 8)):
@@ -117,7 +120,7 @@ def min_norm_alpha(rng: Generator) -> Iterator[Case]:
     name, K = "repeated points", np.ones((2, 2)) * 2.0 ** rng.integers(3)
     label = abs(decimals(rng, 1))
     yield Case(name, K=K, y=label * [1, 1]).beside(y=label * [1, 2])
-    # A point that repeats up to rounding: no factorisation notices, though a test of rank does.
+    # A point that repeats up to rounding: `solve` takes K for invertible, `matrix_rank` does not.
     yield Case(name, K=np.array([[1, 1], [1, 1 + 2.0**-52]]), y=label * [1, 1])
     index = repeats(rng, 7, 10)
     K, y = psd(rng, 7, 4, 0.05)[np.ix_(index, index)], decimals(rng, 7)[index]
@@ -144,7 +147,7 @@ def min_norm_alpha(rng: Generator) -> Iterator[Case]:
     yield feasible.beside(y=np.where(zero_entry, 1.5, y)).beside(y=np.where(zero_entry, -1.5, y))
     yield feasible.beside(K=np.zeros((3, 3))).beside(K=np.zeros((1, 1)), y=decimals(rng, 1))
 
-    # Last, because the number of its draws depends on the machine's rounding.
+    # This comes last, because how much it draws from `rng` depends on the machine's rounding.
     K, y = _misleading_repeats(rng)
     yield Case("repeated points", K=K, y=y)
 

@@ -40,7 +40,7 @@ def kernels_and_points(rng: Generator) -> Iterator[tuple[str, Formula, Array, Ar
     def points(n: int, d: int) -> Array:
         return decimals(rng, n, d)
 
-    # One pair of sets under two kernels shows an answer that never looks at k.
+    # The same points under two kernels expose an answer that ignores k.
     X, Z = points(2, 2), points(3, 2)
     yield "two sets of different sizes", CUBIC, X, Z
     yield "two sets of different sizes", COSINE, X, Z

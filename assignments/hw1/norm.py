@@ -1,4 +1,4 @@
-"""`rkhs_norm_squared`."""
+"""The cases and named mistakes of `rkhs_norm_squared`."""
 
 from collections.abc import Iterator
 
@@ -48,7 +48,7 @@ def rkhs_norm_squared(rng: Generator) -> Iterator[Case]:
     yield case("repeated eigenvalues", K).beside(alpha=decimals(rng, 8))
     yield case("invertible K", psd(rng, 60, 50, 0.5))
     yield case("singular K", small_singular(rng)[0])
-    # With this many zero eigenvalues, `eig` turns complex on every draw and not just on most.
+    # With this many zero eigenvalues, `eig` returns complex numbers on every draw.
     yield case("singular K", psd(rng, 30, 8, 2, rank=4))
     yield case("diagonal and zero matrices", diagonal_with_zeros(rng, 4))
     yield case("diagonal and zero matrices", np.zeros((2, 2)))
@@ -59,11 +59,11 @@ def rkhs_norm_squared(rng: Generator) -> Iterator[Case]:
     U = rotation(rng, 5)
     yield Case(name, K=with_spectrum(U, spectrum(rng, 1e3, 0.02, 5)), alpha=30 * U[:, -1])
 
-    # αᵀKα rounds below zero half the time, whatever the order of the sum, and a root of it is NaN.
+    # For α in the null space, αᵀKα can round below zero, and its square root is then NaN.
     name, K = "functions of norm zero, and one that is not", with_spectrum(U, [7, 2])
     yield case(name, K)
     yield Case(name, K=K, alpha=np.zeros(5))
-    # Lowering the diagonal by a few roundings makes that certain.
+    # Lowering the diagonal by a few rounding errors makes it negative for certain.
     K = K - 2e-15 * np.eye(5)
     for alpha in (U[:, 2:] @ decimals(rng, 3, 2)).T:
         yield Case(name, K=K, alpha=alpha.copy())

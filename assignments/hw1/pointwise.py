@@ -1,4 +1,4 @@
-"""`break_pointwise_bound`."""
+"""The cases and named mistakes of `break_pointwise_bound`."""
 
 from collections.abc import Iterator
 

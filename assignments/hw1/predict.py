@@ -1,4 +1,4 @@
-"""`predict`."""
+"""The cases and named mistakes of `predict`."""
 
 from collections.abc import Callable, Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""`ridge_alpha`."""
+"""The cases and named mistakes of `ridge_alpha`."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -38,7 +38,7 @@ def ridge_alpha(rng: Generator) -> Iterator[Case]:
         lam = lam or round(float(rng.uniform(0.11, 0.29)), 2)
         return Case(name, K=K, y=size * decimals(rng, len(K)), lam=lam)
 
-    # The same K and y under two penalties show an answer that never looks at λ.
+    # The same K and y under two penalties expose an answer that ignores λ.
     yield case("invertible K", small_invertible(rng, 3)).beside(lam=1.5)
     yield case("a single point", np.abs(decimals(rng, 1, 1)), 0.3)
     yield case("invertible K", psd(rng, 60, 40, 20))
@@ -54,7 +54,7 @@ def ridge_alpha(rng: Generator) -> Iterator[Case]:
     yield case("diagonal and zero matrices", diagonal_with_zeros(rng, 4))
     yield case("diagonal and zero matrices", np.zeros((3, 3)))
 
-    # Here a constant added to the diagonal does the most harm, by an amount that no draw changes.
+    # A constant added to the diagonal does most harm on the smallest K with the smallest λ.
     yield case("very small λ", np.array([[1e-3]]), 1e-4)
     yield case("very small λ", np.where(np.eye(2), 4, decimals(rng, 1)), 1e-4)
     yield case("very small λ", psd(rng, 5, 0.02, 1e-3), 1e-4)
@@ -63,9 +63,10 @@ def ridge_alpha(rng: Generator) -> Iterator[Case]:
     yield case("very large λ", psd(rng, 25, 1e3, 1), 10.0, size=20)
     yield case("large and small eigenvalues", psd(rng, 25, 1e3, 0.01), 1e-3)
     yield case("large and small eigenvalues", psd(rng, 8, 1e3, 0.05), 0.01, size=0.05)
-    # The worst conditioning, on a diagonal, where a sound method has no rounding to suffer from.
+    # The largest condition number is on a diagonal K, where a sound method loses nothing to
+    # rounding.
     yield case("large and small eigenvalues", np.diag(rng.permutation([1e3, 5e-4])), 1e-4)
-    # An iteration that stops at a residual of 1e-5 ‖y‖ is sure to stop before the second label.
+    # An iteration that stops at a residual of 1e-5 ‖y‖ never fits this y's second entry.
     y = decimals(rng, 1) * [1, 8e-6]
     yield Case("large and small eigenvalues", K=np.diag([20.0, 2.0]), y=y, lam=0.1)
 
@@ -81,7 +82,10 @@ def _shifted(K: Array, y: Array, shift: float) -> Array:
 
 
 def _well_conditioned(K: Array, **_: Any) -> bool:
-    """Elsewhere a wrong system can be singular, and its solution depends on the solver."""
+    """Whether K is invertible, with a condition number below 1000.
+
+    On other K a wrong system can be singular, so that its solution depends on the solver.
+    """
     eigenvalues = eigenvalues_of(K)
     return bool(eigenvalues[0] > 1e-3 * eigenvalues[-1] > 0)
 

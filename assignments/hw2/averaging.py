@@ -1,4 +1,4 @@
-"""`nadaraya_watson`."""
+"""The cases and named mistakes of `nadaraya_watson`."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -88,7 +88,10 @@ def _totals(**arguments: Any) -> Array:
 
 
 def _ordinary_weights(**arguments: Any) -> bool:
-    """Elsewhere a mistake's outputs depend on how the answer treats an empty window too."""
+    """Whether every new point has a total weight above 1e-3.
+
+    Otherwise a mistake's outputs also depend on how the answer treats an empty window.
+    """
     return bool(_totals(**arguments).min() > 1e-3)
 
 
@@ -185,7 +188,10 @@ def nan_for_empty_window(q: Window, X: Array, y: Array, X_new: Array, h: float) 
 
 
 def _zero_where_empty(calls: Sequence[Observation]) -> bool:
-    """The rest need only be close: the usual cause is a small number added to the denominator."""
+    """Whether it gives 0 for each empty window, and nearly the right value for the others.
+
+    The usual cause is a small number added to the denominator, which moves every value a little.
+    """
 
     def explained(call: Observation) -> bool:
         totals = _totals(**call.arguments)

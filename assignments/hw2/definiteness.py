@@ -1,4 +1,4 @@
-"""`negative_direction`."""
+"""The cases and named mistakes of `negative_direction`."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -67,7 +67,7 @@ def negative_direction(rng: Generator) -> Iterator[Case]:
     U, values = rotation(rng, 24), spectrum(rng, 3, 1, 6)
     yield Case(name, K=with_spectrum(U, values)).beside(K=with_spectrum(U, [*values, -0.02]))
     yield Case(name, K=psd(rng, 30, 2, 0.5, rank=2))
-    # Rounding here is about 2e-13: between two of the powers of ten that students compare with.
+    # Rounding here is about 2e-13, clear of the tolerances 1e-12 and 1e-13 that students pick.
     yield Case(name, K=psd(rng, 40, 700, 350, rank=8))
 
     name = "diagonal and zero matrices"
@@ -75,7 +75,7 @@ def negative_direction(rng: Generator) -> Iterator[Case]:
     yield Case(name, K=np.array([[0, size], [size, 0]])).beside(K=np.zeros((2, 2)))
     yield Case(name, K=np.array([[-size]])).beside(K=np.array([[size]]))
 
-    # Off the powers of ten, in size and in ratio, so that no tolerance lands on an eigenvalue.
+    # No eigenvalue or ratio is a power of ten, so none equals a student's tolerance.
     name = "very small and very large eigenvalues"
     yield twins(name, 7, 0.02, 0.005, [-0.0005])
     yield twins(name, 7, 1e3, 100, [-0.2])
@@ -141,7 +141,7 @@ def singular_taken_for_indefinite(K: Array) -> Array | None:
 
 
 def _misses_only_the_smallest(calls: Sequence[Observation]) -> bool:
-    """Some threshold, absolute or relative, parts the negative eigenvalues missed and found."""
+    """Whether it misses just the negative eigenvalues below some absolute or relative size."""
     indefinite = [call for call in calls if not _is_psd(call)]
     missed = np.array([_says_psd(call) for call in indefinite])
     spectra = [eigh(call.arguments["K"])[0] for call in indefinite]
@@ -161,7 +161,7 @@ def tolerance_too_wide(K: Array) -> Array | None:
 
 
 def _returns_first_row(calls: Sequence[Observation]) -> bool:
-    """Up to signs, on the matrices whose eigenvectors are unique."""
+    """Whether it returns the first row of `eigh`'s U, up to signs, wherever U is unique."""
     dense = [call for call in calls if not _is_psd(call) and 6 < len(call.arguments["K"]) < 12]
     return all(
         np.allclose(np.abs(call.answer), np.abs(eigh(call.arguments["K"])[1][0]), atol=1e-6)

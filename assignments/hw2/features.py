@@ -1,4 +1,4 @@
-"""`features_from_gram`."""
+"""The cases and named mistakes of `features_from_gram`."""
 
 from collections.abc import Iterator, Sequence
 
@@ -46,7 +46,10 @@ def eigenvectors_not_scaled(K: Array) -> Array:
 
 
 def _rows_have_the_eigenvalues(calls: Sequence[Observation]) -> bool:
-    """So do the rows of a right answer's transpose, which is another mistake."""
+    """Whether the squared norms of Φ's rows are K's eigenvalues.
+
+    That also holds for a right answer's transpose, which is another mistake and is left out.
+    """
     pairs = [(call.answer, call.arguments["K"]) for call in calls]
     generic = [(Phi, K) for Phi, K in pairs if has_distinct_eigenvalues(K)]
     return not all(np.allclose(Phi.T @ Phi, K) for Phi, K in generic) and all(

@@ -1,4 +1,4 @@
-"""`fourier_features`."""
+"""The cases and named mistakes of `fourier_features`."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -24,7 +24,7 @@ def fourier_features(rng: Generator) -> Iterator[Case]:
     """
 
     def coefficients(M: int) -> Array:
-        """None is near 0 or 1, where a number and its root agree."""
+        """(M + 1,) values of at least 1.4. Near 0 or 1, a lost square root would not show."""
         return np.round(1.2 + np.abs(decimals(rng, M + 1)), 2)
 
     def case(name: str, n: int, c: Array) -> Case:

@@ -1,4 +1,4 @@
-"""`rkhs_inner`."""
+"""The cases and named mistakes of `rkhs_inner`."""
 
 from collections.abc import Iterator
 
@@ -33,7 +33,7 @@ def rkhs_inner(rng: Generator) -> Iterator[Case]:
     """
 
     def case(name: str, k: Formula, X: Array, Z: Array) -> Case:
-        """With both signs of β, so that every class has a negative inner product."""
+        """Two calls, with β and with −β, so that every class has a negative inner product."""
         alpha, beta = (mixed_signs(rng, len(P)) if len(P) > 1 else decimals(rng, 1) for P in (X, Z))
         return Case(name, k=k, X=X, alpha=alpha, Z=Z, beta=beta).beside(beta=-beta)
 

@@ -1,4 +1,4 @@
-"""`logistic_alpha`."""
+"""The cases and named mistakes of `logistic_alpha`."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -155,12 +155,15 @@ def _sigmoid(u: Array) -> Array:
 
 
 def _zero_one_residual(alpha: Array, K: Array, y: Array, lam: float) -> Array:
-    """K times this is the gradient for the loss log(1 + exp(u)) − yu."""
+    """The r (n,) for which Kr is the gradient under the loss log(1 + exp(u)) − yu."""
     return lam * alpha + (_sigmoid(K @ alpha) - y) / len(y)
 
 
 def _stationary_for_zero_one(calls: Sequence[Observation]) -> bool:
-    """For a small λ that minimum is far away, and few solvers reach it."""
+    """Whether each α minimises the objective for labels of 0 and 1.
+
+    Calls with a small λ are left out: the minimum is then far away, and few solvers reach it.
+    """
     return all(
         np.abs(call.arguments["K"] @ _zero_one_residual(call.answer, **call.arguments)).max() < 0.01
         for call in calls
@@ -178,7 +181,7 @@ def labels_taken_as_zero_one(K: Array, y: Array, lam: float) -> Array:
 
 
 def _goes_most_of_the_way(calls: Sequence[Observation]) -> bool:
-    """From log 2, the objective at α = 0, it covers half of the way down on average."""
+    """Whether, on average, α gets over halfway from the objective at 0, log 2, to its minimum."""
 
     def share(call: Observation) -> float:
         reached, least = (_objective(a, **call.arguments) for a in (call.answer, call.expected))

@@ -1,4 +1,4 @@
-"""`mercer_decomposition`."""
+"""The cases and named mistakes of `mercer_decomposition`."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,7 +17,7 @@ Pair = tuple[Array, Array]
 
 
 def _tolerance(K: Array) -> float:
-    """For an entry of K. The floor leaves a zero matrix room for rounding."""
+    """The error allowed in an entry of K. It is positive even for a zero matrix."""
     return 1e-6 * max(float(np.abs(K).max()), 1e-3)
 
 
@@ -47,7 +47,7 @@ def _is_decomposition(answer: Pair, K: Array) -> None:
 
 
 def _without_signs(answer: Pair, K: Array) -> Pair:
-    """Eigenvalues in units of K's size, so that neither part swamps the other."""
+    """The eigenvectors without signs, and the eigenvalues scaled to a like size."""
     return answer[0] / (np.abs(K).max() or 1), np.abs(answer[1])
 
 

@@ -1,4 +1,4 @@
-"""`objective`."""
+"""The cases and named mistakes of `objective`."""
 
 from collections.abc import Iterator, Sequence
 
@@ -166,7 +166,10 @@ def ignores_loss_argument(loss: Loss, K: Array, y: Array, alpha: Array, lam: flo
 
 
 def _passes_arrays(calls: Sequence[Observation]) -> bool:
-    """`float` of an array is a TypeError, and the pinball loss's `if` on one is a ValueError."""
+    """Whether every call with several points raises what the loss raises when given arrays.
+
+    That is a ValueError from the pinball loss's `if`, and a TypeError from the others' `float`.
+    """
     several = [call for call in failures(calls) if len(call.arguments["y"]) > 1]
     return len(several) == sum(len(call.arguments["y"]) > 1 for call in calls) and all(
         ("ValueError" if call.arguments["loss"] == PINBALL else "TypeError") in call.raised

@@ -1,4 +1,4 @@
-"""`project_onto_span`."""
+"""The cases and named mistakes of `project_onto_span`."""
 
 from collections.abc import Iterator, Sequence
 
@@ -23,9 +23,10 @@ def _independent(rng: Generator, n: int, d: int, top: float = 3, bottom: float =
 
 
 def _has_plain_rank(Phi: Array, rank: int) -> bool:
-    """Whether rounding stays under half of every default cutoff.
+    """Whether NumPy's and SciPy's solvers all find this rank, with room to spare.
 
-    The tightest is that of SciPy's `lstsq`, 2e-16. Gram matrices are given to `pinv`, with 1e-15.
+    The singular values that should be zero must stay under half of each default cutoff: 2e-16 for
+    SciPy's `lstsq` on Φ, and 1e-15 for `pinv` on a Gram matrix.
     """
     for matrix, noise in (Phi, 1e-16), (Phi.T, 1e-16), (Phi @ Phi.T, 3e-16), (Phi.T @ Phi, 3e-16):
         values = np.linalg.svd(matrix, compute_uv=False)
@@ -39,7 +40,7 @@ def _has_plain_rank(Phi: Array, rank: int) -> bool:
 
 
 def _dependent(rng: Generator, weights: Array, d: int) -> Array:
-    """The (n, d) combinations, with integer `weights` (n, r), of r < d rows of exact quarters."""
+    """Φ = WB (n, d) of rank r < d, for integer `weights` W (n, r) and a B of exact quarters."""
     rank = weights.shape[1]
     while True:
         Phi = weights @ np.round(4 * decimals(rng, rank, d)) / 4
@@ -73,7 +74,7 @@ def project_onto_span(rng: Generator) -> Iterator[Case]:
     yield case(name, np.vstack([np.zeros(3), [0, *decimals(rng, 2)]]))
     yield case(name, np.zeros((2, 3)))
 
-    # Beside a proper subspace, so that "θ_D is θ" and "θ_D is 0" pass no class.
+    # One call here spans only a subspace, so that always returning θ_D = θ passes no class.
     name = "rows that span everything"
     Phi = small_invertible(rng, 2)
     yield case(name, Phi).beside(Phi=Phi[:1])
@@ -143,7 +144,10 @@ def returns_coefficients(Phi: Array, theta: Array) -> Pair:
 
 
 def _well_conditioned(Phi: Array, **_: Array) -> bool:
-    """Elsewhere rounding, divided by the ridge, depends on how the answer is written."""
+    """Whether Φ has independent rows and a small norm.
+
+    On other Φ the ridge magnifies rounding, so the outputs depend on how the answer is written.
+    """
     return _independent_rows(Phi) and bool(norm(Phi, 2) < 5)
 
 
@@ -163,7 +167,10 @@ def ridge_added(Phi: Array, theta: Array) -> Pair:
 
 
 def _projects_onto_columns(calls: Sequence[Observation]) -> bool:
-    """Only a square singular Φ shows it: any other shape does not fit θ, or spans everything."""
+    """Whether it raises for some Φ, and projects onto the columns of each square one.
+
+    For any other shape, the columns either do not fit θ or span everything.
+    """
     square = [call for call in calls if len({*call.arguments["Phi"].shape}) == 1]
     return any(call.raised for call in calls) and all(
         np.allclose(call.answer, span_of_columns(**call.arguments), atol=1e-6) for call in square

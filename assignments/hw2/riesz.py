@@ -1,4 +1,4 @@
-"""`reproducing_kernel`."""
+"""The cases and named mistakes of `reproducing_kernel`."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""`periodic_sobolev_gram`."""
+"""The cases and named mistakes of `periodic_sobolev_gram`."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -97,7 +97,10 @@ def ignores_order(x: Array, z: Array, s: int) -> Array:
 
 
 def _polynomial_rescaled(calls: Sequence[Observation]) -> bool:
-    """For each s, the kernel less 1 is a multiple of the right one. Within 1% it is imprecise."""
+    """Whether, for each s, the kernel minus 1 is a multiple of the right one.
+
+    A factor within 1% of 1 is left to the general mistake `imprecise`.
+    """
     factors = []
     for s in _FACTOR:
         pairs = [
@@ -120,7 +123,10 @@ def wrong_factor(x: Array, z: Array, s: int) -> Array:
 
 
 def _errors_of_a_tail(calls: Sequence[Observation]) -> bool:
-    """For s = 1, the tail after M terms is g ≈ 2/M at t = 0, and below g²/|sin πt| elsewhere."""
+    """Whether the errors are those of a series that is cut short.
+
+    For s = 1, the tail after M terms is g ≈ 2/M at t = 0, and below g²/|sin πt| elsewhere.
+    """
     t = np.concatenate(
         [np.subtract.outer(c.arguments["x"], c.arguments["z"]).ravel() for c in calls]
     )

@@ -43,7 +43,10 @@ def gram_cases(rng: Generator) -> Iterator[Case]:
 
 
 def has_distinct_eigenvalues(K: Array) -> bool:
-    """And none is zero. Elsewhere a mistake's outputs depend on the solver's choice of basis."""
+    """Whether K's eigenvalues are distinct and non-zero.
+
+    Otherwise a mistake's outputs depend on the solver's choice of basis.
+    """
     eigenvalues = np.linalg.eigvalsh(K)
     return bool(np.diff(eigenvalues, prepend=0).min() > 1e-5 * eigenvalues[-1])
 

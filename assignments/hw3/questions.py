@@ -3,7 +3,7 @@
 from autograder.authoring import proof
 from solutions import hw3 as solutions
 
-# Questions that share these do not give away which of them needs the counter-example.
+# The min and max questions allow the same rules, so the list does not show which is not pd.
 _WITHOUT_MIN = [
     "feature",
     "scaling",

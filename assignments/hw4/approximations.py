@@ -22,7 +22,7 @@ from solutions.hw4 import Kernel
 
 from .estimator import LAPLACE
 
-# An estimate from 10,000 features has a standard deviation of at most 0.01, so this is seven.
+# Seven standard deviations of an estimate from 10,000 features.
 _TOLERANCE = 0.07
 
 

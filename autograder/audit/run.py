@@ -34,7 +34,7 @@ class QuestionAudit:
 def audit(
     assignment: Assignment, seeds: int, track: Tracker = lambda items, _: items
 ) -> dict[str, QuestionAudit]:
-    """By question id."""
+    """What the checks find in each question, by its id."""
     audits = {name: QuestionAudit() for name in assignment.question_ids}
     code = [question for question in assignment.questions if isinstance(question, CodeQuestion)]
     all_seeds = [f"audit {number}".encode() for number in range(seeds)]

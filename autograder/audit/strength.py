@@ -29,7 +29,7 @@ class Verdict:
 def try_mutants(
     grader: Grader, question: CodeQuestion, seeds: Sequence[bytes]
 ) -> Iterator[Verdict]:
-    """Runs each mutant in the sandbox, since a mutant can hang or ask for any amount of memory."""
+    """A verdict on each mutant. They run in the sandbox, since one can hang or exhaust memory."""
     assignment = grader.assignment
     explained = explanations(assignment).get(question.id, {})
     references = {q.reference.__name__ for q in assignment.questions if isinstance(q, CodeQuestion)}

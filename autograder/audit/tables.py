@@ -8,7 +8,7 @@ from autograder.errors import UserError
 
 
 def read_tables(path: Path) -> dict[str, Any]:
-    """Empty if there is no such file."""
+    """The tables of a TOML file. Empty if there is no such file."""
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
     except ValueError as error:

@@ -44,7 +44,7 @@ class Judge(ABC):
         return None
 
     def loosened(self) -> "Judge":
-        """The same judge, content with two digits, or with one decimal fewer."""
+        """The same judge, but accepting two significant digits, or one decimal fewer."""
         decimals = None if self.decimals is None else self.decimals - 1
         return replace(self, rtol=max(self.rtol, 0.01), decimals=decimals)
 

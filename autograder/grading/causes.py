@@ -120,7 +120,7 @@ class Causes:
     def _obstacles(
         self, names: Sequence[str], evidence: Evidence, is_answered: bool
     ) -> Iterator[Obstacle]:
-        """`names` are the answer's own, then those that it uses."""
+        """What on our side may have failed an answer. `names` are its own, then those it uses."""
         yield from filter(None, (obstacle_in(each, self.notebook) for each in evidence.outcomes))
         spoilt = self._spoilt_names()
         yield from (spoilt[name] for name in names if name in spoilt)
@@ -141,7 +141,7 @@ class Causes:
             )
 
     def _awaits_import(self, name: str, is_answered: bool) -> bool:
-        """Whether `from module import *` would have had the last word on an unwritten answer."""
+        """Whether a failed `from module import *` might have defined this unwritten answer."""
         last, star = self.definitions.last.get(name), self.definitions.last.get(ANY_NAME)
         return not is_answered and not (last and star and last.position > star.position)
 

@@ -24,7 +24,8 @@ def grade_function(
 ) -> QuestionResult:
     """The result for the function behind `caller`. `watch` is shown the trials that decide it.
 
-    `own` calls it for the example and the plot: as the student's notebook would, with no stand-in.
+    `own` calls the function with no stand-in, as the student's notebook would, for the example and
+    the plot.
     """
     trials = run_trials(question, own_draw(question, seed), caller)
     digest = ""

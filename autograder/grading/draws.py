@@ -69,7 +69,7 @@ def example_draw(question: CodeQuestion) -> list[tuple[int, SolvedCase]]:
 
 
 def copies(cases: Iterable[SolvedCase]) -> list[SolvedCase]:
-    """An author's judge that writes into an argument must not reach the next student."""
+    """Copies of shared cases, since an author's judge may write into its arguments."""
     memo: dict[int, Any] = {}  # calls that share an argument share its copy
 
     def copied(value: Any) -> Any:

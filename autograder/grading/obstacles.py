@@ -9,7 +9,7 @@ from autograder.calls import Lack, Outcome, Raised
 from autograder.notebook.cells import Notebook
 from autograder.text import Text, text
 
-# Kept from student code on purpose, so the want of them excuses nothing.
+# Student code is denied these on purpose, so failing to import one is no obstacle.
 _WITHHELD = ("assignments", "autograder", "questions", "solutions")
 _LONGEST_NAME = 80
 
@@ -27,7 +27,7 @@ def obstacle_in(outcome: Outcome, notebook: Notebook) -> Obstacle | None:
 
 
 def absent_library(package: str, notebook: Notebook) -> Obstacle | None:
-    """For an import whose failure the student's own `try` hid."""
+    """The obstacle of a package that we lack, where the student's `try` hid the failed import."""
     is_theirs = any(
         PurePosixPath(path).parts[0] in (package, f"{package}.py") for path in notebook.files
     )
@@ -37,7 +37,7 @@ def absent_library(package: str, notebook: Notebook) -> Obstacle | None:
 
 
 def absent_script(path: str, notebook: Notebook) -> Obstacle | None:
-    """For a `%run` that did not find its file."""
+    """The obstacle, if any, of a `%run` that did not find its file."""
     return _obstacle(Lack("file", path), notebook)
 
 

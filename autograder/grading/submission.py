@@ -60,7 +60,7 @@ class RunningNotebook:
         return outcome
 
     def try_value(self, question: ValueQuestion) -> QuestionResult | None:
-        """A wrong value that comes from earlier wrong answers is computed again from right ones."""
+        """Grades a value. If it comes from earlier wrong answers, recomputes it from right ones."""
         result = _verdict(question, self.read_plain(question.id))
         if result and result.status == "correct":
             return result
@@ -80,7 +80,7 @@ class RunningNotebook:
         return result
 
     def try_function(self, question: CodeQuestion) -> QuestionResult | None:
-        """An answer that uses an earlier wrong one is tried again with the reference for that."""
+        """Grades a function. If it fails, retries with references for the wrong ones it calls."""
         result, self.evidence[question.id] = self._try(question, {})
         is_wrong = result is not None and result.status != "correct"
         helpers = self._wrong_helpers(question.id) if is_wrong else []
@@ -146,7 +146,10 @@ def _verdict(question: ValueQuestion, outcome: Outcome) -> QuestionResult | None
 
 
 def _rank(result: QuestionResult) -> tuple[float, bool]:
-    """At equal scores an error ranks lower: a stand-in may lack an attribute of the student's."""
+    """Orders two results by score, then with an error below any other status.
+
+    A stand-in can cause an error by lacking an attribute that the student's own answer has.
+    """
     return result.score or 0, result.status != "error"
 
 

@@ -21,7 +21,10 @@ def unanswered(
     other_answers: Collection[str],
     is_undefined: bool,
 ) -> QuestionResult:
-    """`prose` is the student's own Markdown, by cell number."""
+    """Zero points, with the likeliest reason why the answer was not found.
+
+    `prose` is the student's own Markdown, by cell number.
+    """
 
     def result(status: QuestionStatus, *reasons: Text) -> QuestionResult:
         return QuestionResult(status, 0, question.points, reasons)

@@ -25,7 +25,7 @@ def wrong_outputs(trials: Sequence[Trial]) -> str:
 
 
 def _rounded(value: object) -> Iterator[bytes]:
-    """Single precision hides the rounding in which two ways to write one formula differ."""
+    """The value's bytes, in single precision, so that two ways to write a formula agree."""
     if isinstance(value, list | tuple):
         for item in value:
             yield from _rounded(item)

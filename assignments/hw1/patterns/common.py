@@ -1,4 +1,4 @@
-"""What the recognisers of several questions ask about calls."""
+"""Properties of a call that the recognisers of several questions use."""
 
 from collections.abc import Callable
 
@@ -23,7 +23,7 @@ def singular(call: Observation) -> bool:
 
 
 def nonzero_eigenvalues(call: Observation) -> Array:
-    """Those of the call's K, in rising order."""
+    """The non-zero eigenvalues of the call's K, in rising order."""
     eigenvalues = eigenvalues_of(call.arguments["K"])
     nonzero: Array = eigenvalues[eigenvalues > 1e-10 * eigenvalues[-1]]
     return nonzero

@@ -66,7 +66,7 @@ def other_series(calls: Calls) -> bool:
 
 
 def right_without_mixed_terms(calls: Calls) -> bool:
-    """It passes where there are none, which is for d = 1 or order ≤ 1, and fails from order 2."""
+    """It passes where d = 1 or order ≤ 1, which have no mixed terms, and fails at orders 2 to 5."""
     failed = failures(calls)
     orders = {call.arguments["order"] for call in failed}
     shaped = all(call.answer is not None and len(call.arguments["x"]) > 1 for call in failed)

@@ -33,7 +33,7 @@ def _refused(call: Observation) -> bool:
 
 
 def _answered(call: Observation) -> bool:
-    """It returned what a caller would take for an α."""
+    """Whether the call returned something that looks like an α."""
     if not isinstance(call.returned, np.ndarray | list):
         return False
     alpha = np.asarray(call.returned)
@@ -41,7 +41,7 @@ def _answered(call: Observation) -> bool:
 
 
 def _interpolates(calls: Calls) -> bool:
-    """It is right wherever there is an interpolant."""
+    """Whether the answer is right wherever there is an interpolant."""
     return not failures(_feasible(calls))
 
 
@@ -72,7 +72,7 @@ def _miss(call: Observation) -> Array:
 
 
 def answers_near_misses(calls: Calls) -> bool:
-    """By one measure, all the labels that it accepts are nearer than all those that it refuses."""
+    """By some measure, each y that it wrongly accepts is nearer the range than any it refuses."""
     if not answers_some_infeasible(calls):
         return False
     accepted = np.array([_miss(call) for call in failures(calls)])
@@ -117,14 +117,17 @@ def refuses_every_singular(calls: Calls) -> bool:
 
 
 def refuses_exactly_singular(calls: Calls) -> bool:
-    """A zero on the diagonal stops it whatever y is, but a K that rounding has moved may not."""
+    """It raises on every K with a zero on its diagonal, but answers for some other singular K."""
     plain = filter(_has_zero_on_diagonal, calls)
     gets_through = any(_answered(call) for call in calls if singular(call))
     return _right_if_invertible(calls) and gets_through and all(call.raised for call in plain)
 
 
 def refuses_small_determinants(calls: Calls) -> bool:
-    """Among invertible K, the determinant parts refused from answered, and eigenvalues do not."""
+    """Among invertible K, a threshold on the determinant separates those that it refuses.
+
+    A threshold on the least eigenvalue must not, since that is another mistake.
+    """
     invertible = [call for call in calls if not singular(call)]
     refused = [nonzero_eigenvalues(call) for call in invertible if _refused(call)]
     passed = [nonzero_eigenvalues(call) for call in invertible if call.passed]
@@ -137,7 +140,7 @@ def refuses_small_determinants(calls: Calls) -> bool:
 
 
 def misled_by_rounding(calls: Calls) -> bool:
-    """It fails only on singular K, feasible labels included, and never where a zero is exact."""
+    """It fails only on singular K with no zero on the diagonal, also for an easy, feasible y."""
     failed = failures(calls)
     hidden = all(map(_singular_up_to_rounding, failed))
     return hidden and not all(map(_delicate, _feasible(failed)))
@@ -148,13 +151,13 @@ def _delicate(call: Observation) -> bool:
 
 
 def _free_of_rounding(call: Observation) -> bool:
-    """K is diagonal, and its diagonal holds powers of two."""
+    """Whether K is diagonal and holds powers of two, so that solving with it is exact."""
     K = call.arguments["K"]
     return len(K) > 1 and np.array_equal(np.frexp(K)[0], np.eye(len(K)) / 2)
 
 
 def refuses_easy_labels(calls: Calls) -> bool:
-    """It answers where nothing is rounded, and refuses both where little is and where much is."""
+    """It answers where nothing is rounded, but refuses both well- and ill-conditioned systems."""
     failed = failures(calls)
     return (
         all(map(_refused, failed))

@@ -39,7 +39,7 @@ def _mixed_signs(alpha: Array) -> bool:
 
 
 def _failed_pairs(calls: Calls) -> list[Triple]:
-    """The failures, or none of them unless every result had the right shapes."""
+    """(A, α, B) for each failed call. Empty if any result has a wrong shape."""
     if any(call.answer is None for call in calls):
         return []
     return [(call.answer[0], call.answer[1], call.arguments["B"]) for call in failures(calls)]

@@ -10,7 +10,7 @@ from .common import condition, diagonal_shift, has_small_eigenvalue, singular
 
 def other_shift(calls: Calls) -> bool:
     def telling(call: Observation) -> bool:
-        """With one point, every α solves some shifted system."""
+        """Whether α solves a system with another shift. With one point, every α does."""
         n, shift = len(call.expected), diagonal_shift(call)
         return n > 1 and shift is not None and abs(shift / (n * call.arguments["lam"]) - 1) > 1e-3
 

@@ -118,7 +118,7 @@ class CodeQuestion(Question):
         return cases
 
     def ask(self) -> tuple[Text, Cell]:
-        """The statement is the docstring of the reference."""
+        """A statement, which is the reference's docstring, and a stub to fill in."""
         if inspect.isclass(self.reference):
             task = text("Write the class `{name}`.", name=self.id)
             stub = _class_stub(self.id, self.reference)

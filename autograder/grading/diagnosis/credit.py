@@ -22,7 +22,11 @@ class Diagnosis:
 
 
 def diagnose(question: CodeQuestion, trials: Sequence[Trial]) -> Diagnosis:
-    """Credit is the product of the mistakes' credits, or for no mistake that of the classes."""
+    """The mistakes that the trials show, and the share of the points that the answer keeps.
+
+    That is the product of the mistakes' credits or, if none explains the wrong results, the share
+    of the classes that pass.
+    """
     classes = list(dict.fromkeys(trial.name for trial in trials))
     failed = list(dict.fromkeys(trial.name for trial in trials if trial.failure))
     # The first class is the ordinary one. Without it, passing edge cases shows nothing.
@@ -33,7 +37,7 @@ def diagnose(question: CodeQuestion, trials: Sequence[Trial]) -> Diagnosis:
     if failed and not stopped:
         with np.errstate(all="ignore"):
             mistakes = _name(question, trials, share)
-        # Of two classes, the second is the only one that an answer with a share can fail.
+        # With only two classes, "all but one" would say nothing about the answer.
         if not mistakes and share and len(failed) == 1 and len(classes) > 2:
             mistakes = [_one_class(failed[0], share)]
     explained = bool(mistakes) or not failed
@@ -46,7 +50,7 @@ def diagnose(question: CodeQuestion, trials: Sequence[Trial]) -> Diagnosis:
 def _name(question: CodeQuestion, trials: Sequence[Trial], share: float) -> list[Mistake]:
     """The mistakes that explain the failures, trying the most exact explanations first."""
     if no_attempt := general_mistakes.no_attempt(question, trials):
-        # The author's words are more helpful than ours, but no attempt earns no credit.
+        # An author's mistake explains it better than ours, but the credit is still zero.
         worthless = (mistake for mistake in recognised(question, trials) if mistake.credit == 0)
         named = next(matched(question, trials), None) or next(worthless, no_attempt)
         return [replace(named, credit=0)]

@@ -97,7 +97,10 @@ def _calls(question: CodeQuestion, trial: Trial) -> list[Trial]:
 
 
 def _nudged(case: SolvedCase, factor: float) -> SolvedCase:
-    """Only linear algebra rounds differently from one machine to another, so only matrices move."""
+    """The case with its matrices scaled by `factor`, so that it rounds differently.
+
+    This imitates another machine, where only linear algebra rounds differently.
+    """
 
     def nudged(value: Any) -> Any:
         is_matrix = isinstance(value, np.ndarray) and value.ndim == 2 and value.dtype == float
@@ -117,7 +120,10 @@ def _alike(one: Text, other: Text) -> bool:
 
 
 def example(question: CodeQuestion, trial: Trial) -> Example:
-    """The snippet is a function, so that its variables never meet the notebook's."""
+    """Code that repeats the trial, what it gave, and what was expected.
+
+    The code is a function, so that its variables never meet the notebook's.
+    """
     changes_only = trial.failure is None and trial.changed_arguments
     if changes_only:
         trial = next(one for one in _calls(question, trial) if one.changed_arguments)

@@ -157,7 +157,10 @@ def constant_factor(question: CodeQuestion, trials: Sequence[Trial]) -> Mistake 
 
 
 def _has_two_right_values(question: CodeQuestion, trials: Sequence[Trial]) -> bool:
-    """Whether the right answers hold two different non-zero numbers. Any factor fits just one."""
+    """Whether the right answers hold two different non-zero numbers.
+
+    If they hold only one, any wrong number is some factor times it.
+    """
     values = np.concatenate(
         [
             question.judge.essence([call], [want.value])
@@ -227,7 +230,7 @@ def _differ(arrays: Sequence[Any]) -> bool:
 
 
 def _unmoved(twins: Sequence[_Result]) -> bool:
-    """Whether all gave the same result. One number throughout may be underflow, so is left out."""
+    """Whether all the calls gave one result. A constant array may be underflow, so is no sign."""
     return not _differ([row.mine for row in twins]) and len(np.unique(twins[0].mine)) > 1
 
 

@@ -26,7 +26,7 @@ def handouts_here(bundle: Bundle, run: str) -> Path:
 
 @contextmanager
 def delivered(client: Any, bundle: Bundle, run: str) -> Iterator[None]:
-    """Meanwhile every worker that does not share our disk has a copy."""
+    """While this is open, every worker that does not share our disk has a copy of `files/`."""
     has_them = client.run(_is_on_this_disk, bundle.handouts, bundle.handouts_digest)
     workers = [worker for worker, has in has_them.items() if not has]
     if not workers:
@@ -52,7 +52,7 @@ def _inbox(run: str) -> Path:
 
 
 def _store(run: str, name: str, offset: int, piece: bytes) -> None:
-    """Workers on one machine write the same bytes to the same place, so none truncates."""
+    """Writes one piece of a file. It never truncates, since workers may share the file."""
     path = _inbox(run) / name
     _inbox(run).mkdir(mode=0o700, exist_ok=True)
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -69,7 +69,7 @@ def _start_worker() -> None:
 
 
 def _follow_parent() -> None:
-    """Ctrl-C is the parent's to handle, and a worker must not outlive it, even after kill -9."""
+    """Leaves Ctrl-C to the parent, and ends this worker when the parent ends, even by kill -9."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _leave)
 
