@@ -18,9 +18,14 @@ def tune_process() -> None:
     bytes(16 * 2**20)
 
 
-def tune_worker() -> None:
+def tune_worker(number: int, workers: int) -> None:
+    """`number` counts the pool's workers from 0. The worker's sandbox inherits these settings."""
     tune_process()
     if sys.platform == "linux":
-        # SCHED_BATCH stops this worker from pre-empting the sandbox on every reply.
         with suppress(OSError):
+            # A worker and its sandbox take turns, which is cheapest on one core. With cores to
+            # spare, the kernel knows better which of them are free.
+            if len(cores := sorted(os.sched_getaffinity(0))) == workers:
+                os.sched_setaffinity(0, [cores[number % workers]])
+            # SCHED_BATCH stops this worker from pre-empting the sandbox on every reply.
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

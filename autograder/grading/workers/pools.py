@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
+from multiprocessing.sharedctypes import Synchronized
 
 from autograder.authoring.requirements import require_installed
 from autograder.errors import UserError
@@ -29,7 +30,8 @@ def local_pool(workers: int) -> Iterator[tuple[Executor, int]]:
     # Spawned, so that a worker inherits neither the gradebook's connection nor the secret.
     context = multiprocessing.get_context("spawn")
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(workers, context, initializer=_start_worker) as executor:
+    started = context.Value("i", 0)
+    with ProcessPoolExecutor(workers, context, _start_worker, (started, workers)) as executor:
         try:
             yield executor, workers
         except BaseException:
@@ -63,8 +65,10 @@ def cluster_pool(address: str, setup: Setup) -> Iterator[tuple[Executor, int]]:
             yield client.get_executor(pure=False), sum(client.nthreads().values())
 
 
-def _start_worker() -> None:
-    tune_worker()
+def _start_worker(started: "Synchronized[int]", workers: int) -> None:
+    with started.get_lock():
+        number, started.value = started.value, started.value + 1
+    tune_worker(number, workers)
     _follow_parent()
 
 
