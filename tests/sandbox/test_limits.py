@@ -170,6 +170,19 @@ def test_a_forged_reply_is_a_crash_and_never_a_fault(sandbox, forged):
         assert session.read("absent") == Undefined()
 
 
+def test_a_cell_cannot_claim_more_cells_than_there_are(sandbox):
+    forged = b'["next_cell"]'
+    cell = f"import os, struct\nos.write({CHANNEL}, struct.pack('<QQ', 13, 0) + {forged!r})"
+    with sandbox.open(numbered("before = 1", cell)) as session:
+        assert (problems(session), value(session, "before")) == ([(2, 2, "crash")], 1)
+
+
+def test_cells_that_share_a_request_each_have_their_own_time_and_output(sandbox):
+    cells = numbered("import time", *["print('.' * 600_000)"] * 40, *["time.sleep(0.1)"] * 8)
+    with sandbox.open(cells, limits=Limits(seconds=0.4, output_mb=1)) as session:
+        assert problems(session) == []
+
+
 def test_waiting_for_a_core_is_not_counted(sandbox):
     source = """
         import time

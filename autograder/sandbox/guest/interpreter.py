@@ -66,7 +66,7 @@ class Interpreter:
         sys.path_hooks.insert(0, self._helper_finder)
 
     def run_cell(
-        self, number: int, source: str, first: int, skipped: list[tuple[str, int]], only_quick: bool
+        self, number: int, source: str, skipped: list[tuple[str, int]], first: int, only_quick: bool
     ) -> None:
         """Ends early only when time or memory runs out. With `first`, it resumes the last cell."""
         source = source.replace("\r\n", "\n").replace("\r", "\n")

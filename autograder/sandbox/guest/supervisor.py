@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from linecache import getline
+from os import scandir, stat
 from pathlib import Path
 from traceback import clear_frames, walk_stack, walk_tb
 from types import FrameType
@@ -42,7 +43,9 @@ class Supervisor:
         """Forgets the last stop and the output so far."""
         self.stop, self._output_left = None, self._output_bytes
 
-    def restore_streams(self) -> None:
+    def begin(self) -> None:
+        """Starts a cell or a request, with our streams in place whatever the code did to them."""
+        self.reset()
         if not _is_usable(self._stdout) or not _is_usable(self._stdin):
             self._stdout, self._stdin = (
                 io.TextIOWrapper(_Terminal(self), "utf-8", "replace", write_through=True)
@@ -50,6 +53,15 @@ class Supervisor:
             )
         sys.stdout = sys.stderr = self._stdout
         sys.stdin = self._stdin
+
+    def has_threads_or_files(self) -> bool:
+        """The link to the assignment's `files/` does not count. Without /proc, always true."""
+        try:
+            threads = stat("/proc/self/task").st_nlink - 2  # noqa: PTH116
+            with scandir(self.scratch) as entries:
+                return threads > 1 or not all(entry.is_symlink() for entry in entries)
+        except OSError:
+            return True
 
     def attempt(self, action: Callable[[], Any]) -> Returned | Raised | Stopped:
         try:

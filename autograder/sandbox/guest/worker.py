@@ -17,6 +17,7 @@ from multiprocessing.context import BaseContext
 from os import _exit
 from pathlib import Path
 from threading import Lock
+from time import monotonic
 from typing import Any, NoReturn
 
 import numpy as np
@@ -35,10 +36,11 @@ from autograder.sandbox.guest.supervisor import Supervisor
 from autograder.sandbox.limits import MB, Limits
 from autograder.sandbox.protocol import messages, wire
 from autograder.sandbox.protocol.loans import Loans, Proxy, serve_call
-from autograder.sandbox.protocol.messages import Manner, Needs, Reply, Request
+from autograder.sandbox.protocol.messages import CellToRun, Manner, Needs, Reply, Request
 
 _DONE = wire.Encoder().to_host(Reply.DONE)
 _DEPTH = 20  # of folders
+_SHARED_SECONDS = 0.01  # the most of a cell's time limit that the cells before it may use
 
 
 def prepare() -> None:
@@ -116,14 +118,13 @@ class _Worker:
             request = self._channel.receive()
             if not self._lends:
                 self._loans.clear()
-            self._supervisor.reset()
-            self._supervisor.restore_streams()
+            self._supervisor.begin()
             self._handle(request)
 
     def _handle(self, request: wire.Decoder) -> None:
         match request.fields:
-            case [Request.RUN_CELL, *fields]:
-                self._interpreter.run_cell(*fields)
+            case [Request.RUN_CELLS, cells, first, only_quick]:
+                self._run_cells(cells, first, only_quick)
             case [Request.READ, name]:
                 value = self._interpreter.namespace.get(name, ABSENT)
                 self._reply(None if value is ABSENT else lambda: value, [])
@@ -132,6 +133,20 @@ class _Worker:
             case [Request.CHECK_SYNTAX, source]:
                 self._reply(partial(is_newer_syntax, source), [])
         self._channel.send(_DONE)
+
+    def _run_cells(self, cells: list[CellToRun], first: int, only_quick: bool) -> None:
+        """Goes on to the next cell only while none can be near a limit, to save round trips.
+
+        The host checks the limits at the end of a request, and blames the last cell.
+        """
+        supervisor, deadline = self._supervisor, monotonic() + _SHARED_SECONDS
+        for index, cell in enumerate(cells):
+            if index:
+                if supervisor.stop or monotonic() > deadline or supervisor.has_threads_or_files():
+                    return
+                supervisor.begin()
+                self._send(Reply.NEXT_CELL)
+            self._interpreter.run_cell(*cell, first, only_quick)
 
     def _send(self, *fields: Any) -> None:
         self._channel.send(wire.Encoder().to_host(*fields))

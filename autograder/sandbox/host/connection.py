@@ -13,7 +13,7 @@ from autograder.sandbox.isolation import SandboxFault
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.protocol import messages, wire
 from autograder.sandbox.protocol.loans import Loans
-from autograder.sandbox.protocol.messages import Manner, Needs, Reply, Request
+from autograder.sandbox.protocol.messages import CellToRun, Manner, Needs, Reply, Request
 
 Call = tuple[Sequence[Any], Mapping[str, Any]]
 _NESTING = 8  # calls between two processes that may be open at once
@@ -68,17 +68,23 @@ class Connection:
     def check_syntax(self, source: str) -> Outcome:
         return self._outcomes(wire.Encoder().to_guest(Request.CHECK_SYNTAX, source), [0])[0]
 
-    def run_cell(self, number: int, *fields: Any, seconds: float) -> None:
-        """Failures go to the log."""
-        self._log.begin(number)
+    def run_cells(
+        self, cells: list[CellToRun], first: int, only_quick: bool, seconds: float
+    ) -> int:
+        """Runs one or more of the cells, and gives the index of the last. Failures are logged."""
+        request = wire.Encoder().to_guest(Request.RUN_CELLS, cells, first, only_quick)
+        last = 0
+        self._log.begin(cells[0][0])
         try:
-            with self._exchange(
-                wire.Encoder().to_guest(Request.RUN_CELL, number, *fields), seconds
-            ):
-                if list(self._replies()):
-                    raise ValueError("not a progress message")
+            with self._exchange(request, seconds):
+                for reply in self._replies():
+                    if reply.fields != [Reply.NEXT_CELL]:
+                        raise ValueError("not a progress message")
+                    self._log.begin(cells[last + 1][0])
+                    last += 1
         except CallStopped as stop:
             self._log.add(stop.outcome)
+        return last
 
     def _outcomes(
         self,

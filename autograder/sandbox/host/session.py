@@ -16,12 +16,13 @@ from autograder.sandbox.host.usage import thread_count
 from autograder.sandbox.isolation import SandboxFault, available_isolation
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.preload import SYNTAX_MODULES, modules_for
-from autograder.sandbox.protocol.messages import Manner, Needs
+from autograder.sandbox.protocol.messages import CellToRun, Manner, Needs
 
 _FORKS = sys.platform == "linux"
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 _DEFAULT_LIMITS = Limits()
 _NO_NEEDS = Needs()
+_CELLS_AT_ONCE = 30
 _STOPS = 100  # statements that may hang or kill the process before a notebook is given up
 _SHORTEST_LIMIT = 0.2  # seconds; several ticks of the clock
 
@@ -38,10 +39,9 @@ class Session:
     ) -> None:
         self._connect = connect
         self._are_newer = are_newer
-        self._cells = list(cells.items())
+        self._cells: list[CellToRun] = [(number, source, []) for number, source in cells.items()]
         self._limits = limits
         self._log = ProblemLog()
-        self._skipped: dict[int, list[tuple[str, int]]] = {number: [] for number in cells}
         self._is_given_up = False
         self._load()
         # A call adds to them if it is the first to import a helper file.
@@ -122,10 +122,9 @@ class Session:
         self._connection = self._connect(self._log)
         position, first, stops, spent = 0, 0, 0, 0.0
         while position < len(self._cells):
-            number, source = self._cells[position]
+            cells = self._cells[position : position + (1 if first else _CELLS_AT_ONCE)]
             limit = hurried if first > 0 or spent > budget / 2 else seconds
-            skipped = self._skipped[number]
-            self._connection.run_cell(number, source, first, skipped, spent > budget, seconds=limit)
+            position += self._connection.run_cells(cells, first, spent > budget, limit)
             channel, failure = self._connection.channel, self._log.last_failure
             spent += channel.clock.used
             if stops == _STOPS or spent > 2 * (budget + seconds):
@@ -135,6 +134,7 @@ class Session:
             if not (channel.stopped or _ran_out(failure)):
                 position, first = position + 1, 0
                 continue
+            _, _, skipped = self._cells[position]
             skipped.append((self._log.place.file, self._log.place.statement))
             stops += 1
             has_threads = thread_count(channel.process.pid) > 1

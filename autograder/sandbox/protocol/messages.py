@@ -23,7 +23,7 @@ _LACKS = get_args(get_type_hints(Lack)["kind"])
 
 class Request:
     SET_UP = "set_up"  # limits, files by name, inert packages, needs
-    RUN_CELL = "run_cell"  # number, source, first statement, statements to skip, only quick
+    RUN_CELLS = "run_cells"  # `CellToRun`s, the first one's first statement, only quick ones
     READ = "read"  # a global's name
     CALL = "call"  # a global's name or a loan's number, each call's arguments, stand-ins, manner
     CHECK_SYNTAX = "check_syntax"  # source; returns whether a newer Python accepts it
@@ -39,6 +39,7 @@ class Reply:
     STOPPED = "stopped"  # cause, traceback, the forbidden name
     UNDEFINED = "undefined"
     # Progress through a cell or a helper file:
+    NEXT_CELL = "next_cell"  # the guest goes on to the request's next cell
     AT = "at"  # cell, helper file or "", statement (from 1; 0 is the parsing), line
     FAILED = "failed"  # the outcome of that statement: its name, then its fields
     UNPARSED = "unparsed"  # the source of that cell or file, which has a syntax error
@@ -51,6 +52,10 @@ class Needs(NamedTuple):
     modules: Sequence[str] = ()  # imported before any time limit starts
     has_tables: bool = False  # if not, a stand-in gets a table or a sparse matrix as an array
     forbids: bool = False  # whether any question does
+
+
+CellToRun = tuple[int, str, list[tuple[str, int]]]
+"""Its number, its source, and the statements to skip, each by its helper file and its number."""
 
 
 class Manner(NamedTuple):
