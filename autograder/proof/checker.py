@@ -36,7 +36,7 @@ def check_proof(
 
     budget = Budget()
     page = Page(context, budget)
-    page.judge(list(read(rows, context.given, goal)))
+    page.judge(read(rows, context.given, goal))
     lines = tuple(page.lines)
     verdict = _verdict(page, context)
     if verdict == "proved":
@@ -71,7 +71,10 @@ def _verdict(page: Page, context: Context) -> Verdict:
     goals = [fact for fact, states in claimed if states]
     # Premises that we found ourselves may not be the student's. If the page has anything else that
     # they might have leant on, such as an unread line or an inequality, a person must look.
-    is_clean = all(fact.verdict == "valid" and not page.is_bound(fact) for fact in page.facts)
+    is_clean = all(
+        (fact.verdict == "valid" or fact.is_spare) and not page.is_bound(fact)
+        for fact in page.facts
+    )
     if any(goal.footing is Footing.VALID and (goal.is_cited or is_clean) for goal in goals):
         return "proved"
     is_open = (

@@ -17,7 +17,7 @@ from .language.statements import parse_statement
 from .maths.moving import points_in
 from .maths.printing import with_names
 from .maths.symbols import Limit, Series
-from .reading.reader import Form, Passage, Step
+from .reading.passages import Form, Passage, Step
 from .reading.vocabulary import FALLACY
 from .reading.wording import Wording
 from .report import Line, LineVerdict
@@ -59,6 +59,7 @@ class Fact:
     premises: tuple["Fact", ...] = ()
     is_cited: bool = True  # the student cited all that it rests on, however indirectly
     is_refuted: bool = False  # shown to be false or undefined, not merely unproved
+    is_spare: bool = False  # it may be only our misreading, and a whole proof can do without it
     label: str | None = None
     shown: Text | str = ""
 
@@ -89,11 +90,13 @@ class Page:
             for at in list(waiting):
                 above = len(self.facts)
                 lines[at] = self._add(passages[at])
-                if passages[at].is_promise and lines[at].verdict != "valid":
+                if (passages[at].is_promise or passages[at].may_wait) and lines[
+                    at
+                ].verdict != "valid":
                     del self.facts[above:]
                 else:
                     waiting.remove(at)
-        self.has_unkept_promise = bool(waiting)
+        self.has_unkept_promise = any(passages[at].is_promise for at in waiting)
         self.asides = {at: each.aside for at, each in enumerate(passages) if each.aside}
         lines |= {at: self._add(passages[at]) for at in reversed(waiting)}
         self.lines = [lines[at] for at in sorted(lines)]
@@ -105,19 +108,14 @@ class Page:
                 self.lines[-1] = replace(last, readings=(*last.readings, _reading(fact)))
 
     def _add(self, passage: Passage) -> Line:
-        is_reused = any(fact.label == passage.label for fact in self.facts)
         above = len(self.facts)
         for step in passage.steps:
             fact = self._best_form(step, self.facts[above:])
-            if is_reused and step.is_strict:
-                reason = text(Sentence.label_reused, label=passage.label)
-                footing = max(fact.footing, Footing.UNCONFIRMED)
-                fact = replace(fact, verdict="invalid", footing=footing, reason=reason)
             self.facts.append(replace(fact, label=passage.label))
         holds = all(fact.verdict in ("valid", "blocked") for fact in self.facts[above:])
         if problem := passage.problem or (None if holds else passage.aside):
             unread = Fact(None, "unread", Footing.UNCONFIRMED, problem, label=passage.label)
-            self.facts.append(unread)
+            self.facts.append(replace(unread, is_spare=not passage.problem))
         if passage.has_fallacy:
             reason = text(Wording.not_a_rule)
             self.facts.append(Fact(None, "invalid", Footing.INVALID, reason, label=passage.label))
@@ -174,7 +172,15 @@ class Page:
             if fact.verdict == "valid":
                 break
         best = min(tried, key=lambda fact: (fact.footing, fact.claim is None))
-        is_excused = step.is_supposed or (step.is_guessed and best.is_refuted)
+        if step.is_guessed and best.verdict != "valid" and FALLACY not in step.rules:
+            best = replace(best, is_spare=True)
+        is_repeated = any(f.claim == best.claim and f.footing is Footing.VALID for f in self.facts)
+        needs_reason = best.rule not in ("hypothesis", "constant", "calculation", "rewrite")
+        if step.unread_reason and best.verdict == "valid" and needs_reason and not is_repeated:
+            return replace(
+                best, verdict="unread", footing=Footing.UNCONFIRMED, reason=step.unread_reason
+            )
+        is_excused = step.is_supposed or ((step.is_guessed or step.is_unsure) and best.is_refuted)
         if is_excused and best.footing is Footing.INVALID:
             return replace(
                 best, verdict="unconfirmed", footing=Footing.UNCONFIRMED, is_refuted=False
@@ -259,6 +265,7 @@ class Page:
         if found.verdict == "invalid":
             return literal if step.is_strict else found
         is_cited = found.is_cited and all(premise in cited for premise in found.premises)
+        is_cited &= step.is_strict or all(fact.verdict == "valid" for fact in cited)
         is_cited &= step.is_strict or bool(step.cited) or found.rule in ("hypothesis", "constant")
         return replace(found, is_cited=is_cited)
 

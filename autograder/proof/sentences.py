@@ -74,7 +74,6 @@ class Sentence(StrEnum):
     maybe_divergent = "It could not be confirmed that `{part}` converges everywhere."
 
     # Citations
-    label_reused = "The number {label} already belongs to an earlier step. Give each step its own."
     not_above = (
         "There is no step {label} above this one. A step may only cite steps higher on the page."
     )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from .formulas import SYMBOL
 from .notation import IT, LIMIT, PARTIAL_SUM, TERM
+from .vocabulary import is_known
 
 _QUANTIFIER = re.compile(
     r"(?P<lead>\b(?i:for|fix|let|where|with) (?:(?:all|every|each|any|an?|fixed|finite) )*)?"
@@ -15,20 +16,35 @@ _QUANTIFIER = re.compile(
     r"(?: ?(?P<sign>>=?) ?(?P<low>-?[0-9]+)| in (?P<set>R|\(-?\w+, ?-?\w+\)))?)"
     r"(?=$| ?[,:)]| [\w(])"
 )
-_AHEAD = r"(?= (?:(?:is|are|also|still|again|an?|all|each|every|both|not) )*pd\b| ?(?:->|>|=))"
+_AHEAD = r"(?= (?:(?:is|are|also|still|again|an?|all|each|every|both|not|then|therefore) )*pd\b| ?(?:->|>|=)| is (?:exactly |just )?e(?:xp|\^))"
 _PRONOUNS = [
     (
         IT,
-        r"(?:it|this|these|which|they|(?:this|that|these) (?:partial )?(?:sums?|series|sequence))",
+        r"(?:it|this|these|which|they|(?:this|that|these) (?:partial )?(?:sums?|series|sequence)"
+        r"|(?:this|that) (?:matrix|limit)|the (?:sums?|sequence)(?= ?->))",
     ),
     (
         TERM,
         r"(?:(?:each|every|all|the) )+(?:term|summand|integrand)s?(?: (?:of|in) th\w+ \w+)?",
     ),
-    (PARTIAL_SUM, r"(?:(?:each|every|all|the|its) )*(?:finite )?partial sums?"),
-    (LIMIT, r"(?:^|(?<=so ))(?:the|its|their) (?:pointwise )?(?:limit|series|(?:infinite )?sum)"),
+    (PARTIAL_SUM, r"(?:(?:each|every|all|the|its) )*(?:finite )?(?:partial|truncated) sums?"),
+    (
+        LIMIT,
+        r"(?:^|(?<=so )|(?<=, ))(?:the|its|their) (?:pointwise |full |whole |infinite )*(?:limit|series|sum)",
+    ),
 ]
-_PIECE = re.compile(r"[^\W\d_Σⅈⅉⅅⅆ]+|\s+|.")
+IS = "≐"  # the sign for "is" between two formulas
+_WORD_ORDER = [
+    (r"\b(is|are) (?:then|therefore|thus|hence)\b", r"\1"),
+    (r"\bso (?:is|are) ((?:[a-z]+ )*?§\d+)(?! (?:is )?pd)", r"so \1 is pd"),
+    (r"\bso (?:is|are) (?=(?:[a-z]+ )*?§)", "so "),
+    (r"\b(if|when) (§\d+) (?:is|are)(?= ,|$)", r"\1 \2 is pd"),
+    (r"\bmultipl\w+ (?:it )?by (?=the (?:scalar|constant|number)|positive)", "scaling , by "),
+    (r"\bas (?=well)|\bfor (?=pd\b)", ""),
+    (r"(§\d+) times\b(?! §| the| an? | positive| nonnegative)", r"\1 fold"),
+    (r"\bincreasing and (?:always )?(?:positive|convex|continuous)\b", "increasing"),
+]
+_PIECE = re.compile(r"[^\W\d_Σⅈⅉⅅⅆⅇ]+|\s+|.")
 _CITATION = re.compile(r"\((?:[0-9]+|[a-h]|[ivx]+)\)")
 
 
@@ -41,8 +57,11 @@ class Range(NamedTuple):
 
 def sentences(line: str) -> list[str]:
     """A full stop inside brackets ends no sentence."""
-    inner = re.sub(r"(?<!\.)\. (?=[^()]*\))", ", ", line)
-    return re.split(r"(?<!\.)\.(?: |$)", inner)
+    found = [""]
+    for piece in re.split(r"(?<!\.)\.(?: |$)", line):
+        is_open = found[-1].count("(") > found[-1].count(")") and line.count("(") == line.count(")")
+        found[-1:] = [f"{found[-1]}, {piece}"] if is_open else [found[-1], piece]
+    return found[1:]
 
 
 def take_ranges(sentence: str, known: Collection[str]) -> tuple[str, dict[str, Range]]:
@@ -66,16 +85,31 @@ def take_ranges(sentence: str, known: Collection[str]) -> tuple[str, dict[str, R
     return _QUANTIFIER.sub(take, sentence), ranges
 
 
-def outline(sentence: str) -> tuple[str, list[str]]:
+def outline(sentence: str, known: Collection[str]) -> tuple[str, list[str]]:
     """The words in lower case, with `§0`, `§1`, ... in place of the formulas; and the formulas."""
     for symbol, words in _PRONOUNS:
         sentence = re.sub(rf"(?i:\b{words}){_AHEAD}", f" , {symbol} ", sentence)
     sentence = re.sub(r", which is (?=positive$|nonnegative$)", " is ", sentence)
-    sentence = re.sub(r"\b[aAI](?= [a-zA-Z]{2,})(?! is\b| and\b)", "the", sentence)
+    articles = "".join(letter for letter in "aAI" if letter == "a" or letter not in known)
+    sentence = re.sub(rf"\b[{articles}](?= [a-zA-Z]{{2,}})(?! is\b| and\b)", "the", sentence)
     parts: list[str] = []
     formulas: list[str] = []
     _scan(sentence, parts, formulas)
-    return " ".join(parts), [formula.strip() for formula in formulas]
+    formulas = [formula.strip() for formula in formulas]
+
+    def join(found: re.Match[str]) -> str:
+        left, right = (formulas[int(number)] for number in found.groups())
+        if not re.search("Σ|lim|exp|e\\^|\\.\\.\\.", right) or left[-1].isdigit():
+            return found[0]
+        formulas[int(found[1])] = f"{left} {IS} {right}"
+        return f"§{found[1]}"
+
+    words = re.sub(
+        r"§(\d+) is (?:exactly |just |precisely )?§(\d+)(?! [a-z]* ?pd)", join, " ".join(parts)
+    )
+    for pattern, replacement in _WORD_ORDER:
+        words = re.sub(pattern, replacement, words)
+    return words.strip(), formulas
 
 
 def _scan(text: str, parts: list[str], formulas: list[str]) -> None:
@@ -93,19 +127,17 @@ def _scan(text: str, parts: list[str], formulas: list[str]) -> None:
                 parts.append(f"#{token[1:-1]}")
                 continue
             is_last = not text[at:].strip(" ,")
-            is_remark = parts[-1:] == ["pd"] or (
-                is_apart
-                and in_formula
-                and is_last
-                and formulas[-1].strip()[-1] not in "=+-*/"
-                and re.search(r"[=<>]|^\([0-9, ]+\)$", token)
-            )
+            is_apart &= not (in_formula and formulas[-1].strip()[-1] in "=+-*/")
+            is_statement = re.search("[=<>]", re.sub(r"\([^()]*\)", "", token[1:-1]))
+            is_citation = in_formula and is_last and re.fullmatch(r"\([0-9, ]+\)", token)
+            is_remark = parts[-1:] == ["pd"] or (is_apart and (is_statement or is_citation))
             if token.endswith(")") and (is_remark or _has_words(token)):
                 parts += [",", "by"]
                 _scan(token[1:-1], parts, formulas)
                 parts.append(",")
                 continue
-        if token in ",:" or _is_word(token):
+        is_call = text.startswith("(", at) and token.isascii() and not is_known(token.lower())
+        if token in ",:" or (_is_word(token) and not is_call):
             parts.append("," if token == ":" else token.lower())
         elif in_formula:
             formulas[-1] += token
@@ -123,7 +155,8 @@ def _closing(text: str, at: int) -> int:
 
 
 def _is_word(token: str) -> bool:
-    return token.isalpha() and not (SYMBOL.fullmatch(token) and token <= "\u2fff")
+    is_symbol = SYMBOL.fullmatch(token) and token <= "\u2fff" and token != "too"
+    return token.isalpha() and not is_symbol
 
 
 def _has_words(group: str) -> bool:

@@ -10,6 +10,7 @@ from functools import lru_cache
 from ..limits import CACHE_SIZE, MAX_NESTING
 from ..sentences import Sentence
 from ..text import Objection
+from .gram import FORM
 from .terms import FIRST, GREEK, INFINITY, Term, apply, atom, free_names
 from .wording import Wording
 
@@ -23,6 +24,7 @@ SYMBOL = re.compile(
     rf"(?:[a-zA-Z]?(?:{_NAMED}))|[^\W\d_]|[a-df-z]?(?:xy|yx|xz)|[tnms][xyk]|d[tsuw]"
 )
 _TOKEN = re.compile(rf"\.\.\.|[0-9]*\.?[0-9]+|{_NAMED}|[^\W\d_Σ][0-9]*'*|->|[<>]=|\S")
+SCALARS = "tuxzs"  # the usual names of a real variable
 _ENDS = ("", ")", ",", "+", "-", "*", "/", "=", "->", ">=", "<=", ">", "<", "^", "!", "_", "d")
 
 
@@ -34,6 +36,9 @@ def parse_formula(text: str, functions: frozenset[str], known: frozenset[str]) -
     """
     if scientific := re.search("[0-9][eE][-+]?[0-9]+", text):
         raise Objection(Sentence.two_readings, text=scientific[0])
+    for name in re.findall(r"([a-zA-Z]{3,})\(", text):
+        if not SYMBOL.fullmatch(name) and name not in functions:
+            raise Objection(Wording.unknown_words, words=name)
     parser = _Parser(text, functions, known)
     term = parser.terms()
     parser.expect("")
@@ -170,7 +175,7 @@ class _Parser:
         if token == "(":
             items = self._group()
             return items[0] if len(items) == 1 else apply("list", *items)
-        if not token or not (token[0].isalnum() or token[0] in ".|‖∫"):
+        if not token or not (token[0].isalnum() or token[0] in f".|‖∫{FORM}"):
             raise self._unreadable()
         self._at += 1
         if token in ("|", "‖"):
@@ -178,6 +183,8 @@ class _Parser:
             inside = self.terms()
             self.expect(self._bars.pop())
             return apply("abs" if token == "|" else "norm", inside)
+        if token == FORM:
+            return apply(FORM, self._factors())
         if token == "frac":
             return apply("/", self._script(), self._script())
         if token in ("Σ", "lim", "∫"):
@@ -221,11 +228,14 @@ class _Parser:
             if len(args) != 4:
                 raise Objection(Sentence.usage, usage="sum(E, var, from, to)")
             return apply("sum", *args)
-        variable, low, high = None, FIRST, INFINITY
+        variable: Term | None = None
+        low, high = FIRST, INFINITY
         if self._take("_"):
             is_bracketed = self._take("(")
             variable = self._script()
-            if self._take("=") or self._take(">="):
+            if variable.text.isdigit():  # Σ_0^N
+                variable, low = None, variable
+            elif self._take("=") or self._take(">="):
                 low = self._script()
             elif self._take("<="):
                 high = self._script()
@@ -256,6 +266,7 @@ class _Parser:
             return self.terms(variable), variable
         body = self._factors()
         names = {name for name in free_names(body) if name not in self._known}
+        names = names - set(SCALARS) or names
         if len(names) != 1:
             raise Objection(Wording.bad_formula, text=self._text, rest=self._text)
         return body, atom(*names)

@@ -9,6 +9,8 @@ from ..sentences import Sentence
 from ..text import Objection
 from .dots import without_dots
 from .formulas import FUNCTIONS, parse_formula
+from .gram import FORM
+from .recursion import PREVIOUS, general_term
 from .terms import BINDERS, FIRST, GREEK, INFINITY, Term, apply, atom, free_names, substitute, walk
 from .wording import Wording
 
@@ -20,7 +22,8 @@ _SECOND_POINTS = ("x'", "z")
 _POINT = re.compile(r"[xyzuvstw][0-9]*'*|[xyz]_")
 _HEAD = re.compile(
     rf"(?P<name>(?:{'|'.join(GREEK)}|[a-zA-Z])[0-9]*'*)"
-    r"(?:_(?:(?P<index>\w)|\((?P<bracketed>\w)\)))? ?(?:\((?P<arguments>[a-zA-Z,'_ 12]+)\))?"
+    r"(?:_(?:(?P<index>\w)|\((?P<bracketed>\w)(?P<next> ?\+ ?1)?\)))?"
+    r" ?(?:\((?P<arguments>[a-zA-Z,'_ 12]+)\))?"
 )
 
 
@@ -77,6 +80,13 @@ class Notation:
         parameters = tuple(filter(None, (index, *(arguments if len(arguments) == 1 else ()))))
         if name in (*self._definitions, "e", "x", "y"):
             return None
+        if re.search(rf"\b{re.escape(name)}\(?{index}", body) and index:
+            return self._define_recursively(name, index, bool(parts["next"]), body)
+        if parts["next"]:
+            return None
+        if parameters and re.fullmatch(rf"{FORM} ?{parameters[-1]} ?\(x,y\)", body.strip()):
+            self._definitions[name] = (parameters, apply(FORM, atom(parameters[-1])))
+            return atom(0)
         if name in (*self.given.names, *self._aliases):
             # Only as in `k = exp(k1)`, where the given kernel goes by another of its names.
             used = set(re.findall(r"[a-zA-Z]+[0-9]?", re.sub(r"_\(?([0-9])\)?", r"\1", body)))
@@ -92,9 +102,22 @@ class Notation:
             self.features.append(name)
         return meaning
 
-    def remember(self, sides: list[Term]) -> None:
+    def _define_recursively(self, name: str, index: str, is_next: bool, body: str) -> Term:
+        before = rf"(?:{index}|\({index}\))" if is_next else rf"\({index} ?- ?1\)"
+        self._definitions["ⅇ"] = ((), PREVIOUS)
+        step = self.read(re.sub(rf"\b{re.escape(name)}{before}(?:\(x, ?y\))?", " ⅇ ", body))
+        _, first = self._definitions.get(f"{name[:-1]}0", ((), None))
+        if not (first and (term := general_term(step, index, is_next, first))):
+            raise Objection(Wording.unknown_names, names=name[:-1])
+        self._definitions[name] = ((index,), term)
+        return substitute(term, {index: apply("+", atom(index), atom(1))}) if is_next else term
+
+    def remember(self, sides: list[Term], is_pronoun: bool = False) -> None:
         """Note what words such as "it" and "each term" would now mean."""
         meanings = {IT: sides[0]} if self.has_kernel(sides[0]) else {}
+        if is_pronoun:
+            self._definitions |= {name: ((), meaning) for name, meaning in meanings.items()}
+            return
         index = self.indices(sides[0])
         if meanings and len(index) == 1 and not self._has_series and sides[0].op not in BINDERS:
             high = atom("M" if "N" in index else "N")  # With no series yet, they are its terms.
@@ -116,8 +139,10 @@ class Notation:
 
     def _resolve(self, term: Term) -> Term:
         name, args = term.text or term.op, term.args
-        if name.endswith("_") and name not in self._definitions and args[0].text.isdigit():
-            name, args = name[:-1] + args[0].text, args[1:]  # k_1 is k1
+        if name.endswith("_") and args[0].text.isdigit():
+            numbered = name[:-1] + args[0].text  # k_1 is k1
+            if name not in self._definitions or numbered in self._definitions:
+                name, args = numbered, args[1:]
         if name in BINDERS and (args[1].op != "atom" or args[1].text in self.known):
             raise Objection(Sentence.cannot_bind, name=args[1].text or args[1].op)
         if name in ("k", "K") and self.goal and name not in (*self._definitions, *self.given.names):
@@ -137,13 +162,15 @@ class Notation:
             if left.text in ("x", "y") and args[1].text in ("x", "y", *_SECOND_POINTS):  # 2 x·y
                 inner = apply("dot", left, args[1])
                 return apply("*", *scalars, inner) if scalars else inner
+        if name == "^" and args[0] == atom("e"):
+            return apply("exp", args[1])
         if name == "pow" and len(args) == 2:
             return apply("^", *args)
         if name == "dot" and [arg.op for arg in args] == ["list", "list"]:
             return _dot_product(*args)
         if name == "dot" and self.given.domain == "numbers":
             return apply("*", *args)
-        is_known = name in (*FUNCTIONS, *BINDERS, "neg", "list", *self.given.names)
+        is_known = name in (*FUNCTIONS, *BINDERS, "neg", "list", FORM, *self.given.names)
         if args and name[0].isalpha() and not is_known:
             raise Objection(Wording.unknown_names, names=name.rstrip("_"))
         return apply(name, *args) if args else atom(name)

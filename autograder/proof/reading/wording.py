@@ -19,13 +19,15 @@ class Wording(StrEnum):
     reads_from = "{claim} from {premises}"
 
     # What could not be read
-    unknown_words = "The words `{words}` were not understood. Write a step as `CLAIM by RULE`, with a claim such as `k^2 is pd`, and put any other remark after `#` on a line of its own."
+    unknown_words = "`{words}` was not understood. Write a step as `CLAIM by RULE`, with a claim such as `k^2 is pd`, and put any other remark after `#` on a line of its own."
     misspelt = "The word `{word}` was not understood. Did you mean `{nearest}`?"
     no_claim = "`{text}` makes no claim. Write `{text} is pd`, or an identity with `=`."
     bad_formula = "The formula `{text}` could not be read from `{rest}` on. Write formulas like `(1 + k)^2/3`, `sum(k/2^n, n, 0, oo)` or `limit(k + 1/n, n)`."
     unknown_names = "`{names}` could not be given a meaning. A claim may have one index, as in `for n >= 0: k^n is pd`. Define any other name first, as in `let S_n = 1 + k/n`."
     unclear_dots = "The pattern behind the dots is not clear. Write the general term, as in `sum(k/2^n, n, 0, oo)`."
     unclear_subject = "It is not clear which kernel is meant. Write its formula, as in `k^2 is pd`."
+    not_linear = "This use of the quadratic form could not be followed. Write `k^2 is pd` for `Σ c_i c_j k(x_i, x_j)^2 >= 0`, and argue about the kernels."
+    matrix_power = "This could be a function of the matrix, and the kernel's is taken entry by entry. Say `entrywise` if you mean that, or write `k` for `K`."
 
     # What was read, and does not follow
     rests_on_claim = "This follows, but it rests on a claim that is not established: {claim}."
