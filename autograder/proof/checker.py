@@ -72,7 +72,7 @@ def _verdict(page: Page, context: Context) -> Verdict:
     # Premises that we found ourselves may not be the student's. If the page has anything else that
     # they might have leant on, such as an unread line or an inequality, a person must look.
     is_clean = all(
-        (fact.verdict == "valid" or fact.is_spare) and not page.is_bound(fact)
+        (fact.verdict == "valid" or fact.is_guessed) and not page.is_bound(fact)
         for fact in page.facts
     )
     if any(goal.footing is Footing.VALID and (goal.is_cited or is_clean) for goal in goals):

@@ -36,6 +36,8 @@ _AKIN = {
     "constant": ("scaling",),
     "calculation": ("rewrite", "series", "limit"),
 }
+# In free wording, these faults are more often our misreading than the student's mistake.
+_ILL_FORMED = ("unbound", "not_an_integer", "division_by_zero", "reversed_sum", "stray_infinity")
 _OPERATIONS = ({"sum"}, {"product", "power"}, {"limit", "series"}, {"feature"}, {"integral"})
 
 
@@ -59,7 +61,7 @@ class Fact:
     premises: tuple["Fact", ...] = ()
     is_cited: bool = True  # the student cited all that it rests on, however indirectly
     is_refuted: bool = False  # shown to be false or undefined, not merely unproved
-    is_spare: bool = False  # it may be only our misreading, and a whole proof can do without it
+    is_guessed: bool = False  # we may have misread it, so a whole proof can do without it
     label: str | None = None
     shown: Text | str = ""
 
@@ -71,7 +73,7 @@ class Page:
         self.recalled: list[str] = []  # the rules that were stated in words, with no claim
         self.asides: dict[int, Text] = {}  # what was passed over, by the place of its line
         self.has_unkept_promise = False
-        self._rule_lines: set[str | None] = set()  # the labels of lines that only state a rule
+        self._rule_lines: set[str | None] = set()  # the labels of lines that make no claim
         self._context = context
         self._ask = budget.ask
         self._search = Budget().ask  # its own, so that no search uses up what written steps need
@@ -84,7 +86,7 @@ class Page:
         waiting: list[int] = []
         for number, passage in enumerate(passages):
             self.recalled += passage.recalled
-            if passage.recalled and not passage.steps:
+            if not (passage.steps or passage.problem):
                 self._rule_lines.add(passage.label)
             waiting.insert(0, number)
             for at in list(waiting):
@@ -115,7 +117,7 @@ class Page:
         holds = all(fact.verdict in ("valid", "blocked") for fact in self.facts[above:])
         if problem := passage.problem or (None if holds else passage.aside):
             unread = Fact(None, "unread", Footing.UNCONFIRMED, problem, label=passage.label)
-            self.facts.append(replace(unread, is_spare=not passage.problem))
+            self.facts.append(replace(unread, is_guessed=not passage.problem))
         if passage.has_fallacy:
             reason = text(Wording.not_a_rule)
             self.facts.append(Fact(None, "invalid", Footing.INVALID, reason, label=passage.label))
@@ -172,8 +174,7 @@ class Page:
             if fact.verdict == "valid":
                 break
         best = min(tried, key=lambda fact: (fact.footing, fact.claim is None))
-        if step.is_guessed and best.verdict != "valid" and FALLACY not in step.rules:
-            best = replace(best, is_spare=True)
+        best = replace(best, is_guessed=step.is_guessed and FALLACY not in step.rules)
         is_repeated = any(f.claim == best.claim and f.footing is Footing.VALID for f in self.facts)
         needs_reason = best.rule not in ("hypothesis", "constant", "calculation", "rewrite")
         if step.unread_reason and best.verdict == "valid" and needs_reason and not is_repeated:
@@ -190,6 +191,8 @@ class Page:
     def _judge(self, step: Step, form: Form, beside: list[Fact]) -> Fact:
         claim, domain = self._ask(judgements.meaning, form.statement, otherwise=_NO_MEANING)
         if claim is None:
+            if not step.is_strict and domain.reason and domain.reason.key in _ILL_FORMED:
+                return Fact(None, "unread", Footing.UNCONFIRMED, domain.reason)
             footing = Footing[domain.verdict.upper()]
             return Fact(None, domain.verdict, footing, domain.reason, is_refuted=True)
         cited = [fact for fact in self.facts if fact.label in step.cited]
@@ -413,6 +416,7 @@ class Page:
         standing = [fact for fact in self.facts if fact.footing < Footing.INVALID]
         return (
             _operations({*step.rules, *self.recalled}) > 1
+            or any(fact.is_guessed for fact in self.facts)
             or any(fact.footing is Footing.UNCONFIRMED for fact in standing)
             or any(
                 fact.claim and fact.claim.relation == "=" and goal.sides[0] in fact.claim.sides

@@ -80,8 +80,8 @@ def test_an_aside_is_passed_over_only_beside_a_rule_in_a_whole_proof():
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("k^2 is pd by Bochner", "`bochner` were not understood"),
-        ("erf(k) is pd by scaling", "`erf` were not understood"),
+        ("k^2 is pd by Bochner", "`bochner` was not understood"),
+        ("erf(k) is pd by scaling", "`erf` was not understood"),
         ("k^2", "Write `k^2 is pd`"),
         ("k + * 2 is pd", "from `* 2` on"),
         ("k/2n is pd", "Add brackets"),

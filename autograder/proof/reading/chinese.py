@@ -92,6 +92,7 @@ _CHINESE_FOR = {
     "entries": "元素 取值",
     "eigenvalue": "特征值 对角 行列式 主子式 谱",
     "negative": "负",
+    "open": "开集",
     "roots": "开方 根号 平方根",
     "uniformly": "一致",
     "contradiction": "矛盾 反证",
@@ -102,13 +103,15 @@ _CHINESE_FOR = {
     " 指数函数 运算 首先 其次 最后 注意到 注意 结论 引理 命题 反复 可以 在 下 点 式 项和 能 会"
     " 说明 表明 满足 具有 同时 然后 接着 现在 下面 知道 重复 应用 使用 证 解 答 原 全 组成 部分"
     " 偶数 奇数 偶 奇 边 交换 顺序 次序 任意性 二 三 那 条 给 给出 地 关于 对应 相应 半径 思路"
-    " 起来 一下 逐 个数 所得 结果 课本 书 讲过 学过 过 仅仅是 分别 各自 本身 整个 以上 上面 前面",
+    " 起来 一下 逐 个数 所得 结果 课本 书 讲过 学过 过 仅仅是 分别 各自 本身 整个 以上 上面 前面"
+    " 全体 集合 锥 闭集 闭",
 }
 _ENGLISH = {word: english for english, words in _CHINESE_FOR.items() for word in words.split()}
 _WORD = re.compile("|".join(sorted(_ENGLISH, key=len, reverse=True)))
 _PHRASES = [
     (r"前 ?[\w+]{1,3} ?项之?和", " "),
     (r"全 1", "全1"),
+    (r"在 ?R ?上", "处处"),
     (r"(?<=[只仅])(需要?|要|须)证明?", r"\1"),
     (r"吗 ?\? ?[是对]的?", ","),
 ]

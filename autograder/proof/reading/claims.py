@@ -46,8 +46,11 @@ class Claims:
         elif signs and self._given.names == ("k",):
             # An identity in a real t is the same identity in the values of k.
             used = {part.text or part.op for side in sides for part in walk(side)}
-            scalars = (notation.indices(*sides) | used & {"x"}) & set(SCALARS)
-            if len(scalars) == 1 and used.isdisjoint(("k", "y")):
+            scalars = (notation.indices(*sides) | used & {"x", "y"}) & {*SCALARS, "y"}
+            is_counted = any(
+                p.op == "!" and p.args[0].text in scalars for s in sides for p in walk(s)
+            )
+            if len(scalars) == 1 and "k" not in used and not is_counted:
                 sides = [substitute(side, {min(scalars): atom("k")}) for side in sides]
         is_signed = is_form and signs[-1:] == [">="] and sides[-1] == _ZERO
         if is_signed:

@@ -16,7 +16,10 @@ _QUANTIFIER = re.compile(
     r"(?: ?(?P<sign>>=?) ?(?P<low>-?[0-9]+)| in (?P<set>R|\(-?\w+, ?-?\w+\)))?)"
     r"(?=$| ?[,:)]| [\w(])"
 )
-_AHEAD = r"(?= (?:(?:is|are|also|still|again|an?|all|each|every|both|not|then|therefore) )*pd\b| ?(?:->|>|=)| is (?:exactly |just )?e(?:xp|\^))"
+_AHEAD = (
+    r"(?= (?:(?:is|are|also|still|again|an?|all|each|every|both|not|then|therefore) )*pd\b"
+    r"| ?(?:->|>|=)| is (?:exactly |just )?e(?:xp|\^))"
+)
 _PRONOUNS = [
     (
         IT,
@@ -30,7 +33,8 @@ _PRONOUNS = [
     (PARTIAL_SUM, r"(?:(?:each|every|all|the|its) )*(?:finite )?(?:partial|truncated) sums?"),
     (
         LIMIT,
-        r"(?:^|(?<=so )|(?<=, ))(?:the|its|their) (?:pointwise |full |whole |infinite )*(?:limit|series|sum)",
+        r"(?:^|(?<=so )|(?<=, ))(?:the|its|their) "
+        r"(?:pointwise |full |whole |infinite )*(?:limit|series|sum)",
     ),
 ]
 IS = "≐"  # the sign for "is" between two formulas
@@ -44,6 +48,10 @@ _WORD_ORDER = [
     (r"(§\d+) times\b(?! §| the| an? | positive| nonnegative)", r"\1 fold"),
     (r"\bincreasing and (?:always )?(?:positive|convex|continuous)\b", "increasing"),
 ]
+_IS_FORMULA = re.compile(
+    r"§(\d+) is (?:exactly |just |precisely )?(the (?:pointwise )?limit of )?§(\d+)"
+    r"(?!\d| [a-z]* ?pd)"
+)
 _PIECE = re.compile(r"[^\W\d_Σⅈⅉⅅⅆⅇ]+|\s+|.")
 _CITATION = re.compile(r"\((?:[0-9]+|[a-h]|[ivx]+)\)")
 
@@ -97,19 +105,28 @@ def outline(sentence: str, known: Collection[str]) -> tuple[str, list[str]]:
     _scan(sentence, parts, formulas)
     formulas = [formula.strip() for formula in formulas]
 
-    def join(found: re.Match[str]) -> str:
-        left, right = (formulas[int(number)] for number in found.groups())
-        if not re.search("Σ|lim|exp|e\\^|\\.\\.\\.", right) or left[-1].isdigit():
-            return found[0]
-        formulas[int(found[1])] = f"{left} {IS} {right}"
-        return f"§{found[1]}"
-
-    words = re.sub(
-        r"§(\d+) is (?:exactly |just |precisely )?§(\d+)(?! [a-z]* ?pd)", join, " ".join(parts)
-    )
+    words = _joined(" ".join(parts), formulas)
     for pattern, replacement in _WORD_ORDER:
         words = re.sub(pattern, replacement, words)
     return words.strip(), formulas
+
+
+def _joined(words: str, formulas: list[str]) -> str:
+    """Make one formula of "A is B", and of "A is the limit of B"."""
+
+    def join(found: re.Match[str]) -> str:
+        left, right = formulas[int(found[1])], formulas[int(found[3])]
+        if left[-1].isdigit() or re.search("[=<>]", left):
+            return found[0]
+        if found[2] and re.search(r"^[a-zA-Z]_[a-zA-Z]\b|[kK].*\^", right):
+            formulas[int(found[1])] = f"{right} -> {left}"
+            return f"§{found[1]} limit"
+        if not found[2] and re.search(r"Σ|lim|exp|e\^|\.\.\.", right):
+            formulas[int(found[1])] = f"{left} {IS} {right}"
+            return f"§{found[1]}"
+        return found[0]
+
+    return _IS_FORMULA.sub(join, words)
 
 
 def _scan(text: str, parts: list[str], formulas: list[str]) -> None:

@@ -54,7 +54,9 @@ def _general(last: Term, index: Term) -> Iterator[Term]:
     for power in walk(last):
         if power.op == "^" and power.args[1].text.isdigit():
             yield substitute(last, {power.args[1].text: index})
-            yield apply("/", apply("^", power.args[0], index), apply("!", index))
+            even = apply("*", atom(2), index)
+            for degree in (index, even, apply("+", even, atom(1))):
+                yield apply("/", apply("^", power.args[0], degree), apply("!", degree))
 
 
 def _value(term: Term) -> float:

@@ -232,9 +232,9 @@ class _Parser:
         low, high = FIRST, INFINITY
         if self._take("_"):
             is_bracketed = self._take("(")
-            variable = self._script()
-            if variable.text.isdigit():  # Σ_0^N
-                variable, low = None, variable
+            variable = script = self._script()
+            if script.text.isdigit():  # Σ_0^N
+                variable, low = None, script
             elif self._take("=") or self._take(">="):
                 low = self._script()
             elif self._take("<="):

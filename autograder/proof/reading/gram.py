@@ -14,25 +14,28 @@ from .wording import Wording
 FORM = "Ⓠ"  # stands for `Σ c_i c_j`, before the kernel
 
 _LETTER = r"(?:alpha|beta|lambda|[a-z])"
-_ONE, _I, _J, _ANY = (rf"(?:_?{index}|_\({index}\))" for index in ("1", "i", "j", r"\w"))
+_ONE, _I, _J, _ANY = (rf"(?:_?{index}|_\({index}\))" for index in ("1", "i", "[jl]", r"\w"))
 _LIST = rf"{_LETTER} ?{_ONE}(?: ?, ?{_LETTER} ?_?2)?[ ,]*\.\.+[ ,]*{_LETTER} ?{_ANY}"
 _SPACE = r"(?:\^\w|\^\(\w\))"
 _MEMBER = rf" in [XR]{_SPACE}?"
 _CHOSEN = (
     r"(?:(?:any|all|each|every|some|an?|the|arbitrary|finite|finitely many|real) )*"
     rf"(?:(?:(?:points|reals?|numbers|weights|coefficients|scalars) )?(?:{_LIST}|{_LETTER}_i)"
-    rf"(?:{_MEMBER})?|vectors? {_LETTER}(?:{_MEMBER})?|{_LETTER} in R{_SPACE}|i, ?j)"
+    rf"(?:{_MEMBER})?|vectors? {_LETTER}(?:{_MEMBER})?|{_LETTER} in R{_SPACE}|i, ?j|points(?= and))"
 )
 _CHOICE = re.compile(
     r"(?i:(?:^|\b(?:for|on|at|fix|take|pick|choose|let|given|consider) ))"
     rf"{_CHOSEN}(?:(?:,| and|, and)? (?:for )?{_CHOSEN})*(?= ?[,:.)]|$| [a-z]{{2}})"
 )
-_OVER = rf"(?:_?ij|_\(i[ ,]*j(?: ?= ?1)?\)|_(?:i|\(i ?= ?1\)){_SPACE}? ?Σ_(?:j|\(j ?= ?1\))|Σ)"
+_OVER = (
+    rf"(?:_?i[jl]|_\(i[ ,]*[jl](?: ?= ?1)?\)|_(?:i|\(i ?= ?1\)){_SPACE}? ?Σ_(?:j|\(j ?= ?1\))|Σ)"
+)
 _WEIGHTS = rf"(?P<c>{_LETTER}) ?(?:{_I}|\(i\)) ?\*? ?(?P=c) ?(?:{_J}|\(j\))"
 _DOUBLE_SUM = rf"(?:Σ|\bsum) ?(?:{_OVER}{_SPACE}?)? ?{_WEIGHTS} ?\*?"
 _SANDWICH = (
     rf"(?<![\w^])(?P<v>{_LETTER}) ?(?:(?:\^\(?T\)?|\.T|') ?[*@]?|@) ?"
-    r"(?P<matrix>\(?(?:[A-Z]|exp)(?:(?![a-z]{4})[^=<>@,])*?) ?[*@]? ?(?P=v)(?![\w(])"
+    r"(?P<matrix>\(Σ(?:[^()]|\([^()]*\))*\)|\(?(?:[A-Z]|exp)(?:(?![a-z]{4})[^=<>@,])*?)"
+    r" ?[*@]? ?(?P=v)(?![\w(])"
 )
 _ENTRIES = [
     (rf"\(x{_I}, ?x{_J}\)", "(x,y)"),
@@ -53,13 +56,16 @@ _NAMES = [
 ]
 # Beside a quadratic form, these say of a part of it that it is pd.
 _PARTS = [
+    (r"\b[Ff]or (?:any|all|every|each) (?:real )?(?:alpha|[acvw])(?= ?[,.:]|$)", ""),
     (
         r"(?i:\b(?:the )?(?:total|left(?:[- ]hand)? side|lhs|(?:whole |entire )?(?:sum|series|thing"
-        r"|expression)|quadratic form))(?<!inner sum)(?<!double sum)(?: is)? (?:>= ?0|nonnegative)",
+        r"|expression)|quadratic form))(?<!inner sum)(?<!double sum)"
+        r"(?: is)? (?:>= ?0|nonnegative)",
         "the series is pd",
     ),
     (
-        r"(?i:\b(terms?|summands?|sums?|side|each|forms?|rhs|and))( (?:on|in|of) the \w+(?: side)?)?"
+        r"(?i:\b(terms?|summands?|sums?|side|each|forms?|rhs|and))"
+        r"( (?:on|in|of) the \w+(?: side)?)?"
         r"(?: is| are| all)* (?:>= ?0|nonnegative)",
         r"\1 keeps pd",
     ),
@@ -67,7 +73,7 @@ _PARTS = [
     (r"\b[Tt]he (?:\w+ )?sum (?:[\w,]+ ){0,2}is finite", ""),
     (r"\b[Ss]ymmetr\w+|\bij\b|\bi, ?j\b(?!\))", "also"),
 ]
-_CONSTANT_FORM = rf"{FORM} ?(?:1 ?)?= ?\((?:Σ|sum)[^=]*\)\^\(?2\)?(?: ?>= ?0)?"
+_CONSTANT_FORM = rf"{FORM} ?(?:\*? ?1 ?)?= ?\((?:Σ|sum)[^=]*\)\^\(?2\)?(?: ?>= ?0)?"
 
 
 def as_kernels(line: str, has_forms: bool) -> str:

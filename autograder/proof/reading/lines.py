@@ -13,7 +13,7 @@ _LABEL = re.compile(
     r"|(\d{1,9}[a-d]?)(?:[.:](?!\d)|[、。．：°º])|([a-h]|[ivx]{1,4})\.(?= )|([①-⑳]))?",
     re.I,
 )
-_TAG = re.compile(r"(?:(?:[.。$]| )\s+[(（](\d{1,2})[)）]|\\tag\{(\d{1,2})\}\$*)$")
+_TAG = re.compile(r"(?:(?:[.。$ ]\s+|\s*[-.…]{3,}\s*)[(（](\d{1,2})[)）]|\\tag\{(\d{1,2})\}\$*)$")
 _NEXT_STEP = re.compile(r"(?<=[\w)])(?: /|;) (?=\d+\. [^#]* by )")
 _DANGLING = re.compile(r"(?:[=+]|\b(?:for|the|of|and|is|are|a|by|to|that|from|all|every))\s*$")
 _CONTINUES = re.compile(r"[$&\s]*(?:=(?!>)|>=|≥|\\geq?\b)|(?:by|from) [^,]*(?:, ?\d+)*$")
@@ -31,12 +31,17 @@ class Row(NamedTuple):
 
 def rows(lines: list[str]) -> Iterator[Row]:
     count = 0
+    # "1 - k is pd" has a label only among lines that are all numbered so.
+    has_dashes = len(lines) > 2 and all(
+        re.match(rf"{number} ?[-–] ", line) for number, line in enumerate(lines, 1)
+    )
     for source in _unwrapped(lines):
         label, body = _label(source)
         # A number with no stop after it is a label only if it is the next one: "1 is pd" has none.
         after = r"\s+(?!is\b|and\b|p\.?s?\.?d)(?=[a-zA-Z$])" + r"|\.(?=1)" * bool(count)
+        after = " ?[-–] " if has_dashes else after
         if bare := re.match(rf"{count + 1}(?:{after})", source):
-            label, body = bare[0].strip(". \t"), source[bare.end() :]
+            label, body = str(count + 1), source[bare.end() :]
         elif label is None and (tag := _TAG.search(body)):
             label, body = tag[1] or tag[2], body[: tag.start()]
         count += label is not None

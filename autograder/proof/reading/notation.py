@@ -36,6 +36,7 @@ class Notation:
         self._has_series = False
         self._points: tuple[Term, ...] | None = None
         self.goal: Term | None = None  # where no kernel is given, `k` means this one
+        self._goal_text = goal
         self.is_about_exp = goal == "exp(k)"
         if not given.kernels:
             with suppress(Objection):
@@ -50,6 +51,11 @@ class Notation:
     @property
     def hides_given(self) -> bool:
         return any(name in self._definitions for name in self.given.names)
+
+    def is_goal(self, text: str) -> bool:
+        with suppress(Objection):
+            return self.read(text) == self.read(self._goal_text)
+        return False
 
     def has_kernel(self, term: Term) -> bool:
         names = free_names(term) | {part.op for part in walk(term)}

@@ -128,6 +128,8 @@ class PartReader:
         if re.search(r"partial sums? of (?:[a-z]+ )*$", clause[: is_pd.start()]):
             self._set_topic([last])
             last = PARTIAL_SUM
+        elif clause[: is_pd.start()].endswith(" of ") and self.notation.is_goal(last):
+            return clause, ""  # "The expansion of exp(k) is pd" may claim less.
         for subject in (*subjects, last):
             with part.skipping(f"{subject} >= 0"):
                 part.claims += self.claims.of_pd(subject, bool(is_pd[2]), role, self.has_map)
@@ -199,7 +201,7 @@ class PartReader:
         with part.skipping(formula):
             if re.fullmatch(r"\w ?-> ?oo", formula):
                 part.rules += ["limit", "calculation"]
-            elif re.fullmatch(r"x ?->.*", formula) and "pullback" in self.words:
+            elif re.fullmatch(r"x ?->.*", formula) and re.search("pullback|feature", self.words):
                 self.notation.read(formula.partition("->")[2])
             elif re.fullmatch(r"[xtz] ?= ?k(?:\(\w, ?\w'?\))?", formula):
                 part.rules.append("rewrite")

@@ -28,7 +28,8 @@ from .wording import Wording
 _SO = re.compile(r"\b(?:so|hence|thus|therefore|then|consequently|implies|means)\b")
 _ANNOUNCES = re.compile(
     r"(?i:claim|goal|aim|wts|rtp"
-    r"|(?:we |i |let us |let )?(?:now |first )?(?:(?:want|need|have|are going|aim) |will )?"
+    r"|(?:first,? |now,? )?(?:we |i |let us |let )?(?:now |first )?"
+    r"(?:(?:want|need|have|are going|aim) |will )?"
     r"(?:to )?(?:show|prove)|want)(?: that)? ?:? (.* pd)"
 )
 _CLAIMS_AHEAD = re.compile(r"(?i:^(?:claim|lemma|invariant) ?\d*\b|^to show\b)")
@@ -137,6 +138,8 @@ class _Reader:
     def conclusion(self, goal: str) -> Step | None:
         """The goal, by the rules that were named after the last claim, or else before it."""
         rules = self._named if self.works_backwards else self._recalled or self._named
+        if not any(len(sides) == 2 for sides in self._said):  # "Taylor" needs its identity.
+            rules = [rule for rule in rules if rule != "calculation"]
         if not rules or not goal.endswith(" is pd"):
             return None
         form = Form(*parse_statement(plain(goal), self._given), typeset(plain(goal), self._given))
@@ -210,7 +213,7 @@ class _Reader:
             texts, signs = split_chain(formula)
             is_map = re.fullmatch(r"\w+ ?\(x\)", texts[0]) and (at or "feature" in words)
             is_late = re.search(rf"§.* (?:with|where) (?:the |all )?§{at}\b", words)
-            is_late = is_late and re.search("[_A-Z(]", texts[0])
+            is_late = is_late and re.search("[_A-Z(]|=.*k", formula)
             if (is_map or is_late) and signs[:1] == ["="]:
                 with suppress(Objection):  # It is read again in its place, which says why.
                     if self._notation.define(*texts[:2]) and not RELATION.search(

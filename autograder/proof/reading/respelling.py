@@ -25,6 +25,7 @@ _FORMULAS: _Rules = [
     (r" \)", ")"),
     (r"(?<=[a-zA-Z]{2})!+", "."),
     (r"\bln\b", "log"),
+    (r"(?<=[k)!])\.(?=k\b|\(1)", "*"),
     (r"\b([cs])h(?=\()", lambda name: {"c": "cosh", "s": "sinh"}[name[1]]),
     (r"(?<=[a-z]{3}) \|$", ""),
     (r"(?<=\w) ?: ?\(\w, ?\w'?\) ?(?:\|?->|↦)", " ="),
@@ -63,7 +64,9 @@ _FORMULAS: _Rules = [
 _SHORT_FORMS: _Rules = [
     (r"\b(?i:pos(?:\.|itive)? ?(?:semi-?)?def\b\.?|d\.p\.)", "pd"),
     (r"\b(?i:non[- ]?neg(?:ative|\b\.?)|not negative|never negative)", "nonnegative"),
-    (r"\bpos\b\.?|\bpositif\b", "positive"),
+    (r"\bpos\b\.?|\bpositif\b|\+ve\b", "positive"),
+    (r"\bpow\b(?!\()", "power"),
+    (r"\b[LR]HS ?= ?", ""),
     (r"\blin\b\.?", "linear"),
     (r"\bpolys?\b", "polynomial"),
     (r"\bcombo?s?\b\.?", "combination"),
@@ -119,6 +122,13 @@ _WORDS: _Rules = [
     ),
     (r"\b(?<=we )only\b", ""),
     (r"(?<=\^0) ?= ?(?:the )?(?:all[ -])?ones(?:\(\w\))?", " = 1"),
+    (r"\b(?:from|of) (?:k and 1|1 and k)\b(?= by| using|,|$)", ""),
+    (
+        r"\b(?i:the )(?:sum|series|limit|expression) (?:in|of) (?:step |line )?(?:\(\w\)|\d) "
+        r"(?=equals|=|is e)",
+        "it ",
+    ),
+    (r"\b(?i:denote by) ([A-Z]) the\b", r"let \1 be the"),
     (r"\bvector space\b", "difference"),
     (r"\bbinomial (?=theorem|formula|expansion)", "calculation "),
     (r"\brank[ -](?:one|1)\b|\b(?:form|type) (\w) ?\(x\) ?\*? ?\1 ?\(y\)", "feature"),
@@ -134,7 +144,11 @@ _WORDS: _Rules = [
     (r"\blim(?= of\b)", "limit"),
     (r"= ?lim(?:it|_\w)? (?:of )?(?=\(\w\)|(?:step|line) )", "is the limit of "),
     (r"\b([fg]) ?= ?exp\b(?! ?[(^k])", r"\1(k) = exp(k)"),
-    (r"\bconverges(?: \w+)?(?:,? with sum|,? and (?:its sum is|equals))", "->"),
+    (
+        r"\bconverges(?: \w+)?(?: absolutely)?"
+        r"(?:,? with (?:sum|value|limit)|,? and (?:its sum is|equals))",
+        "->",
+    ),
 ]
 _BEING_PD: _Rules = [
     (
@@ -166,7 +180,7 @@ _BEING_PD: _Rules = [
 ]
 _SUMS_AND_LIMITS: _Rules = [
     (r"\bas (\w) (?:grows|increases)\b", r"as \1 -> oo"),
-    (r"\b([a-zA-Z]) (?:go(?:es)? |tends? )?to \+?oo\b(?<!from \w to oo)", r"\1 -> oo"),
+    (r"\b([a-zA-Z]) (?:go(?:es)? |tends? )?to (?:\+?oo|infinite)\b(?<!from \w to oo)", r"\1 -> oo"),
     (r"\bSigma(?=[(_])", "sum"),
     (r"\b([a-zA-Z]) from (\d) to\b", r"\1 = \2 to"),
     (r"\((\d) ?<= ?(\w) ?<= ?(\w)\)", r"(\2=\1)^(\3)"),
@@ -194,7 +208,7 @@ _SUMS_AND_LIMITS: _Rules = [
     (r"(?<=[\w)])( in N\))(?<=_\(\w in N\))", ">=0)"),
     (
         r"\b(?:goes|tends|tend|go|converg(?:es?|ing|ent)|approach(?:es)?)"
-        r"(?: \w+wise| simply| absolutely| everywhere)* to\b",
+        r"(?: \w+wise| simply| absolutely| everywhere)* to(?:wards?)?\b",
         "->",
     ),
     (r"\b(?:pointwise|entrywise) ->", "->"),

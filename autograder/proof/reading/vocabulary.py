@@ -12,8 +12,8 @@ from .wording import Wording
 
 FALLACY = "comparison"  # a reason that is understood, and that no step follows by
 _RULE_WORDS = {
-    FALLACY: "comparison monotone monotonic monotonicity increasing positivity composition composing"
-    " inverse reciprocal difference subtraction quotient domination",
+    FALLACY: "comparison monotone monotonic monotonicity increasing positivity composition"
+    " composing inverse reciprocal difference subtraction quotient domination",
     "hypothesis": "hypothesis assumption assumed given premise",
     "constant": "constant",
     "scaling": "scaling scale scaled rescaling scalar multiple coefficient weight factor dividing"
@@ -35,47 +35,45 @@ _RULE_WORDS = {
 }
 _RULES = {word: rules.split() for rules, words in _RULE_WORDS.items() for word in words.split()}
 _FILLER_WORDS = """
-    a an the of in on to under over at up out via into inside within through along after before
-    is are be been was it its itself this that these those they them their themselves there here
-    we i us our you have has had can may will must do does did what why how exactly precisely
-    know get obtain obtained see seen conclude conclusion deduce follow following give giving yield
-    use used using apply applied applying application take taking letting let send sending define
-    defined set put write writing written denote consider recall note notice observe observation
-    now first second next last finally also again still too well further furthermore moreover
-    similarly likewise indeed namely particular general additionally already just simply once
-    each every all both two such same other another clear clearly obviously trivial trivially
-    immediate immediately directly rule property theorem lemma proposition corollary fact result
-    resulting closure closed preserve preserved preserving keep keeping remain stay stable lecture
-    class notes course slide textbook book exercise question problem statement known standard usual
-    basic step line above previous earlier term summand partial finite finitely many pointwise
-    elementwise entrywise repeated repeatedly iterating iterated successive copy fold th together
-    combine combining combined putting proof prove proved proven qed done complete finish finished
-    end show shown showed want wanted required desired claim claimed base case hold true
-    exponential exp everywhere absolutely absolute always exist entire whole radius pass passing map
-    point pair input argument number integer natural cone sequence family operation construction
-    build built form make made become or then start starting begin truncated truncation order
-    degree equation eq thus reason justification answer solution stability
-    ptwise oo ones choose pick quadratic pd pf thing but fix fixed pose like yes ok okay fine
-    wait actually basically really easy easily hint say says tell tells got gets going
-    repeat repeating ih weighted being either my me new goal need remark part item
-    firstly secondly thirdly lastly besides overall altogether summary summarize short idea plan
-    contain containing strategy setting sketch outline approach key main draw arrive reach derive find found notation mean
-    learned learnt taught covered stated mentioned recalled bach section chapter homework tutorial
-    obvious evident evidently plainly surely naturally straightforward certainly course well
-    were am having doing makes making came come comes go goes gone leads lead turn turns yields
-    let lets establish established establishes verify verified completes completed concludes
-    nth mth evaluated evaluate evaluating viewed view regard think equal same way similar so
-    even odd split splitting separate separately half halves rest remaining full total new old
-    left right side sides hand inner outer double swap exchange interchange switch rearrange
-    reorder regroup group grouping linearity survive inherit inherited carries carry left tail
-    fix any arbitrary something anyway here about around across between towards toward until
-    kept stays retain retains maintain maintains respects precise precisely simple entirely
-    mathematical elementary famous classical classic well common respectively corresponding
-    update initial initially invariant recursion recursively recurrence unrolling index indices
-    list item element member object expression quantity finitely infinitely several various
-    ones all empty convention trivial sense defined given exists existence its own
-    if since because as by from and for with where which when whose while but however yet
-    etc convexity valid one three four mixture binomial newton compound interest
+    a about above absolute absolutely across actually additionally after again all along already
+    also altogether always am an and another answer any anyway application applied apply applying
+    approach arbitrary are argument around arrive as at bach base basic basically be because become
+    been before begin being besides between binomial book both build built but by came can carries
+    carry case certainly chapter choose claim claimed class classic classical clear clearly closed
+    closure combine combined combining come comes common complete completed completes compound
+    conclude concludes conclusion cone consider construction contain containing convention convexity
+    copy corollary corresponding course covered deduce define defined degree denote derive desired
+    did directly do does doing done double draw each earlier easily easy either element elementary
+    elementwise empty end entire entirely entrywise eq equal equation establish established
+    establishes etc evaluate evaluated evaluating even every everywhere evident evidently exactly
+    exchange exercise exist existence exists exp exponential expression fact family famous finally
+    find fine finish finished finite finitely first firstly fix fixed fold follow following for form
+    found four from full further furthermore general get gets give given giving go goal goes going
+    gone got group grouping had half halves hand has have having here hint hold homework how however
+    i idea if ih immediate immediately in indeed index indices infinitely inherit inherited initial
+    initially inner input inside integer interchange interest into invariant is it item iterated
+    iterating its itself just justification keep keeping kept key know known last lastly lead leads
+    learned learnt lecture left lemma let lets letting lhs like likewise line linearity list made
+    main maintain maintains make makes making many map mathematical may me mean member mentioned
+    mixture moreover mth must my namely natural naturally need new newton next notation note notes
+    notice now nth number object observation observe obtain obtained obviously odd of ok okay old on
+    once one ones oo operation or order other our out outer outline over overall own pair part
+    partial particular pass passing pd pf pick plainly plan point pointwise pose precise precisely
+    preserve preserved preserving previous problem proof property proposition prove proved proven
+    ptwise put putting qed quadratic quantity question radius reach really rearrange reason recall
+    recalled recurrence recursion recursively regard regroup remain remaining remark reorder repeat
+    repeated repeatedly repeating required respectively respects rest result resulting retain
+    retains rhs right rule same say says second secondly section see seen send sending sense
+    separate separately sequence set setting several shifted short show showed shown side sides
+    similar similarly simple simply since sketch slide so sol solution something split splitting
+    stability stable standard start starting stated statement stay stays step still straightforward
+    strategy successive such summand summarize summary surely survive swap switch tail take taking
+    taught tell tells term textbook th that the their them themselves then theorem there these they
+    thing think thirdly this those three through thus to together too total toward towards trivial
+    trivially true truncated truncation turn turns tutorial two under unrolling until up update us
+    use used using usual valid various verified verify via view viewed wait want wanted was way we
+    weighted well were what when where which while whole whose why will with within write writing
+    written yes yet yield yields you
 """
 _FILLERS = frozenset(_FILLER_WORDS.split())
 _SIGN = r"(?:positive|nonnegative|conic|convex(?= comb))"
@@ -92,8 +90,9 @@ _POSITIVE_VALUES = re.compile(
 )
 _HARMLESS = re.compile(
     r"(?<=exp) function|(?<=exponential) function|(?<=constant) function|(?<=pd) functions?"
-    r"|(?:all|every|any|each) (?:real(?: values?)?|reals|values?|points?|pairs?)(?= *$| +(?:converg|limit))"
-    r"|(?<=its) value|\breal(?= analysis| line)|(?<=the) function(?= *$)"
+    r"|(?:all|every|any|each) (?:real(?: values?)?|reals|values?|points?|pairs?)"
+    r"(?= *$| +(?:converg|limit))"
+    r"|\bis obvious|(?<=its) value|\breal(?= analysis| line)|(?<=the) function(?= *$)"
     r"|\b(?:positive|nonnegative)(?= power| exponent)|\bexponents?\b"
     r"|(?<=increasing)(?: and| strictly| always| positive| convex| function)+"
     r"|(?<=monotone) function"
@@ -111,7 +110,8 @@ _WEIGHTY = re.compile(
     r"not?|non\w*|never|cannot|false|wrong|fails?|only|unless|except|provided|whenever|some|most"
     r"|enough|suffic\w+|approx\w*|roughly|almost|negl\w+|ignor\w+|drop\w*|strict\w*|uniform\w*"
     r"|should|would|seems?|probabl\w+|maybe|guess|contra\w+|convers\w+"
-    r"|numeric\w+|checked|tested|locally|asymptot\w+|whatever|regardless|sign|terminat\w+|stops?|supremum|sup|maximum"
+    r"|numeric\w+"
+    r"|checked|tested|locally|asymptot\w+|whatever|regardless|sign|open|terminat\w+|stops?|supremum|sup|maximum"
     # argues from size,
     r"|positive|negative|(?:larg|small|big|great|less|least|domina|bound|inequal|exceed)\w*"
     r"|entry|entries|values?|cauchy|jensen|squares?|zero|vanish\w*|remov\w+|minus"
@@ -127,7 +127,7 @@ _TRUE_RULE_WORDS = [word for word, rules in _RULES.items() if FALLACY not in rul
 def rules_in(words: str, sentence: str) -> tuple[list[str], list[str]]:
     """The rules that `words`, a part of `sentence`, name; and the words that are an aside."""
     is_signed = bool(_SIGNED_WEIGHT.search(sentence) or re.search(f"§\\d+ .*{_SIGN}$", sentence))
-    is_about_weight = re.search(r"\b(?:scal|multipl|divid|constant)", sentence)
+    is_about_weight = re.search(r"\b(?:scal|multipl|divid|constant|factor|coeff|weight)", sentence)
     if is_about_weight and re.fullmatch(rf"(?:(?:is|are|all) )*{_SIGN}", words.strip()):
         return ["scaling"], []
     words = _POSITIVE_VALUES.sub(" positivity ", _SIGNED_WEIGHT.sub(" scaling ", words))

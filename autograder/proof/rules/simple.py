@@ -2,7 +2,7 @@
 
 from ..maths.algebra import ratio
 from ..maths.printing import show
-from ..maths.symbols import Expr, Scope
+from ..maths.symbols import Expr, Scope, substitute
 from ..reasons import Reason
 from ..sentences import Sentence
 from .premises import Premises
@@ -23,8 +23,19 @@ def constant(target: Expr, scope: Scope, premises: Premises) -> None:
 
 
 def scaling(target: Expr, scope: Scope, premises: Premises) -> None:
-    if not premises.give(target, scope):
+    if not (premises.give(target, scope) or _first_is_apart(target, scope, premises)):
         raise premises.objection(Sentence.not_a_multiple, part=show(target))
+
+
+def _first_is_apart(target: Expr, scope: Scope, premises: Premises) -> bool:
+    """One cited step covers the first index, as `k^0 is pd` does, and another the rest."""
+    if len(scope) != 1 or not scope[0].symbol.is_integer:
+        return False
+    index, low, _ = scope[0]
+    first, later = (substitute(target, {index: value}) for value in (low, index + 1))
+    single = (claim.sides[0] for claim in premises.kernels if not claim.scope)
+    is_cited = any(premises.is_weight(ratio(first, kernel), ()) for kernel in single)
+    return is_cited and premises.give(later, scope)
 
 
 def rewrite(target: Expr, scope: Scope, premises: Premises) -> None:
