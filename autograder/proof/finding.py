@@ -17,7 +17,7 @@ def likely_rules(claim: Claim, rules: tuple[str, ...]) -> list[str]:
     """The rules in the order to try them, less those that the claim's shape rules out."""
     kernel = claim.sides[0]
     fits = {
-        "sum": kernel.has(sp.Add, FiniteSum),
+        "sum": kernel.has(sp.Add, FiniteSum) or not claim.scope,
         "power": kernel.has(sp.Pow),
         "product": kernel.is_Mul or kernel.is_Pow or kernel.func is sp.exp,
         "limit": not claim.scope or kernel.has(Limit, Series),

@@ -12,6 +12,7 @@ from .budget import Budget
 from .context import Context
 from .finding import is_built, likely_rules, other_side, unwritten_identity
 from .judgements import OUT_OF_TIME, Judgement
+from .language.given import Given
 from .language.meaning import Claim
 from .language.statements import parse_statement
 from .maths.moving import points_in
@@ -38,6 +39,7 @@ _AKIN = {
 }
 # In free wording, these faults are more often our misreading than the student's mistake.
 _ILL_FORMED = ("unbound", "not_an_integer", "division_by_zero", "reversed_sum", "stray_infinity")
+_FOR_POINTS = ("feature", "min", "pullback", "integral")
 _OPERATIONS = ({"sum"}, {"product", "power"}, {"limit", "series"}, {"feature"}, {"integral"})
 
 
@@ -78,6 +80,8 @@ class Page:
         self._ask = budget.ask
         self._search = Budget().ask  # its own, so that no search uses up what written steps need
         self._rules = tuple(r for r in context.rules if r not in ("calculation", "counterexample"))
+        is_abstract = context.given == Given()  # Rules about the points are of no use then.
+        self._advised = ", ".join(r for r in self._rules if not (is_abstract and r in _FOR_POINTS))
         self._hypotheses = [self._hypothesis(name) for name in context.given.kernels]
 
     def judge(self, passages: Sequence[Passage]) -> None:
@@ -173,7 +177,7 @@ class Page:
             tried.append(replace(fact, reason=reason, shown=form.shown))
             if fact.verdict == "valid":
                 break
-        best = min(tried, key=lambda fact: (fact.footing, fact.claim is None))
+        best = min(tried, key=lambda f: (f.verdict == "unread", f.footing, f.claim is None))
         best = replace(best, is_guessed=step.is_guessed and FALLACY not in step.rules)
         is_repeated = any(f.claim == best.claim and f.footing is Footing.VALID for f in self.facts)
         needs_reason = best.rule not in ("hypothesis", "constant", "calculation", "rewrite")
@@ -199,6 +203,10 @@ class Page:
         fact = self._infer(claim, step, cited, beside)
         if fact.verdict == "invalid":
             return self._refuse(fact, claim, step, cited)
+        # "k^n >= 0, so k^n is pd" gives a false reason for a true claim.
+        bounds = [f for f in beside if self.is_bound(f) and f.is_refuted and not f.is_guessed]
+        if bounds and claim.relation == "pd" and not step.rules and fact.rule != "hypothesis":
+            return Fact(claim, "invalid", Footing.INVALID, _entrywise(bounds[0]))
         support = max((premise.footing for premise in fact.premises), default=Footing.VALID)
         if doubt := domain.reason or fact.reason:
             footing = max(support, Footing.UNCONFIRMED)
@@ -208,7 +216,7 @@ class Page:
                 f.rule == "hypothesis" for f in self.facts
             )
             if is_bare and fact.rule != "hypothesis" and self.states_goal(claim):
-                reason = text(Wording.bare_goal, rules=", ".join(self._rules))
+                reason = text(Wording.bare_goal, rules=self._advised)
                 return Fact(claim, "unconfirmed", Footing.UNCONFIRMED, reason)
             return fact
         weak = next(premise for premise in fact.premises if premise.footing is support)
@@ -387,7 +395,7 @@ class Page:
             return Fact(claim, "blocked", max(premise.footing for premise in cited), waiting)
         reason = refusal.reason
         if not reason or not (step.is_strict or len(step.rules) == 1 or FALLACY in step.rules):
-            reason = text(Wording.gap, rules=", ".join(self._rules))
+            reason = text(Wording.gap, rules=self._advised)
         if missing := [n for n in step.cited if all(fact.label != n for fact in cited)]:
             reason = text(Sentence.not_above, label=missing[0])
         is_free = not is_explicit or rule_named(step.rules[0]) not in RULES

@@ -35,7 +35,7 @@ def chores(start, stop):
         ([STEP], "empty", "not_text"),
         ("#" * 50_001, "unconfirmed", "too_long"),
         ("x\n" * 101, "unconfirmed", "too_many_steps"),
-        ("It is obvious.", "unconfirmed", "for_a_ta"),
+        ("See Bochner.", "unconfirmed", "for_a_ta"),
     ],
     ids=range(7),
 )

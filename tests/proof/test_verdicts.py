@@ -80,7 +80,8 @@ def test_calculations(step, verdict, reason):
 
 def test_the_goal_is_a_parameter():
     assert check(TAIL, "exp(k) - 1 - k is pd").verdict == "proved"
-    assert check(TAIL).summary.key == "goal_not_reached"
+    assert check(TAIL).summary.key == "goal_not_stated"
+    assert check(TAIL, "exp(-k) is pd").summary.key == "goal_not_reached"
 
 
 @pytest.mark.parametrize("goal", ["", "exp(k)", "k = k", "1/k is pd", "k^m is pd"])

@@ -42,8 +42,11 @@ _WORD_ORDER = [
     (r"\b(is|are) (?:then|therefore|thus|hence)\b", r"\1"),
     (r"\bso (?:is|are) ((?:[a-z]+ )*?§\d+)(?! (?:is )?pd)", r"so \1 is pd"),
     (r"\bso (?:is|are) (?=(?:[a-z]+ )*?§)", "so "),
-    (r"\b(if|when) (§\d+) (?:is|are)(?= ,|$)", r"\1 \2 is pd"),
+    (r"\b(if|when|so) (§\d+) (?:is|are)(?: too)?(?= ,|$)", r"\1 \2 is pd"),
     (r"\bmultipl\w+ (?:it )?by (?=the (?:scalar|constant|number)|positive)", "scaling , by "),
+    (r"(§\d+) as ((?:[a-z]+ )+)is pd$", r"\1 is pd , by \2"),
+    (r"\bin general\b", ""),
+    (r"\bsame for((?: +(?:§\d+|,|and))* +§\d+)", r"so similarly ,\1 is pd"),
     (r"\bas (?=well)|\bfor (?=pd\b)", ""),
     (r"(§\d+) times\b(?! §| the| an? | positive| nonnegative)", r"\1 fold"),
     (r"\bincreasing and (?:always )?(?:positive|convex|continuous)\b", "increasing"),
@@ -108,7 +111,7 @@ def outline(sentence: str, known: Collection[str]) -> tuple[str, list[str]]:
     words = _joined(" ".join(parts), formulas)
     for pattern, replacement in _WORD_ORDER:
         words = re.sub(pattern, replacement, words)
-    return words.strip(), formulas
+    return " ".join(words.split()), formulas
 
 
 def _joined(words: str, formulas: list[str]) -> str:
@@ -133,34 +136,45 @@ def _scan(text: str, parts: list[str], formulas: list[str]) -> None:
     at = 0
     while piece := _PIECE.match(text, at):
         token, at = piece[0], piece.end()
-        in_formula = bool(parts) and parts[-1].startswith("§")
+        formula = formulas[-1] if parts and parts[-1].startswith("§") else ""
         if token == "(":
             at = _closing(text, at)
             token = text[piece.start() : at]
-            is_apart = not in_formula or formulas[-1].endswith(" ")
-            last = [part for part in parts if part != ","][-1:]
-            after_word = bool(parts) and (parts[-1].isalpha() or "#" in "".join(last))
-            if after_word and _CITATION.fullmatch(token) and parts[-1] != "is":
+            if _cites(token, parts):
                 parts.append(f"#{token[1:-1]}")
                 continue
-            is_last = not text[at:].strip(" ,")
-            is_apart &= not (in_formula and formulas[-1].strip()[-1] in "=+-*/")
-            is_statement = re.search("[=<>]", re.sub(r"\([^()]*\)", "", token[1:-1]))
-            is_citation = in_formula and is_last and re.fullmatch(r"\([0-9, ]+\)", token)
-            is_remark = parts[-1:] == ["pd"] or (is_apart and (is_statement or is_citation))
-            if token.endswith(")") and (is_remark or _has_words(token)):
-                parts += [",", "by"]
-                _scan(token[1:-1], parts, formulas)
-                parts.append(",")
+            is_remark = parts[-1:] == ["pd"] or _is_remark(token, formula, text[at:])
+            if token.endswith(")") and is_remark:
+                if formula and re.match(" ?>?=", text[at:]):  # The chain goes on after it.
+                    text, at = f"{text[at:]} , by {token[1:-1]} ,", 0
+                else:
+                    _scan(f", by {token[1:-1]} ,", parts, formulas)
                 continue
         is_call = text.startswith("(", at) and token.isascii() and not is_known(token.lower())
         if token in ",:" or (_is_word(token) and not is_call):
             parts.append("," if token == ":" else token.lower())
-        elif in_formula:
+        elif formula:
             formulas[-1] += token
         elif not token.isspace():
             parts.append(f"§{len(formulas)}")
             formulas.append(token)
+
+
+def _cites(group: str, parts: list[str]) -> bool:
+    """Whether brackets such as `(2)` cite a step, as they do after a word or another citation."""
+    last = [part for part in parts if part != ","][-1:]
+    after_word = bool(parts) and (parts[-1].isalpha() or "#" in "".join(last))
+    return after_word and bool(_CITATION.fullmatch(group)) and parts[-1] != "is"
+
+
+def _is_remark(group: str, formula: str, rest: str) -> bool:
+    """Whether brackets are no part of `formula`, which stands before them and may be empty."""
+    if not re.search(r"[\w.]", group) or any(map(_is_word, _PIECE.findall(group))):
+        return True
+    is_apart = not formula or formula.isdigit() or bool(re.search(r"[^-=+*/ ] +$", formula))
+    is_statement = re.search("[=<>]", re.sub(r"\([^()]*\)", "", group[1:-1]))
+    is_last_citation = formula and not rest.strip(" ,") and re.fullmatch(r"\([0-9, ]+\)", group)
+    return is_apart and bool(is_statement or is_last_citation)
 
 
 def _closing(text: str, at: int) -> int:
@@ -174,7 +188,3 @@ def _closing(text: str, at: int) -> int:
 def _is_word(token: str) -> bool:
     is_symbol = SYMBOL.fullmatch(token) and token <= "\u2fff" and token != "too"
     return token.isalpha() and not is_symbol
-
-
-def _has_words(group: str) -> bool:
-    return not re.search(r"[\w.]", group) or any(map(_is_word, _PIECE.findall(group)))

@@ -28,13 +28,14 @@ _CHOICE = re.compile(
     rf"{_CHOSEN}(?:(?:,| and|, and)? (?:for )?{_CHOSEN})*(?= ?[,:.)]|$| [a-z]{{2}})"
 )
 _OVER = (
-    rf"(?:_?i[jl]|_\(i[ ,]*[jl](?: ?= ?1)?\)|_(?:i|\(i ?= ?1\)){_SPACE}? ?Σ_(?:j|\(j ?= ?1\))|Σ)"
+    rf"(?:_?i[jl]|i ?Σj|_\(i[ ,]*[jl](?: ?= ?1)?\)"
+    rf"|_(?:i|\(i ?= ?1\)){_SPACE}? ?Σ_(?:j|\(j ?= ?1\))|Σ)"
 )
 _WEIGHTS = rf"(?P<c>{_LETTER}) ?(?:{_I}|\(i\)) ?\*? ?(?P=c) ?(?:{_J}|\(j\))"
 _DOUBLE_SUM = rf"(?:Σ|\bsum) ?(?:{_OVER}{_SPACE}?)? ?{_WEIGHTS} ?\*?"
 _SANDWICH = (
     rf"(?<![\w^])(?P<v>{_LETTER}) ?(?:(?:\^\(?T\)?|\.T|') ?[*@]?|@) ?"
-    r"(?P<matrix>\(Σ(?:[^()]|\([^()]*\))*\)|\(?(?:[A-Z]|exp)(?:(?![a-z]{4})[^=<>@,])*?)"
+    r"(?P<matrix>\((?:Σ|1 ?\+)(?:[^()]|\([^()]*\))*\)|\(?(?:[A-Z]|exp)(?:(?![a-z]{4})[^=<>@,])*?)"
     r" ?[*@]? ?(?P=v)(?![\w(])"
 )
 _ENTRIES = [
@@ -48,11 +49,11 @@ _ENTRIES = [
 ]
 _MATRIX = r"(?:(?:the|its|any|a) )?(?i:gram|pd) matri(?:x|ces)"
 _NAMES = [
-    (rf"\b([A-Z](?:_\w)?) (?:be|is|=|denote) {_MATRIX} of\b", r"\1 ="),
+    (rf"\b([A-Z](?:_\w)?)(?: be| is| =| denote|,)? {_MATRIX} of\b", r"\1 ="),
     (rf"\b([A-Z]) (?:be|is|=|denote) {_MATRIX}(?= ?[,.]|$| and)", r"\1 = k"),
     (rf"\b(?i:the )?{_MATRIX} of (?=exp|e\^|[a-zA-Z]\b|Σ)", ""),
     (r"(?<=[k)]) (?i:gram) matrix (?:is )?(?=[A-Z]\b)", " = "),
-    (r"(?<=[=>] )(?:the )?matrix ", ""),
+    (r"(?<=[=>] )(?:the )?matrix (?:with entries )?", ""),
 ]
 # Beside a quadratic form, these say of a part of it that it is pd.
 _PARTS = [

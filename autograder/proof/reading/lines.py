@@ -16,7 +16,9 @@ _LABEL = re.compile(
 _TAG = re.compile(r"(?:(?:[.。$ ]\s+|\s*[-.…]{3,}\s*)[(（](\d{1,2})[)）]|\\tag\{(\d{1,2})\}\$*)$")
 _NEXT_STEP = re.compile(r"(?<=[\w)])(?: /|;) (?=\d+\. [^#]* by )")
 _DANGLING = re.compile(r"(?:[=+]|\b(?:for|the|of|and|is|are|a|by|to|that|from|all|every))\s*$")
-_CONTINUES = re.compile(r"[$&\s]*(?:=(?!>)|>=|≥|\\geq?\b)|(?:by|from) [^,]*(?:, ?\d+)*$")
+_CONTINUES = re.compile(
+    r"[$&\s]*(?:=(?!>)|>=|≥|\\geq?\b)|(?:by|from) (?!.*\bp\.?s?\.?d\b)[^,]*(?:, ?\d+)*$"
+)
 _CONCLUDES = re.compile(r"(?i:so|hence|thus|therefore|then)\b")
 _NUMERALS = "一二三四五六七八九十"
 
@@ -42,7 +44,7 @@ def rows(lines: list[str]) -> Iterator[Row]:
         after = " ?[-–] " if has_dashes else after
         if bare := re.match(rf"{count + 1}(?:{after})", source):
             label, body = str(count + 1), source[bare.end() :]
-        elif label is None and (tag := _TAG.search(body)):
+        elif label is None and (tag := _TAG.search(body, len(body) - 40)):
             label, body = tag[1] or tag[2], body[: tag.start()]
         count += label is not None
         yield Row(source, label, body)

@@ -44,7 +44,8 @@ _SYMBOLS = str.maketrans(
         **{letter: f" {name} " for name, letter in GREEK.items()},
         **dict.fromkeys("⇒⟹∴", " so "),
         **dict.fromkeys("∎□■◻", " . qed"),
-        **dict.fromkeys("✓✔。；;", ". "),
+        **dict.fromkeys("。；;", ". "),
+        **dict.fromkeys("✓✔", " "),
         **dict.fromkeys('$`&"“”', " "),
         **dict.fromkeys("→⟶", "->"),
         **dict.fromkeys("≔≡≜", "="),
@@ -57,6 +58,7 @@ _SYMBOLS = str.maketrans(
 )
 _BRACES = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
 _MARKUP = [
+    (r"-{4,}", "---"),
     (r"\\begin\{[pb]matrix\}(.*?)\\\\(.*?)\\end\{[pb]matrix\}", r"((\1),(\2))"),
     (r"(?<=\d) ?& ?(?=-?\d)", ","),
     (r"\\(?:begin|end|label|hspace|vspace)\{[^{}]*\}|\\[][(),;:! \\]|\\$", " "),
@@ -68,7 +70,7 @@ _MARKUP = [
         r" \1\2 ",
     ),
     (r"\\(?:wide)?(?:tilde|hat|bar) ?(?:\{(\w)\}|(\w))", r" \1\2'"),
-    (r"(\\[dt]?frac) ?(\d)(\d)", r"\1{\2}{\3}"),
+    (r"(\\[dt]?frac)(?: |(?=\d))(\w) ?(\w)", r"\1{\2}{\3}"),
     (r"\\\||\|\|", "‖"),
     (r"([①-⑳])", r" (\1) "),
     (r"\\([{}])", r"\1"),

@@ -34,7 +34,7 @@ class Usage:
 
     def applied(self, line: str) -> str:
         for name, letter in self._letters.items():
-            line = re.sub(rf"\b{name}(?=[(_])", letter, line)
+            line = re.sub(rf"\b{name}(?:_|(?=\())", f"{letter}_", line)
         for name in self._sets:
             line = re.sub(rf" (?:(?:is|are|lies?) )?in {name}\b(?:\(X\))?", " is pd", line)
         return as_kernels(line, self._has_forms) if self._may_use_gram else line

@@ -16,6 +16,7 @@ from .wording import Wording
 
 # Each stands in a formula for words that point back: "it", "each term", "the partial sums".
 IT, TERM, PARTIAL_SUM, LIMIT = PRONOUNS = "ⅈⅉⅅⅆ"
+_BEFORE = "ⅇ"  # and this for the term before, in a recursion
 
 _KERNEL_NAMES = ("k", "K", "k1", "K1", "kappa")
 _SECOND_POINTS = ("x'", "z")
@@ -110,8 +111,10 @@ class Notation:
 
     def _define_recursively(self, name: str, index: str, is_next: bool, body: str) -> Term:
         before = rf"(?:{index}|\({index}\))" if is_next else rf"\({index} ?- ?1\)"
-        self._definitions["ⅇ"] = ((), PREVIOUS)
-        step = self.read(re.sub(rf"\b{re.escape(name)}{before}(?:\(x, ?y\))?", " ⅇ ", body))
+        self._definitions[_BEFORE] = ((), PREVIOUS)
+        step = self.read(
+            re.sub(rf"\b{re.escape(name)}{before}(?:\(x, ?y\))?", f" {_BEFORE} ", body)
+        )
         _, first = self._definitions.get(f"{name[:-1]}0", ((), None))
         if not (first and (term := general_term(step, index, is_next, first))):
             raise Objection(Wording.unknown_names, names=name[:-1])

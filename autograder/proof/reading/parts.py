@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ..text import Objection, Text, text
 from .claims import RELATION, Claim, Claims
 from .notation import IT, PARTIAL_SUM, PRONOUNS, Notation
-from .vocabulary import rules_in
+from .vocabulary import FALLACY, rules_in
 from .witness import Witness
 from .wording import Wording
 
@@ -93,7 +93,8 @@ class PartReader:
                 unknown = " ".join((keyword, *rest.split(), *mentions))
                 part.condition = text(Wording.unknown_words, words=unknown)
             # In "A is pd and the series converges, so B", the series is a reason for B.
-            is_ahead = is_joined and part.claims and is_empty and not self.words.endswith(words)
+            is_ahead = is_joined and is_empty and not self.words.endswith(words)
+            is_ahead = is_ahead and bool(IS_PD.search(words.partition(clause)[0]))
             (part.ahead if is_ahead else part.rules).extend(rules)
             if not rules and set(aside) & set(tail.split()):  # "k is pd locally"
                 raise Objection(Wording.unknown_words, words=" ".join(aside))
@@ -103,8 +104,11 @@ class PartReader:
             if part.claims and part.rules:
                 self._mention(subject, part)
             elif re.search("[kK]", subject) or not self.notation.given.kernels:
-                part.problem = part.problem or text(Wording.no_claim, text=subject)
-                self._set_topic([subject])
+                unclaimed = text(Wording.no_claim, text=subject)
+                if self._set_topic([subject]):
+                    part.aside = part.aside or unclaimed
+                else:
+                    part.problem = part.problem or unclaimed
         return part
 
     def _take_pd(
@@ -122,6 +126,8 @@ class PartReader:
         if not (is_pd := IS_PD.search(clause) or _IS_BUILT.match(clause)):
             return clause, ""
         last = self.formulas[int(is_pd[1])]
+        if last in ("+", "*"):  # "closed under + pd"
+            return clause, ""
         if last == "..." and subjects:  # "k^2, k^3, ... are pd"
             last = re.sub(r"^k(?: ?\* ?k)+$", "k^n", subjects[-1])
             last = last.replace(power[1], "n") if (power := re.search(r"\^\(?(\d)", last)) else last
@@ -149,11 +155,13 @@ class PartReader:
             is_number = _LABELS.fullmatch(formula) and not mark["sign"]
             if mark["label"] or (is_number and (part.claims or part.cited or not is_subject)):
                 self._cite(formula, clause, part)
+            elif mark["sign"] and formula == "exp":
+                part.rules.append(FALLACY)
             elif mark["sign"]:
                 self._relate(f"{formula} >= 0", "since", part)
             elif RELATION.search(formula) and formula != "=":
                 self._relate(formula, keyword, part)
-            elif clause[: mark.start()].endswith("of the pd ") and "^" in formula:
+            elif clause[: mark.start()].endswith("of the pd ") and re.search("[+^]", formula):
                 with part.skipping(formula):
                     part.claims += self.claims.of_pd(formula, False, "since", False)
             elif formula in _OPERATORS:

@@ -46,6 +46,6 @@ class Passage:
     aside: Text | None = None
     is_promise: bool = False  # its claims may be proved further down: "it suffices to show"
     may_wait: bool = False  # so may these, but if they never are, nothing was left to a reader
-    conclusion: Step | None = None  # the goal, where the last line only says "done"
+    conclusion: Step | None = None  # the goal, where the last line leaves it unsaid
     has_fallacy: bool = False  # a false reason stands by itself, with no claim of being pd
     recalled: list[str] = field(default_factory=list)  # as in "sums of pd kernels are pd"

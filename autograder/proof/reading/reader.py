@@ -7,19 +7,20 @@ from ..language.given import Given
 from ..language.spelling import plain
 from ..language.statements import integrated, parse_statement
 from ..language.steps import parse_step
-from ..limits import MAX_STEP_LENGTH
+from ..limits import MAX_FORMULAS, MAX_SENTENCE_FORMULAS, MAX_STEP_LENGTH
 from ..rules import RULES, rule_named
 from ..sentences import Sentence
 from ..text import Objection, Text, text
 from .claims import RELATION, Claim, Claims, split_chain
-from .clauses import Range, outline, sentences, take_ranges
+from .clauses import IS, Range, outline, sentences, take_ranges
+from .gram import FORM
 from .lines import Row, rows
 from .names import Usage
-from .notation import IT, PARTIAL_SUM, Notation
+from .notation import IT, PARTIAL_SUM, PRONOUNS, Notation
 from .parts import IS_PD, SUPPORTS, SUPPOSES, Part, PartReader
 from .passages import Form, Passage, Step
 from .respelling import respelt
-from .terms import Term
+from .terms import Term, atom
 from .typesetting import typeset
 from .vocabulary import FALLACY
 from .witness import Witness
@@ -49,6 +50,7 @@ _GOAL_IN_WORDS = (
 # Before "so", these are not the whole reason for what follows.
 _NOT_BINDING = ("hypothesis", "calculation", "rewrite", "constant", "scaling")
 _COEFFICIENT = re.compile(r"\b([a-c]_[mn]) ?= ?([^,.:=<>kK\n]+?)(?= ?[,.:<>]|$| [a-z]{2})", re.M)
+_SIGNS = str.maketrans({FORM: "Σ c_i c_j", IS: "is", **dict.fromkeys(PRONOUNS, "it")})
 _LONGEST_LINE = 10 * MAX_STEP_LENGTH
 
 
@@ -77,7 +79,9 @@ def read(lines: list[str], given: Given, goal: str) -> list[Passage]:
             passage = strict
         passages.append(passage)
     if _ENDS.search(bodies[-1]) or (reader.works_backwards and not passages[-1].is_promise):
-        passages[-1].conclusion = reader.conclusion(goal)
+        passages[-1].conclusion = reader.conclusion(goal, reader.closing_rules)
+    elif not any(step.is_strict for step in passages[-1].steps):  # "... and this sum is exp(k)."
+        passages[-1].conclusion = reader.conclusion(goal, ["rewrite"])
     return passages
 
 
@@ -99,6 +103,14 @@ def _is_one_word(passage: Passage) -> bool:
     return bool(re.fullmatch("[a-z]+", passage.steps[0].rules[0]))
 
 
+def _in_words(message: Text | None) -> Text | None:
+    """The message, with the signs that we put into the student's formula spelt out."""
+    if message is None:
+        return None
+    values = {key: str(value).translate(_SIGNS) for key, value in message.values.items()}
+    return Text(message.template, values)
+
+
 def _is_built_pd(claim: Claim) -> bool:
     """Whether it is a claim of being pd that needs a reason, as `k is pd` does not."""
     return claim.relation == "is pd" and bool(claim.sides[0].args)
@@ -113,12 +125,14 @@ class _Reader:
         self._claims = Claims(notation, reals)
         self._witness = Witness(notation)
         self._ranges: dict[str, Range] = {}  # from a sentence such as "Let n >= 1."
+        self._formula_count = 0
         self._labels: set[str] = set()
         self._said: set[tuple[Term, ...]] = set()
         self._named: list[str] = []  # every rule that was named
         self._last_rules: tuple[str, ...] = ()  # what "similarly" means
         # Since the last claim of being pd: the rules that were named, and what was passed over.
         self._recalled: list[str] = []
+        self._binding: list[str] = []  # those of them that "so" points back to
         self._unread: Text | None = None
 
     def passage(self, row: Row, body: str) -> Passage:
@@ -132,14 +146,19 @@ class _Reader:
                 passage.problem = passage.problem or objection.message
         if self._usage.has_matrix_powers and re.search(r"K ?\^|exp\(K\)|e\^\(?K", body):
             passage.problem = passage.problem or text(Wording.matrix_power)
+        passage.problem, passage.aside = _in_words(passage.problem), _in_words(passage.aside)
         self._labels |= {row.label} if row.label else set()
         return passage
 
-    def conclusion(self, goal: str) -> Step | None:
-        """The goal, by the rules that were named after the last claim, or else before it."""
+    @property
+    def closing_rules(self) -> list[str]:
+        """For "done": the rules that were named after the last claim, or else before it."""
         rules = self._named if self.works_backwards else self._recalled or self._named
-        if not any(len(sides) == 2 for sides in self._said):  # "Taylor" needs its identity.
-            rules = [rule for rule in rules if rule != "calculation"]
+        has_identity = any(len(sides) == 2 for sides in self._said)
+        return [rule for rule in rules if rule != "calculation" or has_identity]
+
+    def conclusion(self, goal: str, rules: list[str]) -> Step | None:
+        """The goal as a step, for a last line that leaves it unsaid."""
         if not rules or not goal.endswith(" is pd"):
             return None
         form = Form(*parse_statement(plain(goal), self._given), typeset(plain(goal), self._given))
@@ -168,7 +187,12 @@ class _Reader:
         self.works_backwards |= bool(reductions)
         rest, ranges = take_ranges(sentence, self._notation.known)
         words, formulas = outline(rest, self._notation.known)
+        self._formula_count += len(formulas)
+        if len(formulas) > MAX_SENTENCE_FORMULAS or self._formula_count > MAX_FORMULAS:
+            raise Objection(Wording.too_many_formulas, each=MAX_SENTENCE_FORMULAS, all=MAX_FORMULAS)
         self._define_ahead(words, formulas)
+        if "symmetr" in words and "pd" in words.split():  # It is true of kernels, but no reason.
+            self._unread = self._unread or text(Wording.only_symmetric)
         has_map = "feature" in words or "feature" in self._recalled
         reader = PartReader(self._notation, self._claims, self._witness, words, formulas, has_map)
         steps: list[Step] = []
@@ -198,10 +222,11 @@ class _Reader:
             raise Objection(condition.template, **condition.values)
         for_pd = [r for s in steps if s.forms[0].statement.relation == "pd" for r in s.rules]
         if FALLACY in self._recalled or (FALLACY in named and FALLACY not in for_pd):
-            self._recalled = []
+            self._recalled, self._binding = [], []
             passage.has_fallacy = True
-        if any(_is_built_pd(claim) and not claim.is_guessed for claim in part.claims):
-            self._recalled = self._recalled if "suffices" in words else part.ahead
+        # Only a rule that is stated by itself can be the whole reason for the next sentence.
+        if steps or "pd" not in words:
+            self._binding = []
         self._named += named
         if not steps:
             self._ranges |= ranges
@@ -225,8 +250,11 @@ class _Reader:
         self, part: Part, is_concluded: bool, ranges: dict[str, Range], passage: Passage
     ) -> list[Step]:
         # "Sums are pd, so ..." gives the reason for what follows.
-        binding = [rule for rule in self._recalled if rule not in _NOT_BINDING and is_concluded]
-        rules = [r for r in (*part.rules, *binding) if r != "hypothesis" or len(part.claims) == 1]
+        rules = part.rules + self._binding * is_concluded
+        if len(part.claims) > 1:  # These are for its `k is pd` or `1 is pd`, which need no rule.
+            rules = [rule for rule in rules if rule != "hypothesis"]
+            has_constant = any(claim.sides == (atom(1),) for claim in part.claims)
+            rules = [] if has_constant and set(rules) == {"constant"} else rules
         # A label that no line has may be one from a list of rules, such as "(b) products".
         cited = [n for n in part.cited if n in self._labels or (n.isdigit() and n != passage.label)]
         is_main = [claim.keyword not in SUPPORTS + SUPPOSES for claim in part.claims]
@@ -266,9 +294,10 @@ class _Reader:
         )
         if is_used:
             self._last_rules = tuple(part.rules or self._recalled)
-            self._recalled, self._unread = [], None
+            self._recalled, self._binding, self._unread = [], [], None
         else:
             passage.recalled += [rule for rule in part.rules if rule != FALLACY]
-            self._recalled += part.rules
-        self._recalled += part.ahead
+        kept = part.ahead + part.rules * (not is_used)
+        self._recalled += kept
+        self._binding += [rule for rule in kept if rule not in _NOT_BINDING]
         self._said |= {claim.sides for claim in part.claims if not claim.is_guessed}

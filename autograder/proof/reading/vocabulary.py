@@ -1,7 +1,8 @@
 """The words that a reason may be made of.
 
-No filler can deny a claim, narrow it, or name a false rule. A word that could, such as "not",
-"large" or "eigenvalue", leaves its sentence unread. Any other unknown word is an aside.
+A word names a rule, or is a filler, which can neither deny a claim, narrow it, nor name a false
+rule. A word that could, such as "not", "large" or "eigenvalue", leaves its sentence unread. Any
+other word is an aside.
 """
 
 import re
@@ -13,7 +14,8 @@ from .wording import Wording
 FALLACY = "comparison"  # a reason that is understood, and that no step follows by
 _RULE_WORDS = {
     FALLACY: "comparison monotone monotonic monotonicity increasing positivity composition"
-    " composing inverse reciprocal difference subtraction quotient domination",
+    " composing inverse reciprocal difference subtraction quotient domination root"
+    " approximate approximately approximation negligible neglect ignore ignored discard tiny",
     "hypothesis": "hypothesis assumption assumed given premise",
     "constant": "constant",
     "scaling": "scaling scale scaled rescaling scalar multiple coefficient weight factor dividing"
@@ -46,34 +48,34 @@ _FILLER_WORDS = """
     did directly do does doing done double draw each earlier easily easy either element elementary
     elementwise empty end entire entirely entrywise eq equal equation establish established
     establishes etc evaluate evaluated evaluating even every everywhere evident evidently exactly
-    exchange exercise exist existence exists exp exponential expression fact family famous finally
-    find fine finish finished finite finitely first firstly fix fixed fold follow following for form
-    found four from full further furthermore general get gets give given giving go goal goes going
-    gone got group grouping had half halves hand has have having here hint hold homework how however
-    i idea if ih immediate immediately in indeed index indices infinitely inherit inherited initial
-    initially inner input inside integer interchange interest into invariant is it item iterated
-    iterating its itself just justification keep keeping kept key know known last lastly lead leads
-    learned learnt lecture left lemma let lets letting lhs like likewise line linearity list made
-    main maintain maintains make makes making many map mathematical may me mean member mentioned
-    mixture moreover mth must my namely natural naturally need new newton next notation note notes
-    notice now nth number object observation observe obtain obtained obviously odd of ok okay old on
-    once one ones oo operation or order other our out outer outline over overall own pair part
-    partial particular pass passing pd pf pick plainly plan point pointwise pose precise precisely
-    preserve preserved preserving previous problem proof property proposition prove proved proven
-    ptwise put putting qed quadratic quantity question radius reach really rearrange reason recall
-    recalled recurrence recursion recursively regard regroup remain remaining remark reorder repeat
-    repeated repeatedly repeating required respectively respects rest result resulting retain
-    retains rhs right rule same say says second secondly section see seen send sending sense
-    separate separately sequence set setting several shifted short show showed shown side sides
-    similar similarly simple simply since sketch slide so sol solution something split splitting
-    stability stable standard start starting stated statement stay stays step still straightforward
-    strategy successive such summand summarize summary surely survive swap switch tail take taking
-    taught tell tells term textbook th that the their them themselves then theorem there these they
-    thing think thirdly this those three through thus to together too total toward towards trivial
-    trivially true truncated truncation turn turns tutorial two under unrolling until up update us
-    use used using usual valid various verified verify via view viewed wait want wanted was way we
-    weighted well were what when where which while whole whose why will with within write writing
-    written yes yet yield yields you
+    exchange exercise exist existence exists exp exponential exponentiating expression fact family
+    famous finally find fine finish finished finite finitely first firstly fix fixed fold follow
+    following for form found four from full further furthermore general get gets give given giving
+    go goal goes going gone got group grouping had half halves hand has have having here higher hint
+    hold homework how however i idea if ih immediate immediately in indeed index indices infinitely
+    inherit inherited initial initially inner input inside integer interchange interest into
+    invariant is it item iterated iterating its itself just justification keep keeping kept key know
+    known last lastly lead leads learned learnt lecture left lemma let lets letting lhs like
+    likewise line linearity list made main maintain maintains make makes making many map
+    mathematical may me mean member mentioned mixture moreover mth must my namely natural naturally
+    need new newton next notation note notes notice now nth number object observation observe obtain
+    obtained obviously odd of ok okay old on once one ones oo operation or order other our out outer
+    outline over overall own pair part partial particular pass passing pd pf pick plainly plan point
+    pointwise pose precise precisely preserve preserved preserving previous problem proof property
+    proposition prove proved proven ptwise put putting qed quadratic quantity question radius reach
+    really rearrange reason recall recalled recurrence recursion recursively regard regroup remain
+    remaining remark reorder repeat repeated repeatedly repeating required respectively respects
+    rest result resulting retain retains rhs right rule same say says second secondly section see
+    seen send sending sense separate separately sequence set setting several shifted short show
+    showed shown side sides similar similarly simple simply since sketch slide so sol solution
+    something split splitting stability stable standard start starting stated statement stay stays
+    step still straightforward strategy successive such summand summarize summary surely survive
+    swap switch symmetric symmetry tail take taking taught tell tells term textbook th that the
+    their them themselves then theorem there these they thing think thirdly this those three through
+    thus to together too total toward towards trivial trivially true truncated truncation turn turns
+    tutorial two under unrolling until up update us use used using usual valid various verified
+    verify very via view viewed wait want wanted was way we weighted well were what when where which
+    while whole whose why will with within write writing written yes yet yield yields you zeroth
 """
 _FILLERS = frozenset(_FILLER_WORDS.split())
 _SIGN = r"(?:positive|nonnegative|conic|convex(?= comb))"
@@ -105,21 +107,20 @@ _NEEDS_SIGN = re.compile(
 )
 _ANY_WEIGHT = re.compile(rf"\b(?:any|arbitrary|every|all) +(?:real +)?{_WEIGHT}\b(?! +of)")
 _FILLERS_WITH_SIGN = ("linear", "real")
-_WEIGHTY = re.compile(
-    # It denies or narrows a claim,
-    r"not?|non\w*|never|cannot|false|wrong|fails?|only|unless|except|provided|whenever|some|most"
-    r"|enough|suffic\w+|approx\w*|roughly|almost|negl\w+|ignor\w+|drop\w*|strict\w*|uniform\w*"
-    r"|should|would|seems?|probabl\w+|maybe|guess|contra\w+|convers\w+"
-    r"|numeric\w+"
-    r"|checked|tested|locally|asymptot\w+|whatever|regardless|sign|open|terminat\w+|stops?|supremum|sup|maximum"
-    # argues from size,
-    r"|positive|negative|(?:larg|small|big|great|less|least|domina|bound|inequal|exceed)\w*"
-    r"|entry|entries|values?|cauchy|jensen|squares?|zero|vanish\w*|remov\w+|minus"
-    # from matrices,
+# It denies or narrows a claim, or argues from matrices. No word of another alphabet is vouched for.
+_DOUBTFUL = re.compile(
+    r"not?|non(?!negative)\w*|never|cannot|false|wrong|fails?|only|unless|except|some|most|enough"
+    r"|suffic\w+|roughly|almost|drop\w*|strict\w*|uniform\w*|locally|asymptot\w+|open"
+    r"|should|would|seems?|probabl\w+|maybe|guess|contra\w+|convers\w+|numeric\w+|checked|tested"
+    r"|terminat\w+|stops?|supremum|sup|maximum|.*[^a-z一-鿿].*"
     r"|gram|matri\w+|eigen\w*|spectr\w+|determinants?|minors?|trace|diagonal\w*|commut\w+"
-    # or from a rule that is too wide. No word of another alphabet can be vouched for.
-    r"|functions?|anything|everything|continu\w+|smooth|analytic|convex|linear\w*|vector|real"
-    r"|roots?|.*[^a-z一-鿿].*"
+)
+# It argues from size, or from a rule that is too wide. Beside a `FALLACY`, it is a part of that.
+_TOO_WIDE = re.compile(
+    r"positive|nonnegative|negative|sign|entry|entries|values?|squares?|zero|minus|cauchy|jensen"
+    r"|(?:larg|small|big|great|less|least|domina|bound|inequal|exceed|vanish|remov)\w*"
+    r"|functions?|anything|everything|whatever|regardless|continu\w+|smooth|analytic|convex"
+    r"|linear\w*|vector|real"
 )
 _TRUE_RULE_WORDS = [word for word, rules in _RULES.items() if FALLACY not in rules]
 
@@ -145,8 +146,6 @@ def rules_in(words: str, sentence: str) -> tuple[list[str], list[str]]:
         words = re.sub(r"\b(?:gram|matrix|matrices)\b", " ", words)  # Not the matrix product.
     if too_wide := _CIRCULAR.search(words) or (not is_signed and _ANY_WEIGHT.search(words)):
         raise Objection(Wording.unknown_words, words=too_wide[0])
-    if "pd" not in sentence.split():  # Every rule keeps a kernel symmetric, but that is no reason.
-        words = re.sub(r"\bsymmetr\w+", " ", words)
     if not is_signed and (unsigned := _NEEDS_SIGN.search(words)):
         raise Objection(Wording.misspelt, word=unsigned[0], nearest=f"nonnegative {unsigned[0]}")
     rules, unknown = [], []
@@ -156,7 +155,9 @@ def rules_in(words: str, sentence: str) -> tuple[list[str], list[str]]:
             rules += named
         elif _FILLERS.isdisjoint(forms) and not (is_signed and word in _FILLERS_WITH_SIGN):
             unknown.append(word)
-    if any(map(_WEIGHTY.fullmatch, unknown)):
+    if FALLACY in rules:
+        unknown = [word for word in unknown if not _TOO_WIDE.fullmatch(word)]
+    if any(_DOUBTFUL.fullmatch(word) or _TOO_WIDE.fullmatch(word) for word in unknown):
         raise Objection(Wording.unknown_words, words=" ".join(unknown))
     meant = {word: _meant_by(word) for word in unknown}
     rules += [rule for named in meant.values() for rule in named]

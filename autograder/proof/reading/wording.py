@@ -26,6 +26,10 @@ class Wording(StrEnum):
     unknown_names = "`{names}` could not be given a meaning. A claim may have one index, as in `for n >= 0: k^n is pd`. Define any other name first, as in `let S_n = 1 + k/n`."
     unclear_dots = "The pattern behind the dots is not clear. Write the general term, as in `sum(k/2^n, n, 0, oo)`."
     unclear_subject = "It is not clear which kernel is meant. Write its formula, as in `k^2 is pd`."
+    only_symmetric = "Being symmetric is not enough to be pd. Name the rule that gives this step."
+    too_many_formulas = (
+        "The checker reads at most {each} formulas in a sentence, and {all} in a proof."
+    )
     not_linear = "This use of the quadratic form could not be followed. Write `k^2 is pd` for `Σ c_i c_j k(x_i, x_j)^2 >= 0`, and argue about the kernels."
     matrix_power = "This could be a function of the matrix, and the kernel's is taken entry by entry. Say `entrywise` if you mean that, or write `k` for `K`."
 
@@ -34,7 +38,7 @@ class Wording(StrEnum):
     a_bound = "It does not follow from the inequality {claim}."
     gap = "This does not follow from the lines above in one small step. Add the steps between, one rule each: `{rules}`."
     bare_goal = "This only states the goal. Name the rule that gives it: `{rules}`."
-    not_a_rule = "Being positive or increasing does not make a kernel pd, nor does a difference, an inverse or a composition. Build it by sums, products and limits of kernels that are pd."
+    not_a_rule = "Being positive, increasing or close to a pd kernel does not make a kernel pd, nor does a difference, a root, an inverse or a composition. Build it by sums, products and limits of kernels that are pd."
     not_a_weight = "The size or sign of its values does not make a kernel pd. Build it from kernels that are pd, and write `is pd` for each."
 
     # The verdict on a whole proof
