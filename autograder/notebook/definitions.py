@@ -40,9 +40,10 @@ class Definition:
 
 
 class Definitions:
-    """`failures` are the places and lines that failed when the code ran, if it has run.
+    """The definitions in a notebook's cells and helper files.
 
-    As in the sandbox, a statement at or below a failure may add a name but not replace one.
+    `failures` are the places and lines that failed when the code ran, if it has run. As in
+    the sandbox, a statement at or below a failure may add a name but not replace one.
     """
 
     def __init__(
@@ -111,9 +112,8 @@ class Definitions:
         if last is None or not last.is_in_cell:
             return None
         earlier = [each for each in self._history[name] if each.position < last.position]
-        if (
-            last.statement.is_import
-        ):  # it is how a helper file's names arrive, and is often repeated
+        # Repeating an import, or importing what a helper file defines, replaces nothing.
+        if last.statement.is_import:
             earlier = [each for each in earlier if each.is_in_cell and not each.statement.is_import]
         lost = any(each.source != last.source and not each.statement.is_stub for each in earlier)
         return last if lost or hasattr(builtins, name) else None
@@ -148,14 +148,14 @@ class Definitions:
                     self.last[name] = definition
 
     def _parts(self, name: str) -> list[Definition]:
-        """A name that a cell imports from a helper file is defined in both."""
+        """The name's definition in a helper file, then the one in a cell, as far as they exist."""
         both = (self._in_files.get(name), self.last.get(name))
         return list(dict.fromkeys(filter(None, both)))
 
     def _uses(self, name: str) -> set[str]:
         uses = {used for part in self._parts(name) for used in part.statement.uses}
         last = self.last.get(name)
-        # `helper.f` reaches into a file. One import of several answers makes none call another.
+        # `helper.f` uses a file's `f`. But in `from helper import f, g`, `f` does not use `g`.
         if last and self._in_files and not (name in self._in_files and last.statement.is_import):
             uses |= self._in_files.keys() & re.findall(r"\w+", last.statement.source)
         return uses

@@ -16,5 +16,5 @@ def marked(feedback: str) -> str:
 
 
 def without_feedback(source: str) -> str:
-    """What the student added to the cell, if it is one of ours; any other cell as it is."""
+    """The cell without any marked feedback."""
     return _FEEDBACK.sub("", source).strip() if _BEGIN in source else source

@@ -10,6 +10,8 @@ _LIKENESS = 0.8
 
 
 class GivenProse:
+    """The template's Markdown cells."""
+
     def __init__(self, cells: Iterable[str]) -> None:
         self._cells = set(cells)
         self._holding = defaultdict(list)

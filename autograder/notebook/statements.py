@@ -30,7 +30,10 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """`tree` is the error for a block that does not parse. Its names are then read as words."""
+    """One top-level statement.
+
+    For a block that does not parse, `tree` is the error, and the names are found in the text.
+    """
 
     tree: ast.stmt | SyntaxError
     line: int  # the first, counted from 1
@@ -134,7 +137,10 @@ class Statement:
 
 
 def statements(source: str, filename: str = "<cell>") -> list[Statement]:
-    """IPython's syntax becomes Python. In a cell that does not parse, each block is read alone."""
+    """The statements of a cell, with IPython's syntax turned into Python.
+
+    In a cell that does not parse, each block is read alone.
+    """
     source = _without_transparent_magics(source)
     if magic := _CELL_MAGIC.match(source):
         arguments = (

@@ -18,8 +18,9 @@ def normalised(source: str) -> str:
 
 
 class Template:
-    """`given` is the template's cells in each language. They are known by their text.
+    """The cells that students were given, which are recognised by their text.
 
+    `given` has them in each language.
     `earlier_prose` is Markdown cells that students may still have from an earlier release.
     """
 
@@ -38,7 +39,7 @@ class Template:
         self._code = {_code_key(cell.source): cell for cell in cells if cell.kind == "code"}
 
     def unchanged(self, source: str) -> GivenCell | None:
-        """The given code cell that this one still is."""
+        """The template's code cell with this source, if there is one."""
         return self._code.get(_code_key(source))
 
     def is_stub(self, definition: Definition, among: Definitions) -> bool:
@@ -53,7 +54,7 @@ class Template:
         return {n: cell.source for n, cell in given.items() if cell and not cell.is_needed}
 
     def cells_to_run(self, notebook: Notebook) -> dict[int, str]:
-        """Every other code cell, by number. Two things differ from Jupyter, to the student's good.
+        """The code cells that are not skipped, by number, with two differences from Jupyter.
 
         The set-up runs first, in case they deleted it. An unchanged stub is left out if they wrote
         that answer in another cell.
@@ -77,12 +78,12 @@ class Template:
 
 
 def _code_key(source: str) -> str:
-    """A blank string is the same stub whether or not it is raw."""
+    """The text by which a code cell is compared. A blank string may be raw or not."""
     return normalised(source).replace('= r"""\n"""', '= """\n"""')
 
 
 def _without_definition(name: str, source: str) -> str:
-    """The other lines keep their numbers."""
+    """The cell with blank lines in place of the name's definition."""
     removed = {line for each in statements(source) if name in each.binds for line in each.lines}
     lines = enumerate(source.split("\n"), start=1)
     return "\n".join("" if number in removed else line for number, line in lines)

@@ -17,7 +17,7 @@ _PROGRAM = re.compile(r"^[ \t]*(def |import |grader\b)", re.MULTILINE)
 
 
 class WriteUps:
-    """`ids` are the questions that are answered in prose."""
+    """A notebook's answers to the questions in `ids`, which are answered in prose."""
 
     def __init__(self, template: Template, notebook: Notebook, ids: Sequence[str]) -> None:
         self._template = template

@@ -9,7 +9,10 @@ SHARED = "files"  # the folder beside the scratch folders that each of them link
 
 
 def remove_root(root: Path) -> None:
-    """The shared files go first: they are hard links, whose permissions must not be touched."""
+    """Removes the parent of all scratch folders.
+
+    The shared files go first: they are hard links, which `remove_folder` must not `chmod`.
+    """
     shutil.rmtree(root / SHARED, ignore_errors=True)
     remove_folder(root)
 

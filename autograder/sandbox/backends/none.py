@@ -12,5 +12,6 @@ class Unconfined:
         self._shares_files = (root / SHARED).exists()
 
     def enter(self, scratch: Path, limits: Limits) -> None:
-        if self._shares_files:  # or root could overwrite them by accident, read-only as they are
+        # With its usual rights, root could overwrite the shared read-only files by accident.
+        if self._shares_files:
             linux.drop_capabilities(keep=linux.READ_ANY_FILE)

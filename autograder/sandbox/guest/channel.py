@@ -8,7 +8,10 @@ from autograder.sandbox.protocol import wire
 
 
 class Channel:
-    """A thread that asks the host something must hold `lock` until it has the answer."""
+    """Sends and receives whole messages. The process ends when the host closes its end.
+
+    A thread that asks the host something must hold `lock` until it has the answer.
+    """
 
     def __init__(self, channel: socket.socket) -> None:
         channel.setblocking(True)

@@ -65,7 +65,7 @@ class Watch:
         self._bans: list[Ban] = []
 
     def follow_threads(self) -> None:
-        """Only a new thread can be given a trace function, and a pool may be older than a call."""
+        """Traces every thread that starts from now on. A running one cannot be traced later."""
         threading.settrace(self._on_call)
 
     @contextmanager

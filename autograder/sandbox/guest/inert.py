@@ -7,7 +7,7 @@ from typing import Any, Self
 
 
 class Inert:
-    """Its attributes, items and results are inert too."""
+    """An object whose attributes, items and calls all give another inert object."""
 
     def __getattr__(self, name: str) -> "Inert":
         if name.startswith("__"):
@@ -33,7 +33,7 @@ class Inert:
 
 
 class InertModules:
-    """An import hook, for packages that belong on the student's own machine."""
+    """An import hook that makes these packages inert, such as Otter with its public checks."""
 
     def __init__(self, packages: Sequence[str]) -> None:
         self._packages = packages

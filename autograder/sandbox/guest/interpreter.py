@@ -37,7 +37,7 @@ class _Run:
     file: str  # a helper's path in the scratch folder; empty for a cell
     filename: str  # as tracebacks show it
     namespace: dict[str, Any]
-    importer: "_Run | None" = None  # in Jupyter, it would fail when this one does
+    importer: "_Run | None" = None  # the run that imported this file, and shares its failures
     flags: int = 0  # for `compile`
     position: tuple[int, int] = (0, 1)  # the running statement and its line
     protection: Protection | None = None  # from the first failure on
@@ -45,7 +45,7 @@ class _Run:
 
 
 class Interpreter:
-    """The notebook's namespace. `report(*fields)` sends a progress message to the host."""
+    """Runs code in the notebook's namespace. `report(*fields)` tells the host its progress."""
 
     def __init__(self, supervisor: Supervisor, report: Callable[..., None]) -> None:
         self._supervisor = supervisor
@@ -68,14 +68,17 @@ class Interpreter:
     def run_cell(
         self, number: int, source: str, skipped: list[tuple[str, int]], first: int, only_quick: bool
     ) -> None:
-        """Ends early only when time or memory runs out. With `first`, it resumes the last cell."""
+        """Runs each statement but the `skipped` ones, until time or memory runs out.
+
+        If `first` is not 0, the last cell is resumed from that statement.
+        """
         source = source.replace("\r\n", "\n").replace("\r", "\n")
         if not first:
             name = f"{CELL_PREFIX}{number}>"
             lines = [f"{line}\n" for line in source.split("\n")]
             linecache.cache[name] = (len(source), None, lines, name)
             self._cell = _Run(number, "", name, self.namespace, flags=self._cell.flags)
-            if number != SETUP_CELL:  # which has no number in `In` and `Out`
+            if number != SETUP_CELL:  # the set-up is no part of `In` and `Out`
                 self._shell.begin_cell(source)
         self._skipped, self._only_quick = skipped, only_quick
         self._run(self._cell, source, first)
@@ -188,7 +191,7 @@ class Interpreter:
         self._report(Reply.AT, run.cell, run.file, *run.position)
 
     def _fail(self, run: _Run, outcome: Raised | Stopped) -> None:
-        """Reports a failure. The stop for time or memory stays set, so that every run ends."""
+        """Reports a failure. A stop for time or memory stays set, to end the importing runs too."""
         self._protect(run)
         has_run_out = isinstance(outcome, Stopped) and outcome.cause in ("time", "memory")
         if not (has_run_out and run.file):  # the cell or call that entered the file reports it

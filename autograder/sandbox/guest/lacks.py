@@ -1,4 +1,4 @@
-"""Tells an error that comes from what the grading machine lacks from one in the student's code."""
+"""Finds whether an error arose because the sandbox lacks a library, a file or the network."""
 
 import errno
 import re
@@ -18,7 +18,7 @@ _MISSING_FILE = re.compile(
 
 
 def lack_of(error: BaseException, scratch: str) -> Lack | None:
-    """The lack behind the error, or behind one that led to it. Paths lose the prefix `scratch`."""
+    """What was lacking, for the error or one that led to it. Paths are relative to `scratch`."""
     chain = [error]
     for link in chain:
         if lack := getattr(link, LACK_ATTRIBUTE, None) or _own_lack(link):

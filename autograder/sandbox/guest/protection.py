@@ -62,7 +62,7 @@ def _is_dunder(name: object) -> bool:
 
 
 def snapshot(value: Any, depth: int = 0) -> Any:
-    """A comparable copy: of the contents for plain data, and of the identity for anything else."""
+    """A value that differs once this one has changed. Only plain data is looked into."""
     kind = type(value)
     if kind is ndarray:
         return value.shape, value.dtype, value.tobytes()

@@ -32,6 +32,8 @@ class _Stop(BaseException):
 
 
 class Supervisor:
+    """Turns errors, time-outs, floods of output and calls of `input()` into outcomes."""
+
     def __init__(self, scratch: Path, output_bytes: int) -> None:
         self.stop: Stopped | None = None  # the outcome, even if the code catches `_Stop`
         self.scratch = f"{scratch}{os.sep}"
@@ -55,7 +57,7 @@ class Supervisor:
         sys.stdin = self._stdin
 
     def has_threads_or_files(self) -> bool:
-        """The link to the assignment's `files/` does not count. Without /proc, always true."""
+        """Whether there may be a second thread, or a file other than the link to `files/`."""
         try:
             threads = stat("/proc/self/task").st_nlink - 2  # noqa: PTH116
             with scandir(self.scratch) as entries:
@@ -113,7 +115,7 @@ class Supervisor:
         raise _Stop
 
     def forbid(self, name: str, frame: FrameType) -> None:
-        """The code runs on, perhaps in another thread, but its outcome is settled."""
+        """Records a use of forbidden code as the outcome, without interrupting the code."""
         if self.stop is None:
             self.stop = Stopped("forbidden", self._format(reversed(list(walk_stack(frame)))), name)
 

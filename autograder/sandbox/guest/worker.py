@@ -44,7 +44,7 @@ _SHARED_SECONDS = 0.01  # the most of a cell's time limit that the cells before 
 
 
 def prepare() -> None:
-    """What all submissions share, done once before any fork."""
+    """Sets up the interpreter, once for all the submissions that are forked from it."""
     site.setquit()
     site.sethelper()
     sys.argv[:] = [""]
@@ -58,6 +58,7 @@ def prepare() -> None:
 def serve(
     to_host: socket.socket, scratch: Path, confine: Callable[[Path, Limits], None]
 ) -> NoReturn:
+    """Writes a submission's files, confines this process, and answers the host until killed."""
     try:
         channel = Channel(to_host)
         _, settings, files, inert, needs = channel.receive().fields
@@ -97,6 +98,8 @@ def _move_into(scratch: Path, files: dict[str, bytes]) -> None:
 
 
 class _Worker:
+    """Answers each request of the host."""
+
     def __init__(self, channel: Channel, supervisor: Supervisor, needs: Needs) -> None:
         self._needs = needs
         self._channel = channel
@@ -104,7 +107,7 @@ class _Worker:
         self._interpreter = Interpreter(supervisor, self._send)
         self._formulas: dict[int, tuple[Any, str]] = {}  # by the id of the function
         self._loans = Loans(lambda n: Proxy(lambda *args, **named: self._ask(n, args, named)))
-        self._lends = False  # once it does, its loans outlive a request
+        self._lends = False  # true once a result may hold a loan, which must outlive its request
         self._watch = Watch(supervisor.scratch, supervisor.forbid)
         if needs.forbids:
             self._watch.follow_threads()
@@ -135,9 +138,10 @@ class _Worker:
         self._channel.send(_DONE)
 
     def _run_cells(self, cells: list[CellToRun], first: int, only_quick: bool) -> None:
-        """Goes on to the next cell only while none can be near a limit, to save round trips.
+        """Runs the first cell, and then as many more as it safely can, to save round trips.
 
-        The host checks the limits at the end of a request, and blames the last cell.
+        The host holds a passed limit against the last cell that ran. So a cell that is slow, or
+        leaves a thread or a file, must be the last of its request.
         """
         supervisor, deadline = self._supervisor, monotonic() + _SHARED_SECONDS
         for index, cell in enumerate(cells):

@@ -29,6 +29,8 @@ class CallStopped(Exception):
 
 
 class Channel:
+    """Sends and receives whole messages, and raises `CallStopped` when a limit is passed."""
+
     def __init__(self, process: Process, limits: Limits, files: Mapping[str, bytes]) -> None:
         self.process = process
         self.stopped: Stopped | None = None  # set once the process is gone

@@ -21,7 +21,7 @@ _MALFORMED = (ValueError, TypeError, LookupError, ArithmeticError, RecursionErro
 
 
 class Connection:
-    """Once the channel has stopped, every request gets the outcome that stopped it."""
+    """One guest. Once it has stopped, every request gets the outcome that stopped it."""
 
     def __init__(
         self,
@@ -39,7 +39,7 @@ class Connection:
         self._formulas: set[str] = set()
         # The host only relays what a proxy sends, so here a borrowed object is a plain function.
         self._loans = Loans(lambda number: partial(self._call_back, number))
-        self._lends = False  # once the guest does, loans outlive a request
+        self._lends = False  # true once a result may hold a loan, which must outlive its request
         self._set_up(files, inert, needs)
 
     def call(
@@ -137,7 +137,7 @@ class Connection:
                 raise RecursionError
             self.channel.send(request)
             yield
-            self.channel.check_threads_and_files()  # or a later request would be blamed
+            self.channel.check_threads_and_files()  # now, while this request can be blamed
         except CallStopped as stop:
             raise self.channel.end(stop.outcome) from None
         except (EOFError, ConnectionError):

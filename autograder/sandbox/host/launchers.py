@@ -200,6 +200,6 @@ class Spawner:
         return Process(child.pid, ours, scratch, end, self.is_dead)
 
     def close(self) -> None:
-        """Each process ends with its session."""
+        """Removes the shared files. Each process has ended with its session."""
         if self._root:
             remove_root(self._root)

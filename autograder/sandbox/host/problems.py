@@ -29,7 +29,7 @@ class Place(NamedTuple):
 
 
 class ProblemLog:
-    """Outlives a restart of the guest: a statement that fails again is recorded once."""
+    """The failures of one notebook. One that repeats after a restart is recorded once."""
 
     def __init__(self) -> None:
         self._failures: dict[Place, Raised | Stopped] = {}

@@ -28,7 +28,10 @@ _SHORTEST_LIMIT = 0.2  # seconds; several ticks of the clock
 
 
 class Session:
-    """After a crash the cells run again in a new process, without the statements that stopped."""
+    """Reads a notebook's variables and calls its functions.
+
+    After a crash the cells run again in a new process, without the statements that stopped.
+    """
 
     def __init__(
         self,
@@ -44,7 +47,7 @@ class Session:
         self._log = ProblemLog()
         self._is_given_up = False
         self._load()
-        # A call adds to them if it is the first to import a helper file.
+        # The list grows later if a call imports a helper file that has a failing statement.
         self.problems: list[CellProblem] = self._log.problems(are_newer)
 
     def __enter__(self) -> Self:
@@ -218,7 +221,7 @@ class Sandbox:
             raise SandboxFault(f"The sandbox's server could not start: {error}") from error
 
     def _launcher_for(self, *, is_heavy: bool) -> Launcher:
-        """Each library slows every later fork, so notebooks with only NumPy have a server apart."""
+        """Notebooks that need only NumPy have their own server, as libraries slow each fork."""
         if is_heavy not in self._launchers:
             self._launchers[is_heavy] = self._unused.pop() if self._unused else self._new_launcher()
         if self._launchers[is_heavy].is_dead():

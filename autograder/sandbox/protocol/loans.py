@@ -43,7 +43,7 @@ class Loans:
 
 
 class Proxy:
-    """Can be called and copied, and has the public attributes of what it stands for."""
+    """Stands for an object in another process: calls, copies and public attributes go there."""
 
     def __init__(self, send: Callable[..., Any]) -> None:
         self._send = send

@@ -31,7 +31,7 @@ def _index(index: Any) -> list[Any]:
 
 
 def _column(column: Any) -> list[Any]:
-    """For a Series, or an Index of one level."""
+    """The parts of a Series, or of an Index of one level."""
     import pandas as pd
 
     dtype, values = column.dtype, column.array
@@ -54,7 +54,7 @@ def _column(column: Any) -> list[Any]:
 
 
 def _cell(value: Any) -> Any:
-    """A list marks a value that the wire has no form for."""
+    """The value, or `[kind, data]` for a list, a time or a missing value."""
     import pandas as pd
 
     if value is pd.NA or value is pd.NaT:
@@ -148,7 +148,10 @@ def sparse_parts(matrix: Any) -> list[Any]:
 
 
 def build_sparse(parts: list[Any], *, is_trusted: bool) -> Any:
-    """From a guest, a format such as DIA stays CSR: converting could take far more memory."""
+    """The inverse of `sparse_parts`.
+
+    From a guest, a format such as DIA stays CSR: converting could take far more memory.
+    """
     from scipy import sparse
 
     layout, kind, shape, data, *indices = parts

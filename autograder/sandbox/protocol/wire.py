@@ -115,7 +115,7 @@ class Encoder:
         return self.array_like(value, depth)
 
     def _table(self, value: Any, depth: int) -> list[Any]:
-        """Its size is checked first, so that taking a huge one apart cannot exhaust the memory."""
+        """A table or a sparse matrix. Its size is checked first, since its parts are copies."""
         if is_sparse(value):
             rows = 0 if value.format in ("coo", "csc") else value.shape[0]
             self._spend(0 if 4 * (value.nnz + rows) <= self._room else inf)
@@ -237,7 +237,7 @@ class Decoder:
         return resolve(tag, *parts)
 
     def _table(self, tag: str, parts: Any) -> Any:
-        """One that cannot be rebuilt is opaque: pandas holds more than the wire has forms for."""
+        """A table or a sparse matrix, or an `Opaque` if it holds something that cannot be sent."""
         try:
             if tag == "sparse":
                 return tables.build_sparse(parts, is_trusted=self._is_from_host)
@@ -257,7 +257,7 @@ class Decoder:
 
 
 class ArgumentEncoder(Encoder):
-    """For an author's arguments: one that would not arrive as it was sent is an error."""
+    """Encodes an author's arguments, and raises for one that would not arrive as it was sent."""
 
     def array_like(self, value: Any, depth: int) -> list[Any]:
         return self.opaque(value)
