@@ -14,7 +14,7 @@ from .wording import Wording
 FORM = "Ⓠ"  # stands for `Σ c_i c_j`, before the kernel
 
 _LETTER = r"(?:alpha|beta|lambda|[a-z])"
-_ONE, _I, _J, _ANY = (rf"(?:_?{index}|_\({index}\))" for index in ("1", "i", "[jl]", r"\w"))
+_ONE, _I, _J, _ANY = (rf"(?:_?{index}|_\({index}\))" for index in ("1", "[ia]", "[jlb]", r"\w"))
 _LIST = rf"{_LETTER} ?{_ONE}(?: ?, ?{_LETTER} ?_?2)?[ ,]*\.\.+[ ,]*{_LETTER} ?{_ANY}"
 _SPACE = r"(?:\^\w|\^\(\w\))"
 _MEMBER = rf" in [XR]{_SPACE}?"
@@ -28,7 +28,7 @@ _CHOICE = re.compile(
     rf"{_CHOSEN}(?:(?:,| and|, and)? (?:for )?{_CHOSEN})*(?= ?[,:.)]|$| [a-z]{{2}})"
 )
 _OVER = (
-    rf"(?:_?i[jl]|i ?Σj|_\(i[ ,]*[jl](?: ?= ?1)?\)"
+    rf"(?:_?i[jl]|i ?Σj|_\([ia][ ,]*[jlb](?: ?= ?1)?\)"
     rf"|_(?:i|\(i ?= ?1\)){_SPACE}? ?Σ_(?:j|\(j ?= ?1\))|Σ)"
 )
 _WEIGHTS = rf"(?P<c>{_LETTER}) ?(?:{_I}|\(i\)) ?\*? ?(?P=c) ?(?:{_J}|\(j\))"

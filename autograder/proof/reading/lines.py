@@ -38,7 +38,7 @@ def rows(lines: list[str]) -> Iterator[Row]:
         re.match(rf"{number} ?[-–] ", line) for number, line in enumerate(lines, 1)
     )
     for source in _unwrapped(lines):
-        label, body = _label(source)
+        label, body = _label(_without_bars(source))
         # A number with no stop after it is a label only if it is the next one: "1 is pd" has none.
         after = r"\s+(?!is\b|and\b|p\.?s?\.?d)(?=[a-zA-Z$])" + r"|\.(?=1)" * bool(count)
         after = " ?[-–] " if has_dashes else after
@@ -48,6 +48,14 @@ def rows(lines: list[str]) -> Iterator[Row]:
             label, body = tag[1] or tag[2], body[: tag.start()]
         count += label is not None
         yield Row(source, label, body)
+
+
+def _without_bars(line: str) -> str:
+    """A row of a Markdown table, as a line of text."""
+    if not (line.startswith(("| ", "|-", "|:")) and line.endswith((" |", "-|", ":|"))):
+        return line
+    first, *others = (cell.strip("-:# ") for cell in re.split(r"(?<=[-: ])\|(?=[-: ])", line[1:-1]))
+    return f"{first}. {', '.join(others)}" if first.isdigit() else ", ".join([first, *others])
 
 
 def _unwrapped(lines: list[str]) -> list[str]:

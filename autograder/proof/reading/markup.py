@@ -76,7 +76,6 @@ _MARKUP = [
     (r"\\([{}])", r"\1"),
     (r"(?<![\w)])\*\*(?=\w)(.+?)\*\*(?![\w(])", r"\1"),
     (r"(?<=[+,，＋])\s*…+|\.{4,}", "..."),
-    (r"^\|[-:| ]+\|$|^\| (?=.* \|$)", ""),  # a row of a table
     (r"(?<!\S)-+ ?\((.*?)\) ?-+>", r" so by \1, "),  # an arrow with its reason on it
 ]
 _COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _MARKUP]

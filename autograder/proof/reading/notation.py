@@ -89,7 +89,7 @@ class Notation:
             return None
         if re.search(rf"\b{re.escape(name)}\(?{index}", body) and index:
             return self._define_recursively(name, index, bool(parts["next"]), body)
-        if parts["next"]:
+        if parts["next"] or (name in "ijlmnpqr" and body.strip().isdigit()):  # only a case
             return None
         if parameters and re.fullmatch(rf"{FORM} ?{parameters[-1]} ?\(x,y\)", body.strip()):
             self._definitions[name] = (parameters, apply(FORM, atom(parameters[-1])))
@@ -102,6 +102,8 @@ class Notation:
         meaning = self.read(body)
         if len(unknown := self.indices(meaning) - set(parameters)) > (parameters in ((), ("x",))):
             raise Objection(Wording.unknown_names, names=", ".join(sorted(unknown)))
+        if parameters[-1:] == ("z",):  # It was read as the second point.
+            meaning = substitute(meaning, {"y": atom("z")})
         if parameters[-1:] and parameters[-1] in self._aliases:  # P_N(k)
             parameters = (*parameters[:-1], "k")
         self._definitions[name] = (parameters, meaning)

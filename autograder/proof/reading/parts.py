@@ -23,6 +23,7 @@ _MARK = re.compile(
     r"#(?P<label>\w+)|§(?P<formula>\d+)"
     r"(?P<sign>(?: is| are| all| always)* (?:positive|nonnegative)$)?"
 )
+_TOPIC = r"^(?:[a-z]+ )?{0} [a-z]|\b(?:gives|get|obtain|yields) {0}$"
 _LABELS = re.compile(r"[0-9()+ -]+|[0-9.]+")
 _COURSE_RULE = re.compile(r"\b(?:propert\w+|rules|lemma|theorem|proposition|facts?|exercise) [§#]")
 _OPERATORS = {"+": ["sum"], "*": ["product"], "lim": ["limit"], "Σ": ["sum"], "...": [], "=": []}
@@ -168,7 +169,7 @@ class PartReader:
                 part.rules += _OPERATORS[formula]
             elif is_subject and formula not in ("x", "y", "z"):
                 subjects.append(formula)
-            elif keyword not in SUPPORTS and re.match(rf"(?:[a-z]+ )?{mark[0]} [a-z]", clause):
+            elif keyword not in SUPPORTS and re.search(_TOPIC.format(mark[0]), clause):
                 self._mention(formula, part)
                 if self._set_topic([*subjects, formula]):
                     subjects.clear()

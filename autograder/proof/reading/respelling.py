@@ -17,6 +17,8 @@ _RANGE = rf"([a-zA-Z]) ?= ?([0-9]) ?(?:\.\.+|to|:|(?:, ?\d ?)*,(?: ?\.\.\. ?,)?|
 _DEFINITE = r"(?:pos\w*|non-?negative)[ -]*(?:\(?semi[ -]*\)?[ -]*)?defin\w*"
 _PAIR = r"[xsu](?:_?1)?(?:, ?| and )(?:[yztv]|x'|x_?2)"
 
+_SIGN_WORDS = {">": "positive", ">=": "nonnegative"}
+
 _FORMULAS: _Rules = [
     (r"\b(?:np|numpy|math|sp)\.|\.(?=[*^])", ""),
     (r" ([_^!'])", r"\1"),
@@ -36,6 +38,7 @@ _FORMULAS: _Rules = [
     (r"(?<=[_^])(?:infinity|infty|inf)\b", "oo"),
     (r"\bC(?=\(\w, ?\w\))", "binomial"),
     (r"\bfact\(", "factorial("),
+    (r"(?<!\b\w )\bfactorials?\b(?! ?\()", "factor"),
     (r"\b(\w) factorial\b(?!\()", r"\1!"),
     (r"\b(?i:(?:the )?)(\w)[ -]?th power of ([kK])\b", r"power \2^\1"),
     (r"(?<=\^\w) divided by (?=\w!)", "/"),
@@ -134,6 +137,7 @@ _WORDS: _Rules = [
     ),
     (r"\b(?i:denote by) ([A-Z]) the\b", r"let \1 be the"),
     (r"^Positivity ?:|(?<=[k)]) is (?:a )?real(?: number)?\b", " , "),
+    (r"\b(is|are) (?:all )?(>=?) ?0\b", lambda s: f"{s[1]} {_SIGN_WORDS[s[2]]}"),
     (r"\bvector space\b", "difference"),
     (r"\bbinomial (?=theorem|formula|expansion)", "calculation "),
     (r"\brank[ -](?:one|1)\b|\b(?:form|type) (\w) ?\(x\) ?\*? ?\1 ?\(y\)", "feature"),
@@ -184,7 +188,7 @@ _BEING_PD: _Rules = [
     ),
 ]
 _SUMS_AND_LIMITS: _Rules = [
-    (r"\bas (\w) (?:grows|increases)\b", r"as \1 -> oo"),
+    (r"\b[Aa]s (\w) (?:grows|increases)\b", r"as \1 -> oo"),
     (r"\b([a-zA-Z]) (?:go(?:es)? |tends? )?to (?:\+?oo|infinite)\b(?<!from \w to oo)", r"\1 -> oo"),
     (r"\bSigma(?=[(_])", "sum"),
     (r"\b([a-zA-Z]) from (\d) to\b", r"\1 = \2 to"),

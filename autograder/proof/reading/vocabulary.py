@@ -42,40 +42,41 @@ _FILLER_WORDS = """
     approach arbitrary are argument around arrive as at bach base basic basically be because become
     been before begin being besides between binomial book both build built but by came can carries
     carry case certainly chapter choose claim claimed class classic classical clear clearly closed
-    closure combine combined combining come comes common complete completed completes compound
-    conclude concludes conclusion cone consider construction contain containing convention convexity
-    copy corollary corresponding course covered deduce define defined degree denote derive desired
-    did directly do does doing done double draw each earlier easily easy either element elementary
-    elementwise empty end entire entirely entrywise eq equal equation establish established
-    establishes etc evaluate evaluated evaluating even every everywhere evident evidently exactly
-    exchange exercise exist existence exists exp exponential exponentiating expression fact family
-    famous finally find fine finish finished finite finitely first firstly fix fixed fold follow
-    following for form found four from full further furthermore general get gets give given giving
-    go goal goes going gone got group grouping had half halves hand has have having here higher hint
-    hold homework how however i idea if ih immediate immediately in indeed index indices infinitely
-    inherit inherited initial initially inner input inside integer interchange interest into
-    invariant is it item iterated iterating its itself just justification keep keeping kept key know
-    known last lastly lead leads learned learnt lecture left lemma let lets letting lhs like
-    likewise line linearity list made main maintain maintains make makes making many map
-    mathematical may me mean member mentioned mixture moreover mth must my namely natural naturally
-    need new newton next notation note notes notice now nth number object observation observe obtain
-    obtained obviously odd of ok okay old on once one ones oo operation or order other our out outer
-    outline over overall own pair part partial particular pass passing pd pf pick plainly plan point
-    pointwise pose precise precisely preserve preserved preserving previous problem proof property
-    proposition prove proved proven ptwise put putting qed quadratic quantity question radius reach
-    really rearrange reason recall recalled recurrence recursion recursively regard regroup remain
-    remaining remark reorder repeat repeated repeatedly repeating required respectively respects
-    rest result resulting retain retains rhs right rule same say says second secondly section see
-    seen send sending sense separate separately sequence set setting several shifted short show
-    showed shown side sides similar similarly simple simply since sketch slide so sol solution
-    something split splitting stability stable standard start starting stated statement stay stays
-    step still straightforward strategy successive such summand summarize summary surely survive
-    swap switch symmetric symmetry tail take taking taught tell tells term textbook th that the
-    their them themselves then theorem there these they thing think thirdly this those three through
-    thus to together too total toward towards trivial trivially true truncated truncation turn turns
-    tutorial two under unrolling until up update us use used using usual valid various verified
-    verify very via view viewed wait want wanted was way we weighted well were what when where which
-    while whole whose why will with within write writing written yes yet yield yields you zeroth
+    closure column combine combined combining come comes common complete completed completes
+    compound conclude concludes conclusion cone conserve consider construction contain containing
+    convention convexity copy corollary corresponding course covered deduce define defined degree
+    denote derive desired develop did directly do does doing done double draw each earlier easily
+    easy either element elementary elementwise empty end entire entirely entrywise eq equal equation
+    establish established establishes etc evaluate evaluated evaluating even every everywhere
+    evident evidently exactly exchange exercise exist existence exists exp exponential
+    exponentiating expression fact family famous finally find fine finish finished finite finitely
+    first firstly fix fixed fold follow following for form found four from full further furthermore
+    general get gets give given giving go goal goes going gone got group grouping grows had half
+    halves hand has have having here higher hint hold homework how however i idea if ih immediate
+    immediately in indeed index indices infinitely inherit inherited initial initially inner input
+    inside integer interchange interest into invariant is it item iterated iterating its itself just
+    justification keep keeping kept key know known last lastly lead leads learned learnt lecture
+    left lemma let lets letting lhs like likewise line linearity list made main maintain maintains
+    make makes making many map mathematical may me mean member mentioned mixture moreover mth must
+    my namely natural naturally need new newton next notation note notes notice now nth number
+    object observation observe obtain obtained obviously odd of ok okay old on once one ones oo
+    operation or order other our out outer outline over overall own pair part partial particular
+    pass passing pd pf pick plainly plan point pointwise pose precise precisely preserve preserved
+    preserving previous problem proof property proposition prove proved proven ptwise put putting
+    qed quadratic quantity question radius reach really rearrange reason recall recalled recurrence
+    recursion recursively regard regroup remain remaining remark reorder repeat repeated repeatedly
+    repeating required respectively respects rest result resulting retain retains rhs right row rule
+    same say says second secondly section see seen send sending sense separate separately sequence
+    set setting several shifted short show showed shown side sides similar similarly simple simply
+    since sketch slide so sol solution something split splitting stability stable standard start
+    starting stated statement stay stays step still straightforward strategy successive such summand
+    summarize summary surely survive swap switch symmetric symmetry tail take taking taught tell
+    tells term textbook th that the their them themselves then theorem there these they thing think
+    thirdly this those three through thus to together too total toward towards trivial trivially
+    true truncated truncation turn turns tutorial two under unrolling until up update us use used
+    using usual valid various verified verify very via view viewed wait want wanted was way we
+    weighted well were what when where which while whole whose why will with within write writing
+    written yes yet yield yields you zeroth
 """
 _FILLERS = frozenset(_FILLER_WORDS.split())
 _SIGN = r"(?:positive|nonnegative|conic|convex(?= comb))"
