@@ -40,7 +40,7 @@ class Trial(NamedTuple):
     outcomes: Sequence[Outcome]
     answers: Sequence[Any]  # parsed; None where there is no well-formed answer
     failure: Text | None  # why the results are wrong; changing an argument is counted apart
-    changed_arguments: Sequence[str]
+    changed_arguments: Sequence[str] = ()
 
     @property
     def stopped(self) -> bool:
