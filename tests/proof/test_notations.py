@@ -34,6 +34,10 @@ DRAFTS = {
         "exp(k) = t_0 + t_1 + t_2 + ...\n" + END,
         "k / n→k / (n + 1)",
     ),
+    "an induction": (
+        "k^0 is pd. If k^n is pd then k^(n+1) is pd (product).\nSo k^n is pd.\n" + TAYLOR + END,
+        "n+1→n+2",
+    ),
     "a name after its use": (
         "exp(k) = 1 + R, where R = sum_{n>=1} k^n/n!\n" + TERMS + "R is pd (series)\n"
         "so exp(k) is pd (sum)",

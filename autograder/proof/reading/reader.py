@@ -14,6 +14,7 @@ from ..text import Objection, Text, text
 from .claims import RELATION, Claim, Claims, split_chain
 from .clauses import IS, Range, outline, sentences, take_ranges
 from .gram import FORM
+from .induction import Inductions
 from .lines import Row, rows
 from .names import Usage
 from .notation import IT, PARTIAL_SUM, PRONOUNS, Notation
@@ -78,6 +79,7 @@ def read(lines: list[str], given: Given, goal: str) -> list[Passage]:
         if strict and (_names_a_rule(strict) or (is_unread and _is_one_word(strict))):
             passage = strict
         passages.append(passage)
+    reader.inductions.mark_unfinished()
     if _ENDS.search(bodies[-1]) or (reader.works_backwards and not passages[-1].is_promise):
         passages[-1].conclusion = reader.conclusion(goal, reader.closing_rules)
     elif not any(step.is_strict for step in passages[-1].steps):  # "... and this sum is exp(k)."
@@ -119,6 +121,7 @@ def _is_built_pd(claim: Claim) -> bool:
 class _Reader:
     def __init__(self, notation: Notation, usage: Usage, reals: frozenset[str]) -> None:
         self.works_backwards = False  # it has said "it suffices to show"
+        self.inductions = Inductions()
         self._given = notation.given
         self._notation = notation
         self._usage = usage
@@ -265,12 +268,19 @@ class _Reader:
                 if main or not any(is_main):
                     step.rules = tuple(dict.fromkeys(rules))
                     step.cited = tuple(cited) if self._labels else ()
-                # The hypothesis of an induction is proved by the induction.
-                is_induction = step.is_supposed and self._notation.indices(*claim.sides)
-                passage.is_promise |= bool(is_induction)
+                self._note_induction(claim, passage)
                 passage.may_wait |= claim.may_wait
                 steps.append(step)
         return steps
+
+    def _note_induction(self, claim: Claim, passage: Passage) -> None:
+        indices = self._notation.indices(*claim.sides)
+        is_supposed = claim.keyword in SUPPOSES
+        passage.is_promise |= is_supposed and bool(indices)  # The induction will prove it.
+        if claim.relation == "is pd" and len(indices) == 1 and is_supposed:
+            self.inductions.suppose(claim.sides[0], min(indices), passage)
+        elif claim.relation == "is pd":
+            self.inductions.conclude(claim.sides[0])
 
     def _step(self, claim: Claim, part: Part, ranges: dict[str, Range]) -> Step:
         step = Step(self._claims.forms(claim, self._ranges | ranges, part.cases))

@@ -30,6 +30,7 @@ class Wording(StrEnum):
     too_many_formulas = (
         "The checker reads at most {each} formulas in a sentence, and {all} in a proof."
     )
+    no_next_index = "This supposes a claim for `{index}`, but no line concludes the same claim for `{index} + 1`. Add that step."
     not_linear = "This use of the quadratic form could not be followed. Write `k^2 is pd` for `Σ c_i c_j k(x_i, x_j)^2 >= 0`, and argue about the kernels."
     matrix_power = "This could be a function of the matrix, and the kernel's is taken entry by entry. Say `entrywise` if you mean that, or write `k` for `K`."
 
