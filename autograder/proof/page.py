@@ -187,6 +187,8 @@ class Page:
             )
         is_excused = step.is_supposed or ((step.is_guessed or step.is_unsure) and best.is_refuted)
         if is_excused and best.footing is Footing.INVALID:
+            if best.reason and not step.is_supposed:
+                best = replace(best, reason=text(Wording.may_be_misread, reason=best.reason))
             return replace(
                 best, verdict="unconfirmed", footing=Footing.UNCONFIRMED, is_refuted=False
             )

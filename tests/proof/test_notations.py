@@ -103,6 +103,19 @@ DRAFTS = {
         "so exp(k) is pd (limit)",
         "∞→0",
     ),
+    "a reason before its claim, after an identity": (
+        TERMS + "S_N = sum(k^n/n!, n, 0, N) is pd\nS_N -> exp(k), by the limit rule exp(k) is pd",
+        "the limit rule→monotonicity",
+    ),
+    "a map": (TERMS + TAYLOR + r"So $(x,z) \mapsto e^{k(x,z)}$ is pd.", "e^{k→e^{-k"),
+    "a remark on matrix powers": (
+        "k^n is pd (pointwise power, not matrix power)\n" + TAYLOR + END,
+        "pointwise power, not matrix power→matrix power, not pointwise power",
+    ),
+    "zero is no citation": (
+        "1. k is pd\n2. k^n is pd for each n, including 0\n" + TAYLOR + END,
+        "including 0→except 0",
+    ),
     "the goal, and not a part of it": (
         TERMS + "sum(k^n/n!, n, 0, N) is pd\nSo by the Taylor series exp(k) is pd",
         "by the Taylor series exp(k) is pd→the expansion of exp(k) is pd to every order. QED",
@@ -145,6 +158,22 @@ def test_what_may_be_our_misreading_goes_to_a_ta(proof):
 def test_a_message_quotes_none_of_our_own_signs():
     message = str(check("Σ_ij c_i c_j k(x_i,x_j) ^ * 2 >= 0").lines[0].message)
     assert "`Σ c_i c_j k(x,y)" in message
+
+
+@pytest.mark.parametrize(
+    ("proof", "key"),
+    [
+        ("k is a nice zork\nk^2 is pd", "unread_above"),
+        ("k(x,z) = <φ(x), φ(z)> in a Hilbert space", "feature_space"),
+        (TERMS + "as N -> oo that sum goes to e^k", "may_be_misread"),
+    ],
+)
+def test_a_line_that_is_not_settled_is_told_the_true_cause(proof, key):
+    assert check(proof).lines[-1].message.key == key
+
+
+def test_a_term_that_vanishes_with_the_index_is_no_fallacy():
+    assert check("n*log(1 + k/n) = k + O(1/n)").lines[0].verdict == "unread"
 
 
 def test_a_long_list_of_formulas_is_refused():

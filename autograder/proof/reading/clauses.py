@@ -9,7 +9,7 @@ from .notation import IT, LIMIT, PARTIAL_SUM, TERM
 from .vocabulary import is_known
 
 _QUANTIFIER = re.compile(
-    r"(?P<lead>\b(?i:for|fix|let|where|with) (?:(?:all|every|each|any|an?|fixed|finite) )*)?"
+    r"(?P<lead>\b(?i:for|fix|let|where|with) (?:(?:all|every|each|any|an?|fixed|finite|those) )*)?"
     r"(?P<kind>(?:(?:nonnegative|positive|natural|real) )?(?:(?:integer|number|power|point)s? )?)"
     r"(?(lead)|(?:^|(?<=, )|(?<=,)|(?<= \()))"
     r"(?:(?P<points>x(?:, ?| and )(?:y|z|x')(?: in [XR](?:\^[dn])?)?)|(?P<name>[a-zA-WZ])"

@@ -12,6 +12,7 @@ _SET = re.compile(
     r"(?:(?:set|cone|class|family) (?:of )?(?:all )?|\()?pd\b(?<!is pd)(?! matri)"
 )
 _ENTRYWISE = re.compile(r"(?i:hadamard|schur|wise)|∘|x_?\(?j\)?\)\)?\^|_\(?i,?j\)?\)?\^")
+_FEATURE_SPACE = re.compile(r"[⊗⊕]|otimes|oplus|(?i:hilbert|rkhs)|\bk\(\w, ?\w'?\) ?= ?dot\( ?p[hs]i")
 
 
 class Usage:
@@ -23,6 +24,7 @@ class Usage:
         self._letters = dict(zip(dict.fromkeys(long), spare, strict=False))
         self._sets = _SET.findall(whole)
         self._may_use_gram = may_use_gram
+        self._has_feature_space = bool(_FEATURE_SPACE.search(whole))
         self._has_forms = may_use_gram and any(FORM in as_kernels(line, False) for line in lines)
         # A power of a matrix is its entrywise power only if the student says so somewhere.
         self.has_matrix_powers = bool(
@@ -31,6 +33,10 @@ class Usage:
             and re.search(r"(?i:matri|gram)|\^\(?T\b|@", whole)
             and not _ENTRYWISE.search(whole)
         )
+
+    def is_in_feature_space(self, line: str) -> bool:
+        """Whether the line is about the features of a kernel that is only known to be pd."""
+        return self._has_feature_space and bool(re.search(r"(?i:\bp[hs]i\b|hilbert|rkhs)", line))
 
     def applied(self, line: str) -> str:
         for name, letter in self._letters.items():

@@ -116,7 +116,8 @@ class PartReader:
         self, clause: str, keyword: str, subjects: list[str], part: Part
     ) -> tuple[str, str]:
         """Note a claim of being pd. Returns the rest of the clause, and what follows the claim."""
-        role = "" if keyword == "by" and not part.claims else keyword
+        has_pd = any("pd" in claim.relation for claim in part.claims)
+        role = "" if keyword == "by" and not has_pd else keyword  # "by Schur k^2 is pd"
         if _HAS_NO_SUBJECT.fullmatch(clause) and (subjects or self._topics) and not part.cases:
             for subject in subjects or self._topics:
                 with part.skipping(subject):

@@ -149,7 +149,12 @@ class _Reader:
                 passage.problem = passage.problem or objection.message
         if self._usage.has_matrix_powers and re.search(r"K ?\^|exp\(K\)|e\^\(?K", body):
             passage.problem = passage.problem or text(Wording.matrix_power)
+        if (passage.problem or passage.aside) and self._usage.is_in_feature_space(body):
+            passage.problem = passage.problem and text(Wording.feature_space)
+            passage.aside = passage.aside and text(Wording.feature_space)
         passage.problem, passage.aside = _in_words(passage.problem), _in_words(passage.aside)
+        if self._unread and self._unread.key != "only_symmetric":
+            self._unread = text(Wording.unread_above)  # A line shows no other line's message.
         self._labels |= {row.label} if row.label else set()
         return passage
 
@@ -259,7 +264,8 @@ class _Reader:
             has_constant = any(claim.sides == (atom(1),) for claim in part.claims)
             rules = [] if has_constant and set(rules) == {"constant"} else rules
         # A label that no line has may be one from a list of rules, such as "(b) products".
-        cited = [n for n in part.cited if n in self._labels or (n.isdigit() and n != passage.label)]
+        values = ("0", passage.label)
+        cited = [n for n in part.cited if n in self._labels or (n.isdigit() and n not in values)]
         is_main = [claim.keyword not in SUPPORTS + SUPPOSES for claim in part.claims]
         steps = []
         for main, claim in sorted(zip(is_main, part.claims, strict=True), key=lambda pair: pair[0]):

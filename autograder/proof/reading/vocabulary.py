@@ -53,14 +53,14 @@ _FILLER_WORDS = """
     first firstly fix fixed fold follow following for form found four from full further furthermore
     general get gets give given giving go goal goes going gone got group grouping grows had half
     halves hand has have having here higher hint hold homework how however i idea if ih immediate
-    immediately in indeed index indices infinitely inherit inherited initial initially inner input
-    inside integer interchange interest into invariant is it item iterated iterating its itself just
-    justification keep keeping kept key know known last lastly lead leads learned learnt lecture
-    left lemma let lets letting lhs like likewise line linearity list made main maintain maintains
-    make makes making many map mathematical may me mean member mentioned mixture moreover mth must
-    my namely natural naturally need new newton next notation note notes notice now nth number
-    object observation observe obtain obtained obviously odd of ok okay old on once one ones oo
-    operation or order other our out outer outline over overall own pair part partial particular
+    immediately in including indeed index indices infinitely inherit inherited initial initially
+    inner input inside integer interchange interest into invariant is it item iterated iterating its
+    itself just justification keep keeping kept key know known last lastly lead leads learned learnt
+    lecture left lemma let lets letting lhs like likewise line linearity list made main maintain
+    maintains make makes making many map mathematical may me mean member mentioned mixture moreover
+    mth must my namely natural naturally need new newton next notation note notes notice now nth
+    number object observation observe obtain obtained obviously odd of ok okay old on once one ones
+    oo operation or order other our out outer outline over overall own pair part partial particular
     pass passing pd pf pick plainly plan point pointwise pose precise precisely preserve preserved
     preserving previous problem proof property proposition prove proved proven ptwise put putting
     qed quadratic quantity question radius reach really rearrange reason recall recalled recurrence
