@@ -9,7 +9,6 @@ from autograder.notebook.prose import GivenProse
 from autograder.notebook.statements import statements
 
 _OTTER_COMMENT = re.compile(f"{re.escape(BEGIN_MARK)}|{re.escape(END_MARK)}")
-_OTTER_CHECK = re.compile(r'grader\.check\("\w+"\)')  # It would do nothing in the sandbox.
 
 
 def normalised(source: str) -> str:
@@ -62,7 +61,6 @@ class Template:
         """
         skipped = self.skipped_cells(notebook)
         cells = {n: source for n, source in notebook.code.items() if n not in skipped}
-        cells = {n: source for n, source in cells.items() if not _OTTER_CHECK.fullmatch(source)}
         given = {number: self.unchanged(source) for number, source in cells.items()}
         stubs = {n: cell.question for n, cell in given.items() if cell and cell.role == "answer"}
         if stubs:

@@ -20,10 +20,6 @@ def test_every_cell_runs_but_an_unchanged_one_that_is_not_needed():
     assert list(cells_to_run("show()  \n", "show(3)")) == [0, 2]
 
 
-def test_a_cell_that_only_calls_otters_check_is_skipped():
-    assert list(cells_to_run('grader.check("f")', 'grader.check("f")\nx = 1')) == [0, 2]
-
-
 def test_an_unchanged_stub_gives_way_to_an_answer_in_another_cell():
     assert cells_to_run(STUB)[1] == STUB
     assert cells_to_run("def f(): return 1", STUB)[2] == "import math\n\n\n"
