@@ -12,7 +12,7 @@ from autograder.authoring.mistakes import Mistake
 from autograder.calls import Outcome, Raised, Returned
 from autograder.grading.code import verdict
 from autograder.grading.diagnosis.named_mistakes import matched
-from autograder.grading.draws import common_draw, copies, own_draw, whole_draw
+from autograder.grading.draws import common_draw, copies, own_draw
 from autograder.grading.grader import Grader
 from autograder.grading.trials import SolvedCase, Trial, call_trusted, judge_trial
 from autograder.notebook.cells import Cell, Notebook
@@ -37,11 +37,6 @@ def reasons(result: QuestionResult) -> str:
     return result.fault or " ".join(map(str, result.reasons))
 
 
-def draws_to_try(question: CodeQuestion, seeds: Sequence[bytes]) -> list[list[SolvedCase]]:
-    """A student's draw, then wholly new ones: an edit or another NumPy changes the common draw."""
-    return [own_draw(question, seeds[0]), *(whole_draw(question, seed) for seed in seeds[1:])]
-
-
 def check_notebooks(grader: Grader, seed: bytes) -> Iterator[Problem]:
     """Graded in the sandbox, the solutions earn everything and the blank template nothing."""
     assignment = grader.assignment
@@ -59,9 +54,9 @@ def check_notebooks(grader: Grader, seed: bytes) -> Iterator[Problem]:
             yield question.id, f"The blank template does not get zero: it is {unsolved.status}."
 
 
-def check_whole_draw(question: CodeQuestion, seed: bytes) -> Iterator[str]:
-    """A draw repeats, and fails every constant answer and named mistake."""
-    cases, again = whole_draw(question, seed), whole_draw(question, seed)
+def check_own_draw(question: CodeQuestion, seed: bytes) -> Iterator[str]:
+    """A student's draw repeats, and fails every constant answer and named mistake."""
+    cases, again = own_draw(question, seed), own_draw(question, seed)
     try:
         np.testing.assert_equal([case.calls for case in cases], [case.calls for case in again])
     except AssertionError:

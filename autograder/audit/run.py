@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.audit.fairness import check_common_draw, check_notebooks, check_whole_draw
+from autograder.audit.fairness import check_common_draw, check_notebooks, check_own_draw
 from autograder.audit.samples import check_samples, read_samples
 from autograder.audit.strength import Verdict, try_mutants
 from autograder.authoring.assignment import Assignment
@@ -50,7 +50,7 @@ def audit(
             problems = set(under_any_seed)
             for each in code:
                 with definition_errors(assignment.folder, each.id):
-                    problems.update((each.id, problem) for problem in check_whole_draw(each, seed))
+                    problems.update((each.id, problem) for problem in check_own_draw(each, seed))
             for name, problem in sorted(problems.union(check_notebooks(grader, seed))):
                 audits[name].problems[problem] += 1
         for question in track(assignment.questions, "Samples and mutants"):

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from autograder.audit.fairness import draws_to_try, reasons, solved_notebook
+from autograder.audit.fairness import reasons, solved_notebook
 from autograder.audit.tables import read_tables
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.kinds.base import Question
 from autograder.authoring.kinds.code import CodeQuestion
 from autograder.errors import UserError
+from autograder.grading.draws import own_draw
 from autograder.grading.grader import Grader
 from autograder.grading.trials import SolvedCase, run_trials, sandbox_caller
 from autograder.notebook.cells import Cell, Notebook
@@ -46,7 +47,7 @@ def check_samples(
     """A sentence for each sample and seed with the wrong verdict. Prose is not judged."""
     if question.is_prose or not samples:
         return
-    draws = draws_to_try(question, seeds) if isinstance(question, CodeQuestion) else []
+    draws = [own_draw(question, seed) for seed in seeds if isinstance(question, CodeQuestion)]
     given = tuple(Cell(cell.kind, cell.source) for cell in grader.assignment.given["en"])
     for sample in samples:
         # A sample may use the given cells and the other answers, but must define its own.

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from autograder.audit.fairness import draws_to_try
 from autograder.audit.mutants import Mutant, mutants
 from autograder.audit.tables import read_tables
 from autograder.authoring.assignment import Assignment
 from autograder.authoring.kinds.code import CodeQuestion
 from autograder.calls import Returned
 from autograder.errors import UserError
+from autograder.grading.draws import own_draw
 from autograder.grading.grader import Grader
 from autograder.grading.trials import run_trials, sandbox_caller
 
@@ -35,7 +35,7 @@ def try_mutants(
     references = {q.reference.__name__ for q in assignment.questions if isinstance(q, CodeQuestion)}
     name = question.reference.__name__
     limits = replace(grader.limits, seconds=_SECONDS)
-    draws = draws_to_try(question, seeds)
+    draws = [own_draw(question, seed) for seed in seeds]
     values = [want.value for c in draws[0] for want in c.expected if isinstance(want, Returned)]
     returns_matrices = all(isinstance(value, np.ndarray) and value.ndim == 2 for value in values)
     for mutant in mutants(question, references - {name}, returns_matrices and not question.use):

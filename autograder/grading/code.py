@@ -8,7 +8,7 @@ from autograder.authoring.kinds.code import CodeQuestion
 from autograder.calls import Raised, Returned, Stopped
 from autograder.grading.diagnosis import examples
 from autograder.grading.diagnosis.credit import diagnose
-from autograder.grading.draws import common_draw, copies, new_count, own_draw
+from autograder.grading.draws import common_draw, copies, own_draw
 from autograder.grading.trials import Caller, Trial, run_trials
 from autograder.grading.wrong_outputs import wrong_outputs
 from autograder.results import QuestionResult, QuestionStatus
@@ -30,9 +30,7 @@ def grade_function(
     trials = run_trials(question, own_draw(question, seed), caller)
     digest = ""
     if not all(trial.passed for trial in trials) and not any(trial.stopped for trial in trials):
-        count = new_count(question)
-        common = run_trials(question, copies(common_draw(question)[:count]), caller)
-        common += trials[count:] if count else []  # the two draws share these
+        common = run_trials(question, copies(common_draw(question)), caller)
         # The common draw gives the same code the same score under every seed. The student's own
         # stands where that draw misses a rare failure, or is too long for slow code.
         if not all(trial.passed for trial in common) and not any(trial.stopped for trial in common):

@@ -2,10 +2,6 @@
 
 The student's own decides whether an answer is right. The common one decides a wrong answer's name
 and credit. Examples come from the third, so that hard-coding them wins nothing.
-
-Drawing and solving cases takes as long as running an answer on them. So where a question has many,
-only the first few of a student's draw are new, and the rest are those of the common draw. The new
-ones make sure that no table of inputs from earlier attempts passes.
 """
 
 import hashlib
@@ -13,7 +9,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from copy import deepcopy
 from functools import lru_cache
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -24,35 +19,15 @@ from autograder.calls import Formula, Returned
 from autograder.grading.trials import SolvedCase, solve
 
 _MANY_CASES = 12  # enough that a wrong answer does not match a mistake by chance
-_NEW_CASES = 2
 _UNCHANGING = {int, float, Formula}
 
 
-def whole_draw(question: CodeQuestion, seed: bytes, count: int | None = None) -> list[SolvedCase]:
-    """Every case drawn from the seed, or the first `count` of them."""
-    rng = _generator(seed, question, "scored")
-    return [solve(question, case) for case in question.cases(rng, count)]
-
-
 def own_draw(question: CodeQuestion, seed: bytes) -> list[SolvedCase]:
-    """The cases that a student's answer must pass."""
-    count = new_count(question)
-    shared = copies(common_draw(question)[count:]) if count else []
-    return whole_draw(question, seed, count) + shared
+    """The cases that a student's answer must pass.
 
-
-@lru_cache
-def new_count(question: CodeQuestion) -> int | None:
-    """How many cases, from the first, are new in a student's draw. None if all are.
-
-    All are where there are few cases, few of them are random, or their classes vary with the seed.
+    Sharing some among students would save time, but an answer could then look those up in a table.
     """
-    one, other = (question.cases(_generator(b"", question, it)) for it in ("common", "example"))
-    if len(one) < _MANY_CASES or [case.name for case in one] != [case.name for case in other]:
-        return None
-    pairs = enumerate(zip(one, other, strict=True), start=1)
-    random = (count for count, (a, b) in pairs if repr(a.calls) != repr(b.calls))
-    return next(islice(random, _NEW_CASES - 1, None), None)
+    return [solve(question, case) for case in question.cases(_generator(seed, question, "scored"))]
 
 
 @lru_cache

@@ -4,7 +4,6 @@ import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import islice
 from textwrap import indent
 from typing import Any, TypeVar
 
@@ -105,9 +104,8 @@ class CodeQuestion(Question):
     def parameters(self) -> tuple[str, ...]:
         return _parameters(self.used(self.reference))
 
-    def cases(self, rng: np.random.Generator, count: int | None = None) -> list[Case]:
-        """One draw, or its first `count` cases."""
-        cases: list[Case] = self.beside_files(lambda: list(islice(self.draw(rng) or (), count)))()
+    def cases(self, rng: np.random.Generator) -> list[Case]:
+        cases: list[Case] = self.beside_files(lambda: list(self.draw(rng) or ()))()
         if not cases or not all(isinstance(case, Case) for case in cases):
             raise DefinitionError(self.id, "it must yield at least one Case, and nothing else")
         wanted = set(self.parameters)
