@@ -1,5 +1,6 @@
 import os
 import subprocess
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 
 from autograder.calls import Returned, Undefined
 from autograder.sandbox import Limits
+from autograder.sandbox.host.channel import Channel
 from autograder.sandbox.protocol.messages import CHANNEL
 from tests.sandbox.helpers import SHORT, kind, needs_confinement, numbered, problems, value
 
@@ -181,6 +183,17 @@ def test_cells_that_share_a_request_each_have_their_own_time_and_output(sandbox)
     cells = numbered("import time", *["print('.' * 600_000)"] * 40, *["time.sleep(0.1)"] * 8)
     with sandbox.open(cells, limits=Limits(seconds=0.4, output_mb=1)) as session:
         assert problems(session) == []
+
+
+@pytest.mark.parametrize(("hoard", "expected"), HOARDS)
+def test_a_host_that_falls_behind_blames_the_right_cell(sandbox, monkeypatch, hoard, expected):
+    send = Channel.send
+    monkeypatch.setattr(Channel, "send", lambda *args: (send(*args), time.sleep(0.1)))
+    cells = numbered(
+        PRELUDE, "time.sleep(0.02)", "before = 1", "n = 2", f"{hoard}, time.sleep(0.3)"
+    )
+    with sandbox.open(cells, limits=replace(TIGHT, seconds=5, notebook_seconds=60)) as session:
+        assert (problems(session), value(session, "before")) == ([(5, 1, expected)], 1)
 
 
 def test_waiting_for_a_core_is_not_counted(sandbox):

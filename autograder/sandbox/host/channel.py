@@ -17,6 +17,7 @@ from autograder.sandbox.protocol.messages import OUT_OF_MEMORY
 
 _GRACE = 0.25  # seconds for an interrupted process to report where it was, before it is killed
 _REPLY_BYTES = 96 * MB  # all the replies to one request, as they weigh once decoded
+_UNREAD_BYTES = MB  # more than a socket holds
 _TREE_WEIGHT = 16  # bytes of objects for each byte of JSON
 
 
@@ -70,17 +71,25 @@ class Channel:
         return wire.Decoder(body, tree_size)
 
     def _fill(self, size: int) -> None:
+        """What a process sent before it passed a limit is still read, as it says how far it got."""
         while len(self._received) < size:
-            self._watch(sending=False)
+            if self.stopped:
+                raise CallStopped(self.stopped)
             try:
+                self._watch(sending=False)
                 chunk = self.process.channel.recv(1 << 16)
             except TimeoutError:
+                continue
+            except CallStopped as stop:
+                self.end(stop.outcome)
                 continue
             if not chunk:
                 raise EOFError
             self._received += chunk
 
     def check_threads_and_files(self) -> None:
+        if self.stopped:
+            raise CallStopped(self.stopped)
         if thread_count(self.process.pid) > self._limits.threads:
             raise CallStopped(Stopped("memory"))
         if holds_more_than(self.process.scratch, self._scratch_files, self._scratch_bytes):
@@ -105,6 +114,9 @@ class Channel:
             self.stopped = outcome or Stopped("crash")
             try:
                 code = self.process.end()
+                with suppress(OSError):
+                    self.process.channel.setblocking(False)
+                    self._received += self.process.channel.recv(_UNREAD_BYTES)
             finally:
                 self.process.channel.close()
             if outcome is None and code >= 0:
