@@ -113,9 +113,10 @@ def test_an_argument_that_cannot_cross_is_the_authors_error(session):
         session.call("echo", [({1},)])
 
 
-def test_a_formula_becomes_a_plain_function(session):
+@pytest.mark.parametrize("kind", [str, np.str_])
+def test_a_formula_becomes_a_plain_function(session, kind):
     check = "assert type(a) is type(run) and a(b) == 2"
-    call = (check, Formula("lambda x: np.sum(x)"), np.ones(2))
+    call = (check, Formula(kind("lambda x: np.sum(x)")), np.ones(2))
     assert session.call("run", [call]) == [Returned(None)]
 
 

@@ -12,7 +12,9 @@ _SET = re.compile(
     r"(?:(?:set|cone|class|family) (?:of )?(?:all )?|\()?pd\b(?<!is pd)(?! matri)"
 )
 _ENTRYWISE = re.compile(r"(?i:hadamard|schur|wise)|∘|x_?\(?j\)?\)\)?\^|_\(?i,?j\)?\)?\^")
-_FEATURE_SPACE = re.compile(r"[⊗⊕]|otimes|oplus|(?i:hilbert|rkhs)|\bk\(\w, ?\w'?\) ?= ?dot\( ?p[hs]i")
+_FEATURE_SPACE = re.compile(
+    r"[⊗⊕]|otimes|oplus|(?i:hilbert|rkhs)|\bk\(\w, ?\w'?\) ?= ?dot\( ?p[hs]i"
+)
 
 
 class Usage:

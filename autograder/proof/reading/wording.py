@@ -27,7 +27,9 @@ class Wording(StrEnum):
     unclear_dots = "The pattern behind the dots is not clear. Write the general term, as in `sum(k/2^n, n, 0, oo)`."
     unclear_subject = "It is not clear which kernel is meant. Write its formula, as in `k^2 is pd`."
     unread_above = "The reason for this step may be in text above that was not understood. Name its rule here, as in `by product`."
-    may_be_misread = "This may have been misread, so write its formulas out in full. As it was read: {reason}"
+    may_be_misread = (
+        "This may have been misread, so write its formulas out in full. As it was read: {reason}"
+    )
     feature_space = "The checker cannot follow an argument in the feature space of `k`. To have it checked, build the goal from `k` by sums, products and limits."
     only_symmetric = "Being symmetric is not enough to be pd. Name the rule that gives this step."
     too_many_formulas = (

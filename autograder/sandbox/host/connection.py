@@ -184,7 +184,7 @@ class Connection:
     def _refer(self, function: Callable[..., Any]) -> list[Any]:
         if isinstance(function, Formula):
             self._formulas.add(function.source)
-            return ["formula", function.source]
+            return ["formula", str(function.source)]  # `rng.choice` gives a subclass
         return self._loans.refer(function)
 
     def _resolve(self, tag: str, key: Any) -> Any:
