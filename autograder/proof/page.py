@@ -186,7 +186,7 @@ class Page:
                 best, verdict="unread", footing=Footing.UNCONFIRMED, reason=step.unread_reason
             )
         is_excused = step.is_supposed or ((step.is_guessed or step.is_unsure) and best.is_refuted)
-        if is_excused and best.footing is Footing.INVALID:
+        if is_excused and (best.footing is Footing.INVALID or best.verdict == "invalid"):
             if best.reason and not step.is_supposed:
                 best = replace(best, reason=text(Wording.may_be_misread, reason=best.reason))
             return replace(
@@ -272,6 +272,10 @@ class Page:
         if not step.is_strict and any(fact.claim == claim for fact in pool):
             akin |= {"rewrite"} if akin else set()  # It only says again what is known.
         rules = tuple(rule for rule in self._rules if rule in akin or not named)
+        if not named and {"sum", "series", "limit"}.intersection(self.recalled) == {"sum"}:
+            rules = tuple(
+                rule for rule in rules if rule != "series"
+            )  # "Any sum is pd" is too wide.
         found = self._derive(claim, rules if named else likely_rules(claim, rules), pool)
         if found.verdict != "valid":
             found = self._combine(claim, step, rules, pool) or found
@@ -398,7 +402,8 @@ class Page:
         reason = refusal.reason
         if not reason or not (step.is_strict or len(step.rules) == 1 or FALLACY in step.rules):
             reason = text(Wording.gap, rules=self._advised)
-        if missing := [n for n in step.cited if all(fact.label != n for fact in cited)]:
+        above = {fact.label for fact in cited} | self._rule_lines
+        if missing := [n for n in step.cited if n not in above]:
             reason = text(Sentence.not_above, label=missing[0])
         is_free = not is_explicit or rule_named(step.rules[0]) not in RULES
         bounds = [fact for fact in cited + self.facts * is_free if self.is_bound(fact)]

@@ -116,6 +116,26 @@ DRAFTS = {
         "1. k is pd\n2. k^n is pd for each n, including 0\n" + TAYLOR + END,
         "including 0→except 0",
     ),
+    "a power of the kernel is no constant": (
+        "k^n is pd (multiply k by the kernel k^(n-1))\n" + TAYLOR + END,
+        "the kernel→the constant",
+    ),
+    "multiplying may only explain a scaling": (
+        "k^n is pd by product (we multiply k by k^(n-1))\n" + TAYLOR + END,
+        "product→scaling",
+    ),
+    "the rule for sums gives no series": (
+        TERMS + "Convergent series of pd kernels are pd.\nIn particular exp(k) = Σ k^n/n! is pd",
+        "Convergent series→Sums",
+    ),
+    "a dash after each label": (
+        f"1.- k is pd\n2.- {TERMS}3.- {TAYLOR}4.- {END}",
+        "3.- →3. ",
+    ),
+    "a claim that is wanted": (
+        "We want: exp(k) is pd.\n" + TERMS + TAYLOR + END,
+        "We want:→We know that exp(-k) and",
+    ),
     "the goal, and not a part of it": (
         TERMS + "sum(k^n/n!, n, 0, N) is pd\nSo by the Taylor series exp(k) is pd",
         "by the Taylor series exp(k) is pd→the expansion of exp(k) is pd to every order. QED",
@@ -170,6 +190,15 @@ def test_a_message_quotes_none_of_our_own_signs():
 )
 def test_a_line_that_is_not_settled_is_told_the_true_cause(proof, key):
     assert check(proof).lines[-1].message.key == key
+
+
+def test_a_step_that_was_not_understood_is_not_said_to_be_missing():
+    proof = "1. k^n/n! is zork\n2. exp(k) = Σ k^n/n!\n3. exp(k) is pd by series from 1, 2"
+    assert "There is no step" not in str(check(proof))
+
+
+def test_a_supposition_is_not_marked_wrong():
+    assert check("Suppose exp(k) is not pd.").lines[0].verdict == "unconfirmed"
 
 
 def test_a_term_that_vanishes_with_the_index_is_no_fallacy():

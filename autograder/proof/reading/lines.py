@@ -9,10 +9,11 @@ from ..language.spelling import plain
 _LABEL = re.compile(
     r"(?:[-*•·+>]\s+|•|\\item\b\s*)?"
     r"(?:\**(?:step|步骤)\s*(\d{1,9})\s*[.:：)、]?\**|第(\w{1,2})步[:：，,、]?"
-    r"|(?:[(（]|\[\(?)?(\d{1,9}|[a-h]|[ivx]{1,4})[)）\]]\]?[.:]?(?!\s*[-+*/^!=])"
+    r"|(?:[(（]|\[\(?)?(\d{1,9}|[a-h]|[ivx]{1,4})[)）\]]\]?[.:]?(?!\s*(?:[+*/^!=]|-\S))"
     r"|(\d{1,9}[a-d]?)(?:[.:](?!\d)|[、。．：°º])|([a-h]|[ivx]{1,4})\.(?= )|([①-⑳]))?",
     re.I,
 )
+_DASH = re.compile(r"^\s*[-–—](?!>)")
 _TAG = re.compile(r"(?:(?:[.。$ ]\s+|\s*[-.…]{3,}\s*)[(（](\d{1,2})[)）]|\\tag\{(\d{1,2})\}\$*)$")
 _NEXT_STEP = re.compile(r"(?<=[\w)])(?: /|;) (?=\d+\. [^#]* by )")
 _DANGLING = re.compile(r"(?:[=+]|\b(?:for|the|of|and|is|are|a|by|to|that|from|all|every))\s*$")
@@ -37,8 +38,12 @@ def rows(lines: list[str]) -> Iterator[Row]:
     has_dashes = len(lines) > 2 and all(
         re.match(rf"{number} ?[-–] ", line) for number, line in enumerate(lines, 1)
     )
+    # Nor is a dash a minus sign if it follows every label, as in "1.- k is pd".
+    bodies = [body for label, body in map(_label, lines) if label]
+    ends_labels = len(bodies) > 1 and all(map(_DASH.match, bodies))
     for source in _unwrapped(lines):
         label, body = _label(_without_bars(source))
+        body = _DASH.sub("", body) if ends_labels else body
         # A number with no stop after it is a label only if it is the next one: "1 is pd" has none.
         after = r"\s+(?!is\b|and\b|p\.?s?\.?d)(?=[a-zA-Z$])" + r"|\.(?=1)" * bool(count)
         after = " ?[-–] " if has_dashes else after

@@ -26,6 +26,11 @@ _MARK = re.compile(
 _TOPIC = r"^(?:[a-z]+ )?{0} [a-z]|\b(?:gives|get|obtain|yields) {0}$"
 _LABELS = re.compile(r"[0-9()+ -]+|[0-9.]+")
 _COURSE_RULE = re.compile(r"\b(?:propert\w+|rules|lemma|theorem|proposition|facts?|exercise) [§#]")
+_CALLED_CONSTANT = re.compile(
+    r"\b(?:constant|scalar|number) §(\d+)(?!\d| is pd)"
+    r"|§(\d+)(?: ,)?(?: which)? is (?:(?:just|only|the|an|positive|nonnegative) )*"
+    r"(?:constant|scalar|number)\b(?! multiple| times| for| when)"
+)
 _OPERATORS = {"+": ["sum"], "*": ["product"], "lim": ["limit"], "Σ": ["sum"], "...": [], "=": []}
 _MAY_MATTER = re.compile(r"[kK?≈≠~=<>]")  # in a formula that was not read
 
@@ -69,7 +74,7 @@ class PartReader:
     _cites_course: bool = False  # its numbers are those of a lecture's rules, not of steps
 
     def read(self, words: str) -> Part:
-        part = Part()
+        part = Part(problem=self._false_constant(words))
         subjects: list[str] = []  # as `k` in "k and 1 are pd"
         keyword = joint = ""
         for clause in filter(None, map(str.strip, _CLAUSE.split(words))):
@@ -111,6 +116,14 @@ class PartReader:
                 else:
                     part.problem = part.problem or unclaimed
         return part
+
+    def _false_constant(self, words: str) -> Text | None:
+        """A power of the kernel that is called a constant: a wrong reason for a true claim."""
+        for called in _CALLED_CONSTANT.finditer(words):
+            formula = self.formulas[int(called[1] or called[2])]
+            if re.match(r"\(?[kK](?:\([^()]*\))? ?\^(?!\(?0)", formula):
+                return text(Wording.not_a_constant, text=formula)
+        return None
 
     def _take_pd(
         self, clause: str, keyword: str, subjects: list[str], part: Part

@@ -27,12 +27,12 @@ from .vocabulary import FALLACY
 from .witness import Witness
 from .wording import Wording
 
-_SO = re.compile(r"\b(?:so|hence|thus|therefore|then|consequently|implies|means)\b")
+_SO = re.compile(r"\b(?:so|hence|thus|therefore|then|consequently|implies|means|in particular)\b")
 _ANNOUNCES = re.compile(
     r"(?i:claim|goal|aim|wts|rtp"
     r"|(?:first,? |now,? )?(?:we |i |let us |let )?(?:now |first )?"
     r"(?:(?:want|need|have|are going|aim) |will )?"
-    r"(?:to )?(?:show|prove)|want)(?: that)? ?:? (.* pd)"
+    r"(?:to )?(?:show|prove)|(?:we |i )?want)(?: that)? ?:? (.* pd)"
 )
 _CLAIMS_AHEAD = re.compile(r"(?i:^(?:claim|lemma|invariant) ?\d*\b|^to show\b)")
 _SUFFICES = re.compile(

@@ -140,6 +140,7 @@ _WORDS: _Rules = [
     (r"^Positivity ?:|(?<=[k)]) is (?:a )?real(?: number)?\b", " , "),
     (r"\b(is|are) (?:all )?(>=?) ?0\b", lambda s: f"{s[1]} {_SIGN_WORDS[s[2]]}"),
     (r"\bvector space\b", "difference"),
+    (r"\b(sums?) commutes? with\b", r"\1 swap with"),
     (r"\bbinomial (?=theorem|formula|expansion)", "calculation "),
     (r"\brank[ -](?:one|1)\b|\b(?:form|type) (\w) ?\(x\) ?\*? ?\1 ?\(y\)", "feature"),
     (r"\bmin\b(?! ?\()", "minimum"),

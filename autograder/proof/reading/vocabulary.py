@@ -142,6 +142,9 @@ def rules_in(words: str, sentence: str) -> tuple[list[str], list[str]]:
     words = re.sub(
         r"\b(?:multipl\w+|times)(?: +(?:the|it|with))* +(?=scal|constant|number)", "", words
     )
+    if "by scaling" in sentence and not re.search("itself|fold|repeat", sentence):
+        noun = "|multiplication" * ("multiplication by" in sentence)
+        words = re.sub(rf"\b(?:multipl(?:y|ying|ied)|times{noun})\b", "scaling", words)
     words = _HARMLESS.sub(" ", words if is_signed else words.replace("power series", "series"))
     if re.search("hadamard|schur|wise", sentence) or not re.search("prod|power|mult", sentence):
         words = re.sub(r"\b(?:gram|matrix|matrices)\b", " ", words)  # Not the matrix product.

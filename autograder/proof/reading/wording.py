@@ -31,6 +31,7 @@ class Wording(StrEnum):
         "This may have been misread, so write its formulas out in full. As it was read: {reason}"
     )
     feature_space = "The checker cannot follow an argument in the feature space of `k`. To have it checked, build the goal from `k` by sums, products and limits."
+    not_a_constant = "`{text}` depends on the points, so it is no constant. To multiply two kernels, write `by product`."
     only_symmetric = "Being symmetric is not enough to be pd. Name the rule that gives this step."
     too_many_formulas = (
         "The checker reads at most {each} formulas in a sentence, and {all} in a proof."
