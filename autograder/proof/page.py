@@ -17,7 +17,7 @@ from .language.meaning import Claim
 from .language.statements import parse_statement
 from .maths.moving import points_in
 from .maths.printing import with_names
-from .maths.symbols import Limit, Series
+from .maths.symbols import FiniteSum, Limit, Series
 from .reading.passages import Form, Passage, Step
 from .reading.vocabulary import FALLACY
 from .reading.wording import Wording
@@ -412,6 +412,8 @@ class Page:
         if witness := self._ask(judgements.disproof, claim, self._context, otherwise=None):
             reason = text(Sentence.both, first=reason, second=witness)
             return replace(refusal, reason=reason, is_refuted=True)
+        if is_explicit and self._is_misnamed(claim, rule_named(step.rules[0]), cited):
+            return replace(refusal, reason=reason)
         if self._has_refuted():
             return replace(refusal, reason=reason)  # With a false claim in it, this is no sketch.
         is_gap = not any(map(self.is_bound, cited))
@@ -425,6 +427,15 @@ class Page:
             return replace(refusal, reason=reason)
         verdict: LineVerdict = "invalid" if step.is_strict or step.cited else "unconfirmed"
         return Fact(claim, verdict, Footing.UNCONFIRMED, reason)
+
+    def _is_misnamed(self, claim: Claim, rule: str, cited: list[Fact]) -> bool:
+        """Whether another operation gives the claim, and the one that is named plays no part."""
+        kernel = claim.sides[0]
+        if kernel.is_Pow and rule in ("scaling", "sum"):
+            return self._derive(claim, ("power",), cited).verdict == "valid"
+        if isinstance(kernel, FiniteSum) and rule in ("product", "power"):
+            return self._derive(claim, ("sum",), cited).verdict == "valid"
+        return False
 
     def _has_an_idea(self, goal: Claim, step: Step) -> bool:
         """Whether anything points towards the goal that a person might follow, though we cannot."""

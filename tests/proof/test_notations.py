@@ -132,6 +132,10 @@ DRAFTS = {
         f"1.- k is pd\n2.- {TERMS}3.- {TAYLOR}4.- {END}",
         "3.- →3. ",
     ),
+    "a dash before each reason": (
+        "k^n/n! is pd for n>=0 - power and scaling\nexp(k) = Σ k^n/n! - Taylor\n" + END,
+        "n! - Taylor→n! - 1",
+    ),
     "a claim that is wanted": (
         "We want: exp(k) is pd.\n" + TERMS + TAYLOR + END,
         "We want:→We know that exp(-k) and",
@@ -156,6 +160,8 @@ def test_the_proof_is_accepted_and_its_slip_is_not(proof, slip):
     [
         "exp(k) > 0\nso Σ_ij a_i a_j exp(k(x_i,x_j)) ≥ 0\nso exp(k) is pd",
         TAYLOR + "k^n ≥ 0, which means k^n is pd\n" + END,
+        "1. k is pd by hypothesis\n2. for n >= 0: k^n is pd by scaling from 1\n"
+        "3. exp(k) = sum(k^n/n!, n, 0, oo) by calculation\n4. exp(k) is pd by series from 2, 3",
         "exp(k) ≈ 1 + k\n1 + k is pd\nthe higher terms are negligible\nso exp(k) is pd",
     ],
 )

@@ -101,6 +101,7 @@ _SHORT_FORMS: _Rules = [
 _WORDS: _Rules = [
     (r"\| (?=by\b|\(?[a-zA-Z]{4}|1/)", ", "),
     (r" -- | // |(?<=[a-z]{2}) - (?=[a-zA-Z]{4})|<-", " , by "),
+    (r" - (?=(?i:calculation|taylor|power|scaling|series|product|by|since)\b)", " , by "),
     (r"\b(?i:thanks to|due to|according to|owing to|because of|in view of|by virtue of)\b", "by"),
     (r"\b(?:(?i:when)|for)(?= \w ?(?:->|(?:tends |goes )?to ) ?\+?oo)", "as"),
     (r"\b(?:whenever|provided(?: that)?|as long as)\b", "if"),
