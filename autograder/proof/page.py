@@ -188,7 +188,9 @@ class Page:
         is_excused = step.is_supposed or ((step.is_guessed or step.is_unsure) and best.is_refuted)
         if is_excused and (best.footing is Footing.INVALID or best.verdict == "invalid"):
             if best.reason and not step.is_supposed:
-                best = replace(best, reason=text(Wording.may_be_misread, reason=best.reason))
+                # It may also be read rightly and false, so no proof is whole beside it.
+                reason = text(Wording.may_be_misread, reason=best.reason)
+                best = replace(best, reason=reason, is_guessed=False)
             return replace(
                 best, verdict="unconfirmed", footing=Footing.UNCONFIRMED, is_refuted=False
             )

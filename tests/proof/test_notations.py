@@ -136,6 +136,15 @@ DRAFTS = {
         "k^n/n! is pd for n>=0 - power and scaling\nexp(k) = Σ k^n/n! - Taylor\n" + END,
         "n! - Taylor→n! - 1",
     ),
+    "the goal left unsaid": (
+        TERMS + "sum(k^n/n!, n, 0, N) is pd\nThese partial sums converge to e^k, and a limit of pd"
+        " kernels is pd, which proves the claim.",
+        "to e^k→to e^k - 1",
+    ),
+    "a notation that is explained": (
+        "I write f ⪰ 0 when f is pd.\nk^n/n! ⪰ 0 (power, scaling)\n" + TAYLOR + END,
+        "k^n/n! ⪰→-k^n/n! ⪰",
+    ),
     "a claim that is wanted": (
         "We want: exp(k) is pd.\n" + TERMS + TAYLOR + END,
         "We want:→We know that exp(-k) and",

@@ -72,7 +72,7 @@ _PARTS = [
     ),
     (r"(?i:\b(limit|sum)s? of nonnegative (?:numbers|reals|terms)) is nonnegative", r"\1 keeps pd"),
     (r"(?i:\b(?:weak |non-?strict )?inequalit(?:y|ies)(?: >= ?0)?)", "pd"),
-    (r"\b[Tt]he (?:\w+ )?sum (?:[\w,]+ ){0,2}is finite", ""),
+    (r"\b(?:[Tt]he (?:\w+ )?)?sum (?:[\w,]+ ){0,2}is finite", ""),
     (r"\b[Ss]ymmetr\w+|\bij\b|\bi, ?j\b(?!\))", "also"),
 ]
 _CONSTANT_FORM = rf"{FORM} ?(?:\*? ?1 ?)?= ?\((?:Σ|sum)[^=]*\)\^\(?2\)?(?: ?>= ?0)?"

@@ -40,7 +40,7 @@ _SUFFICES = re.compile(
     r"(?: to)*(?: show| prove| check| verify)?(?: that)?)"
 )
 _ENDS = re.compile(
-    r"(?i:\b(?:done|qed|as (?:required|desired|claimed|wanted)|(?:proves|proof of) the claim"
+    r"(?i:\b(?:done|qed|as (?:required|desired|claimed|wanted)|(?:so|proof of|proves) the claim"
     r"|(?:concludes|completes|finishes|ends) the proof|proof is (?:complete|finish)\w*"
     r"|(?:claim|result) follows))\W*$"
 )
@@ -283,7 +283,7 @@ class _Reader:
         indices = self._notation.indices(*claim.sides)
         is_supposed = claim.keyword in SUPPOSES
         passage.is_promise |= is_supposed and bool(indices)  # The induction will prove it.
-        if claim.relation == "is pd" and len(indices) == 1 and is_supposed:
+        if _is_built_pd(claim) and len(indices) == 1 and is_supposed:
             self.inductions.suppose(claim.sides[0], min(indices), passage)
         elif claim.relation == "is pd":
             self.inductions.conclude(claim.sides[0])
