@@ -190,6 +190,14 @@ def test_what_may_be_our_misreading_goes_to_a_ta(proof):
     assert check(proof).verdict == "unconfirmed"
 
 
+@pytest.mark.parametrize(
+    "words", [", n ≥ @", " (n from @)", ", n=@ to ∞", ", summing from n = @", "，n 从 @ 开始"]
+)
+def test_a_sum_starts_where_the_words_beside_it_say(words):
+    proof = f"{TERMS}exp(k) = Σ k(x,y)^n/n!{words}\n{END}"
+    assert [check(proof.replace("@", n)).verdict for n in "01"] == ["proved", "unconfirmed"]
+
+
 def test_a_message_quotes_none_of_our_own_signs():
     message = str(check("Σ_ij c_i c_j k(x_i,x_j) ^ * 2 >= 0").lines[0].message)
     assert "`Σ c_i c_j k(x,y)" in message

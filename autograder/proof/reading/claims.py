@@ -93,8 +93,13 @@ class Claims:
             return len(self._notation.indices(weight)) > 1 and not self._notation.has_kernel(weight)
         return False
 
-    def forms(self, claim: Claim, ranges: dict[str, Range], cases: list[str]) -> tuple[Form, ...]:
-        """`cases` are the indices of which only one value is spoken of."""
+    def forms(
+        self, claim: Claim, ranges: dict[str, Range], cases: list[str], start: str = ""
+    ) -> tuple[Form, ...]:
+        """`cases` are the indices of which only one value is spoken of.
+
+        `start` is the first value of any index that was given none.
+        """
         indices = sorted(self._notation.indices(*claim.sides))
         unranged = [name for name in indices if name not in ranges]
         if (unranged and len(indices) > 1) or any(
@@ -112,7 +117,8 @@ class Claims:
         wording = f"for {', '.join(headers)}: {wording}" if headers else wording
         if len(wording) > MAX_STEP_LENGTH:
             raise Objection(Sentence.step_too_long, limit=MAX_STEP_LENGTH)
-        wordings = dict.fromkeys(wording.replace(FIRST.text, first) for first in _FIRST_INDICES)
+        firsts = start or _FIRST_INDICES
+        wordings = dict.fromkeys(wording.replace(FIRST.text, first) for first in firsts)
         return tuple(
             Form(*parse_statement(each, self._given, self._reals), typeset(each, self._given))
             for each in wordings
@@ -150,6 +156,16 @@ class Claims:
             self._notation.define(texts[-1], texts[-2])
         sides = [meanings.get(at) or self._notation.read(text) for at, text in enumerate(texts)]
         return sides, signs
+
+
+def stated_start(claim: Claim, sentence: str) -> str:
+    """Where a sum has no bounds, the first index that the words beside it give, if not 0."""
+    for part in (part for side in claim.sides for part in walk(side)):
+        if part.op == "sum" and part.args[2] == FIRST:
+            beside = rf"(?<!_\()\b{part.args[1].text}[ ,]*(?:>=|=|from)[ ,]*([1-9])\b"
+            if found := re.search(beside, sentence):
+                return found[1]
+    return ""
 
 
 def split_chain(formula: str) -> tuple[list[str], list[str]]:

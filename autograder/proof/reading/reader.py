@@ -11,7 +11,7 @@ from ..limits import MAX_FORMULAS, MAX_SENTENCE_FORMULAS, MAX_STEP_LENGTH
 from ..rules import RULES, rule_named
 from ..sentences import Sentence
 from ..text import Objection, Text, text
-from .claims import RELATION, Claim, Claims, split_chain
+from .claims import RELATION, Claim, Claims, split_chain, stated_start
 from .clauses import IS, Range, outline, sentences, take_ranges
 from .gram import FORM
 from .induction import Inductions
@@ -128,6 +128,7 @@ class _Reader:
         self._claims = Claims(notation, reals)
         self._witness = Witness(notation)
         self._ranges: dict[str, Range] = {}  # from a sentence such as "Let n >= 1."
+        self._current = ""  # the sentence that is being read
         self._formula_count = 0
         self._labels: set[str] = set()
         self._said: set[tuple[Term, ...]] = set()
@@ -193,6 +194,7 @@ class _Reader:
         sentence, reductions = _SUFFICES.subn(" so suffices ", sentence)
         passage.is_promise |= bool(promises or reductions)
         self.works_backwards |= bool(reductions)
+        self._current = sentence
         rest, ranges = take_ranges(sentence, self._notation.known)
         words, formulas = outline(rest, self._notation.known)
         self._formula_count += len(formulas)
@@ -289,13 +291,14 @@ class _Reader:
             self.inductions.conclude(claim.sides[0])
 
     def _step(self, claim: Claim, part: Part, ranges: dict[str, Range]) -> Step:
-        step = Step(self._claims.forms(claim, self._ranges | ranges, part.cases))
+        start = stated_start(claim, self._current)
+        step = Step(self._claims.forms(claim, self._ranges | ranges, part.cases, start))
         step.is_guessed = claim.is_guessed
         step.is_supposed = claim.keyword in SUPPOSES
         # A name such as R, with no range, may be no index but something that we missed.
         unranged = self._notation.indices(*claim.sides) - {*ranges, *self._ranges}
         has_odd_index = not unranged <= set("ijlmnpqrMN")
-        step.is_unsure = bool(part.aside or part.problem or has_odd_index)
+        step.is_unsure = bool(part.aside or part.problem or has_odd_index or start)
         if claim.relation == "is not pd":
             step.arguments, step.weights = self._witness.arguments, self._witness.weights
         return step
