@@ -246,7 +246,7 @@ class Page:
             # The points of a counter-example may have come from any line above.
             return fact if step.is_strict or claim.relation != "not pd" else _uncited(fact)
         literal = self._derive(claim, step.rules if step.is_strict else (), cited, step)
-        missing = set(step.cited) - {fact.label for fact in cited} - self._rule_lines
+        missing = self._missing(step, cited)
         if step.is_strict and (literal.verdict != "invalid" or missing or named[0] not in RULES):
             return literal
         # In words, a number may only point at a formula: "the partial sums of (1)".
@@ -275,9 +275,8 @@ class Page:
             akin |= {"rewrite"} if akin else set()  # It only says again what is known.
         rules = tuple(rule for rule in self._rules if rule in akin or not named)
         if not named and {"sum", "series", "limit"}.intersection(self.recalled) == {"sum"}:
-            rules = tuple(
-                rule for rule in rules if rule != "series"
-            )  # "Any sum is pd" is too wide.
+            # "Any sum is pd" is no reason for an infinite one.
+            rules = tuple(rule for rule in rules if rule != "series")
         found = self._derive(claim, rules if named else likely_rules(claim, rules), pool)
         if found.verdict != "valid":
             found = self._combine(claim, step, rules, pool) or found
@@ -287,6 +286,11 @@ class Page:
         is_cited &= step.is_strict or all(fact.verdict == "valid" for fact in cited)
         is_cited &= step.is_strict or bool(step.cited) or found.rule in ("hypothesis", "constant")
         return replace(found, is_cited=is_cited)
+
+    def _missing(self, step: Step, cited: list[Fact]) -> list[str]:
+        """The labels that the step cites, and that no line above it has."""
+        above = {fact.label for fact in cited} | self._rule_lines
+        return [label for label in step.cited if label not in above]
 
     def _combine(
         self, claim: Claim, step: Step, rules: tuple[str, ...], pool: list[Fact]
@@ -404,8 +408,7 @@ class Page:
         reason = refusal.reason
         if not reason or not (step.is_strict or len(step.rules) == 1 or FALLACY in step.rules):
             reason = text(Wording.gap, rules=self._advised)
-        above = {fact.label for fact in cited} | self._rule_lines
-        if missing := [n for n in step.cited if n not in above]:
+        if missing := self._missing(step, cited):
             reason = text(Sentence.not_above, label=missing[0])
         is_free = not is_explicit or rule_named(step.rules[0]) not in RULES
         bounds = [fact for fact in cited + self.facts * is_free if self.is_bound(fact)]
@@ -414,10 +417,9 @@ class Page:
         if witness := self._ask(judgements.disproof, claim, self._context, otherwise=None):
             reason = text(Sentence.both, first=reason, second=witness)
             return replace(refusal, reason=reason, is_refuted=True)
-        if is_explicit and self._is_misnamed(claim, rule_named(step.rules[0]), cited):
+        # With a false claim or a wrong reason in it, this is no sketch.
+        if self._has_refuted() or (is_explicit and self._is_misnamed(claim, step, cited)):
             return replace(refusal, reason=reason)
-        if self._has_refuted():
-            return replace(refusal, reason=reason)  # With a false claim in it, this is no sketch.
         is_gap = not any(map(self.is_bound, cited))
         is_gap = is_gap and self.is_within_reach(claim, cited if is_explicit else ())
         if not (is_gap or is_explicit or bounds):
@@ -430,9 +432,9 @@ class Page:
         verdict: LineVerdict = "invalid" if step.is_strict or step.cited else "unconfirmed"
         return Fact(claim, verdict, Footing.UNCONFIRMED, reason)
 
-    def _is_misnamed(self, claim: Claim, rule: str, cited: list[Fact]) -> bool:
+    def _is_misnamed(self, claim: Claim, step: Step, cited: list[Fact]) -> bool:
         """Whether another operation gives the claim, and the one that is named plays no part."""
-        kernel = claim.sides[0]
+        kernel, rule = claim.sides[0], rule_named(step.rules[0])
         if kernel.is_Pow and rule in ("scaling", "sum"):
             return self._derive(claim, ("power",), cited).verdict == "valid"
         if isinstance(kernel, FiniteSum) and rule in ("product", "power"):

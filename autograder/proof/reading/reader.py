@@ -128,7 +128,6 @@ class _Reader:
         self._claims = Claims(notation, reals)
         self._witness = Witness(notation)
         self._ranges: dict[str, Range] = {}  # from a sentence such as "Let n >= 1."
-        self._current = ""  # the sentence that is being read
         self._formula_count = 0
         self._labels: set[str] = set()
         self._said: set[tuple[Term, ...]] = set()
@@ -194,7 +193,6 @@ class _Reader:
         sentence, reductions = _SUFFICES.subn(" so suffices ", sentence)
         passage.is_promise |= bool(promises or reductions)
         self.works_backwards |= bool(reductions)
-        self._current = sentence
         rest, ranges = take_ranges(sentence, self._notation.known)
         words, formulas = outline(rest, self._notation.known)
         self._formula_count += len(formulas)
@@ -219,7 +217,7 @@ class _Reader:
                 self._recalled += part.rules
                 part.rules = []
             is_concluded = number > 0 and "suffices" not in clauses
-            new = self._steps(part, is_concluded, ranges, passage)
+            new = self._steps(part, is_concluded, sentence, ranges, passage)
             if not named:
                 for step in new:
                     step.unread_reason = self._unread
@@ -257,7 +255,12 @@ class _Reader:
                         formulas[at] = "x"
 
     def _steps(
-        self, part: Part, is_concluded: bool, ranges: dict[str, Range], passage: Passage
+        self,
+        part: Part,
+        is_concluded: bool,
+        sentence: str,
+        ranges: dict[str, Range],
+        passage: Passage,
     ) -> list[Step]:
         # "Sums are pd, so ..." gives the reason for what follows.
         rules = part.rules + self._binding * is_concluded
@@ -272,7 +275,7 @@ class _Reader:
         steps = []
         for main, claim in sorted(zip(is_main, part.claims, strict=True), key=lambda pair: pair[0]):
             with part.skipping(IT if claim.is_guessed else claim.relation + "="):
-                step = self._step(claim, part, ranges)
+                step = self._step(claim, part, sentence, ranges)
                 if main or not any(is_main):
                     step.rules = tuple(dict.fromkeys(rules))
                     step.cited = tuple(cited) if self._labels else ()
@@ -290,8 +293,8 @@ class _Reader:
         elif claim.relation == "is pd":
             self.inductions.conclude(claim.sides[0])
 
-    def _step(self, claim: Claim, part: Part, ranges: dict[str, Range]) -> Step:
-        start = stated_start(claim, self._current)
+    def _step(self, claim: Claim, part: Part, sentence: str, ranges: dict[str, Range]) -> Step:
+        start = stated_start(claim, sentence)
         step = Step(self._claims.forms(claim, self._ranges | ranges, part.cases, start))
         step.is_guessed = claim.is_guessed
         step.is_supposed = claim.keyword in SUPPOSES
